@@ -1,0 +1,3 @@
+//! Works out a command's effects.
+
+pub mod readers;

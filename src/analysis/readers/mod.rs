@@ -1,0 +1,39 @@
+//! Readers for text that is not shell: sed and awk programs, inline code, package scripts and recipes.
+//!
+//! Each is a pure function from text to findings. The rest of the analysis judges what they find.
+
+use crate::catalog::{Language, Role};
+use crate::effect::Kind;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    /// Counted from 1.
+    pub line: usize,
+    pub fact: Fact,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fact {
+    /// An effect, with its summary.
+    Effect(Kind, String),
+    /// A literal that is used as a catalog role says: a path, shell text, a variable's name, a URL.
+    Value(Role, String),
+    /// A program that is started with these literal words; `None` is a word that is computed.
+    Command(Vec<Option<String>>),
+}
+
+/// What a program in `language` does, as far as its text shows.
+pub fn read_code(language: Language, code: &str) -> Vec<Finding> {
+    todo!("{language:?} {code}")
+}
+
+/// The names that a file of recipes goes by, in the order that its tool tries them.
+pub fn recipe_files(language: Language) -> &'static [&'static str] {
+    todo!("{language:?}")
+}
+
+/// What running `name` (or with none, the default recipe) does, with all that it depends on.
+/// `None` when the file has no such recipe.
+pub fn read_recipe(language: Language, file: &str, name: Option<&str>) -> Option<Vec<Finding>> {
+    todo!("{language:?} {file} {name:?}")
+}

@@ -1,0 +1,151 @@
+//! The words that catalog entries are written in. `docs/catalog.md` explains each one.
+
+use serde::Deserialize;
+
+/// What a program does with an operand or a flag's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Text,
+    Argument,
+    // Paths
+    List,
+    Read,
+    Search,
+    Data,
+    Create,
+    Write,
+    Edit,
+    Unpack,
+    Delete,
+    DeleteTree,
+    ModeTree,
+    Copy,
+    Move,
+    Link,
+    Into,
+    Disk,
+    Chdir,
+    // What a search looks for
+    Pattern,
+    Include,
+    Exclude,
+    ExcludeDir,
+    // The network
+    Url,
+    // Other commands
+    Command,
+    Tool,
+    Package,
+    Placeholder,
+    Shell,
+    ShellWords,
+    Script,
+    Code,
+    CodeFile,
+    Recipe,
+    RecipeFile,
+    // Variables
+    Variable,
+    Assign,
+    Export,
+    // Git
+    Revision,
+    Checkout,
+    Refspec,
+    GitSetting,
+    GitKey,
+}
+
+impl Role {
+    /// Whether the words that follow belong to another program.
+    pub fn ends_flags(self) -> bool {
+        use Role::*;
+        matches!(self, Command | Tool | Package | ShellWords | Script)
+    }
+}
+
+/// What `code`, `code-file` and `recipe` values are written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Language {
+    Sed,
+    Awk,
+    Jq,
+    Python,
+    Javascript,
+    Ruby,
+    Perl,
+    Php,
+    Sql,
+    PackageJson,
+    Make,
+    Just,
+}
+
+/// What is known of a program's output, for when it becomes another's operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Prints {
+    Anything,
+    Nothing,
+    Number,
+    Word,
+    Folder,
+    TempPath,
+    Cwd,
+    GitRoot,
+    Files,
+    Listing,
+    Input,
+    InputLines,
+    Basename,
+    Dirname,
+    Realpath,
+}
+
+/// A yes-or-no fact about a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trait {
+    // How its arguments are read
+    AnyFlag,
+    NoFlags,
+    FlagsFirst,
+    SingleDash,
+    BareCluster,
+    Abbreviations,
+    SharedFlags,
+    IgnoreCase,
+    Versioned,
+    // How it runs another command
+    Assignments,
+    SameShell,
+    AppendsInput,
+    AppendsFiles,
+    StdinCode,
+    Elsewhere,
+    // Which files it reaches, and what it shows of them
+    RemotePaths,
+    StdinFirst,
+    SkipsHidden,
+    SkipsIgnored,
+    TrackedOnly,
+    FollowsLinks,
+    Extended,
+    Fixed,
+    Inverted,
+    NamesOnly,
+}
+
+/// How a flag takes its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Takes {
+    Nothing,
+    /// Attached, or the next word.
+    Value,
+    /// Attached or absent.
+    Attached,
+    /// The next two words; the role is the second one's.
+    Pair,
+}
