@@ -33,6 +33,8 @@ pub struct Case {
     pub matching: String,
     pub except: String,
     pub count: u8,
+    pub position: u8,
+    pub flags: String,
     pub does: Option<String>,
     pub adds: String,
     pub says: String,

@@ -133,7 +133,8 @@ impl Tables {
         let operands = case.operands.as_deref().map(|roles| self.operands(roles)).transpose()?;
         let (sets, clears) = traits(&case.traits)?;
         Ok(format!(
-            "Case {{ flag: {}, with: {}, without: {}, matching: {}, except: {}, count: {}, does: {}, \
+            "Case {{ flag: {}, with: {}, without: {}, matching: {}, except: {}, count: {}, \
+             position: {}, flags: {}, does: {}, \
              adds: Kinds({}), says: {}, operands: {}, sets: Traits({sets}), clears: Traits({clears}), \
              prints: {} }}",
             self.flag_names(&case.flag),
@@ -142,6 +143,8 @@ impl Tables {
             self.text(&case.matching),
             self.text(&case.except),
             case.count,
+            case.position,
+            self.flags(&Entry { flags: case.flags.clone(), ..Entry::default() })?,
             optional(does.map(|does| format!("Kinds({does})"))),
             kinds(&case.adds, &case.says)?,
             self.text(&case.says),

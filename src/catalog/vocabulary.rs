@@ -45,6 +45,8 @@ pub enum Role {
     CodeFile,
     Recipe,
     RecipeFile,
+    FindExpression,
+    Trap,
     // Variables
     Variable,
     Assign,
@@ -61,7 +63,7 @@ impl Role {
     /// Whether the words that follow belong to another program.
     pub fn ends_flags(self) -> bool {
         use Role::*;
-        matches!(self, Command | Tool | Package | ShellWords | Script)
+        matches!(self, Command | Tool | Package | ShellWords | Script | FindExpression)
     }
 }
 
@@ -118,11 +120,16 @@ pub enum Trait {
     SharedFlags,
     IgnoreCase,
     Versioned,
+    SubcommandFirst,
+    AfterDashes,
+    EmptySuffix,
     // How it runs another command
     Assignments,
     SameShell,
     AppendsInput,
     AppendsFiles,
+    Placeholder,
+    AssignsLine,
     StdinCode,
     Elsewhere,
     // Which files it reaches, and what it shows of them

@@ -1,0 +1,109 @@
+//! Arithmetic and tests. bash evaluates a variable's content as an expression there, and a subscript
+//! in that content can run commands, so every variable must be known to hold a number.
+
+use super::Analyzer;
+use super::state::State;
+use super::value::{Arg, Known, Value};
+use crate::catalog::Role;
+use crate::effect::Span;
+use crate::syntax::{Piece, Word};
+use crate::text::{is_name, is_name_char};
+
+const COMPARISONS: [&str; 6] = ["-eq", "-ne", "-lt", "-le", "-gt", "-ge"];
+const FILE_TESTS: [&str; 9] = ["-e", "-f", "-d", "-r", "-w", "-x", "-s", "-L", "-h"];
+const EVALUATES: &str = "evaluates text as arithmetic, which can run commands";
+
+impl Analyzer<'_> {
+    pub(super) fn arithmetic(&mut self, expression: &[Piece], span: &Span, state: &mut State) {
+        let expression = self.expand_whole(expression, span, state);
+        self.evaluate_arithmetic(&expression, span, state);
+    }
+
+    pub(super) fn evaluate_arithmetic(
+        &mut self,
+        expression: &Value,
+        span: &Span,
+        state: &mut State,
+    ) {
+        let Some(mut rest) = expression.as_code().filter(|text| !text.contains(['$', '`'])) else {
+            return self.opaque(EVALUATES, span);
+        };
+        let mut assigned = Vec::new();
+        while let Some(start) = rest.find(is_name_char) {
+            let (before, from_token) = rest.split_at(start);
+            let is_literal = from_token.starts_with(|c: char| c.is_ascii_digit());
+            let end = from_token
+                .find(|c| !(is_name_char(c) || is_literal && c == '#'))
+                .unwrap_or(from_token.len());
+            let (name, after) = from_token.split_at(end);
+            rest = after;
+            if is_literal {
+                continue;
+            }
+            let operator = after
+                .trim_start()
+                .split(|c| !"=+-*/%<>&|^![".contains(c))
+                .next()
+                .unwrap_or_default();
+            let only_assigned = operator.starts_with('=') && !operator.starts_with("==");
+            let known = self.values_of(name, state);
+            let is_numeric = known.as_ref().is_some_and(|values| {
+                values.iter().all(|value| value.is_number() || value.as_exact() == Some(""))
+            });
+            if !is_numeric && !only_assigned {
+                self.opaque(
+                    format!("evaluates ${name} as arithmetic, which can run commands"),
+                    span,
+                );
+            }
+            let compares =
+                ["==", "!=", "<=", ">="].iter().any(|comparison| operator.starts_with(comparison));
+            let steps = |text: &str| text.contains("++") || text.contains("--");
+            if operator.contains(['=', '[']) && !compares || steps(operator) || steps(before) {
+                // The assignment may sit in a branch that is not taken.
+                assigned.push((
+                    name,
+                    if is_numeric || known.is_none() { Value::number() } else { Value::unknown() },
+                ));
+            }
+        }
+        for (name, value) in assigned {
+            let count =
+                state.variables.get(name).map_or(1, |variable| variable.values.len().max(1));
+            self.assign(name, vec![value; count], span, state);
+        }
+    }
+
+    /// `[[ … ]]`
+    pub(super) fn double_brackets(&mut self, operands: &[(String, Word)], state: &mut State) {
+        self.scope.testing = true;
+        for (operator, word) in operands {
+            let value = self.expand_whole(&word.pieces, &word.span, state);
+            match operator.as_str() {
+                operator if COMPARISONS.contains(&operator) => {
+                    self.evaluate_arithmetic(&value, &word.span, state)
+                }
+                "-v" | "-R" if !value.as_exact().is_some_and(is_name) => {
+                    self.opaque(EVALUATES, &word.span)
+                }
+                operator if FILE_TESTS.contains(&operator) => {
+                    drop(self.access(Role::List, &Arg::new(value, &word.span), state))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// `test` and `[`, where `-v` evaluates a subscript.
+    pub(super) fn single_brackets(&mut self, args: &[Arg], state: &State) {
+        let is_unknown = |arg: &Arg| arg.value.known == Known::Not;
+        for (before, arg) in args.iter().zip(&args[1..]) {
+            let may_name_variable = is_unknown(before) || matches!(before.text(), "-v" | "-R");
+            if arg.splits || may_name_variable && (is_unknown(arg) || arg.text().contains('[')) {
+                self.opaque("tests unquoted or computed text, which can run commands", &arg.span);
+            } else if FILE_TESTS.contains(&before.text()) {
+                self.access(Role::List, arg, state);
+            }
+        }
+    }
+}

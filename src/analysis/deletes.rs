@@ -1,0 +1,255 @@
+//! Deletes: which are no loss, which lose work, and which are a disaster.
+
+use std::path::{Path, PathBuf};
+
+use super::Analyzer;
+use super::file_set::FileSet;
+use super::state::State;
+use super::value::{Arg, HOLE, Known};
+use crate::catalog::Role;
+use crate::effect::{Kind, Span, Target};
+use crate::host::{self, FileKind, Repository};
+use crate::places::{self, Zone};
+
+/// What deleting a path costs, as far as can be told without git.
+enum Loss {
+    None(&'static str),
+    /// None, if nothing in this folder is tracked.
+    IfTracked(PathBuf),
+    /// None, if git holds the file's content.
+    IfChanged,
+    Work,
+}
+
+impl Analyzer<'_> {
+    /// `program` is the word that brings the loss. Without one, each target's own word does.
+    pub(super) fn delete(
+        &mut self,
+        targets: &[(Role, &Arg)],
+        program: Option<&Span>,
+        state: &State,
+    ) {
+        let mut paths = Vec::new();
+        for &(role, arg) in targets.iter().filter(|(_, arg)| !arg.text().is_empty()) {
+            let path = match &arg.value.known {
+                Known::AsFile(files) if files.is_what(arg, state) => {
+                    self.delete_files(files, role, arg, program.unwrap_or(&arg.span));
+                    continue;
+                }
+                _ => self.locate(arg, state, false),
+            };
+            let Some(path) = path else {
+                self.report(
+                    Kind::Destroy,
+                    format!("deletes {}", self.spelling(arg)),
+                    program.unwrap_or(&arg.span),
+                );
+                continue;
+            };
+            if role == Role::DeleteTree {
+                self.wreck_if_vital(&path, arg, "deletes", state);
+            }
+            let all_of = arg
+                .all_of
+                .as_ref()
+                .and_then(|folder| self.resolve(&Arg::exact(folder, &arg.span), state, true));
+            if let Some(temp) = all_of.filter(|folder| self.places.is_temp_folder(folder)) {
+                paths.push((temp, arg, Loss::Work));
+            }
+            let loss = self.loss(&path, arg);
+            paths.push((path, arg, loss));
+        }
+        self.consult_git(&mut paths);
+        for (path, arg, loss) in paths {
+            let why = if let Loss::None(why) = loss { Some(why) } else { None };
+            self.report_delete(
+                &path,
+                &self.show(&path, arg),
+                why,
+                &arg.span,
+                program.unwrap_or(&arg.span),
+            );
+            self.changes.removed.push(path);
+        }
+    }
+
+    fn loss(&self, path: &Path, arg: &Arg) -> Loss {
+        let kind = host::kind_of(path);
+        let holds_moved_work = self
+            .changes
+            .moved_to
+            .iter()
+            .any(|moved| moved.starts_with(path) || path.starts_with(moved) && kind.is_none());
+        let is_exact = arg.as_exact().is_some();
+        match self.places.zone(path) {
+            _ if holds_moved_work || self.places.is_temp_folder(path) => Loss::Work,
+            // A computed name may be empty.
+            Zone::Temp
+                if path.ends_with(HOLE)
+                    && path.parent().is_some_and(|parent| self.places.is_temp_folder(parent)) =>
+            {
+                Loss::Work
+            }
+            Zone::Temp => Loss::None("in a temp folder"),
+            _ if is_exact
+                && kind == Some(FileKind::Folder)
+                && host::names_in(path, 0).is_some() =>
+            {
+                Loss::None("an empty folder")
+            }
+            Zone::Outside => Loss::Work,
+            _ if places::runs_later(path) => Loss::Work,
+            _ if kind.is_none()
+                && is_exact
+                && self.changes.created.iter().any(|created| path.starts_with(created)) =>
+            {
+                Loss::None("which this line makes")
+            }
+            _ => match self.places.scratch_folder(path) {
+                Some(scratch) if host::kind_of(&path.join(".git")).is_none() => {
+                    Loss::IfTracked(scratch.to_owned())
+                }
+                None if is_exact && kind == Some(FileKind::File) => Loss::IfChanged,
+                _ => Loss::Work,
+            },
+        }
+    }
+
+    /// Settles the losses that depend on what git holds. Those that it cannot settle stay as they are.
+    fn consult_git(&mut self, paths: &mut [(PathBuf, &Arg, Loss)]) {
+        fn subject<'a>((path, _, loss): &'a (PathBuf, &Arg, Loss)) -> Option<&'a Path> {
+            match loss {
+                Loss::IfTracked(folder) => Some(folder),
+                Loss::IfChanged => Some(path),
+                _ => None,
+            }
+        }
+        let Some(repository) = paths.iter().find_map(subject).and_then(Repository::around) else {
+            return;
+        };
+        let is_ours =
+            |path: &&Path| path.parent().and_then(Repository::around).as_ref() == Some(&repository);
+        let subjects: Vec<_> =
+            paths.iter().filter_map(subject).filter(is_ours).map(Path::to_owned).collect();
+        let git = self.git_in(&repository.top);
+        let Some(tracked) = git
+            .tracked(&subjects.iter().map(PathBuf::as_path).collect::<Vec<_>>())
+            .filter(|_| !subjects.is_empty())
+        else {
+            return;
+        };
+        let files: Vec<_> = subjects
+            .iter()
+            .filter(|path| tracked.contains_key(*path))
+            .map(PathBuf::as_path)
+            .collect();
+        let ids = if files.is_empty() { None } else { git.content_ids(&files) };
+        let unchanged: Vec<_> = files
+            .iter()
+            .zip(ids.unwrap_or_default())
+            .filter(|(file, id)| tracked[**file] == *id)
+            .map(|(file, _)| *file)
+            .collect();
+        for (path, _, loss) in paths {
+            match loss {
+                Loss::IfTracked(folder)
+                    if subjects.contains(folder)
+                        && !tracked.keys().any(|file| file.starts_with(&folder)) =>
+                {
+                    *loss = Loss::None("which is build output or scratch");
+                }
+                Loss::IfChanged if unchanged.contains(&path.as_path()) => {
+                    *loss = Loss::None("which git can restore")
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn report_delete(
+        &mut self,
+        path: &Path,
+        shown: &str,
+        no_loss: Option<&str>,
+        word: &Span,
+        cause: &Span,
+    ) {
+        let target = Target::Tree(path.to_owned());
+        self.guard_gate(&target, host::kind_of(path).is_some(), word);
+        if self.places.zone(path) == Zone::Outside {
+            self.report_on(
+                target.clone(),
+                Kind::System,
+                format!("deletes {shown}, outside the project"),
+                word,
+            );
+        } else if places::runs_later(path) && self.places.zone(path) == Zone::Project {
+            self.report_on(
+                target.clone(),
+                Kind::System,
+                format!("deletes {shown}, which git depends on"),
+                word,
+            );
+        }
+        match no_loss {
+            Some(why) => {
+                self.report_on(target, Kind::Write, format!("deletes {shown}, {why}"), cause)
+            }
+            None => self.report_on(target, Kind::Destroy, format!("deletes {shown}"), cause),
+        }
+    }
+
+    /// Deletes whichever files a search finds.
+    fn delete_files(&mut self, files: &FileSet, role: Role, arg: &Arg, cause: &Span) {
+        for root in &files.roots {
+            let path = &root.real;
+            let shown = self.places.show(path);
+            if files.takes_everything(role == Role::DeleteTree) && self.places.is_vital(path) {
+                self.report_on(
+                    Target::Tree(path.clone()),
+                    Kind::Disaster,
+                    format!("deletes everything in {shown}"),
+                    &arg.span,
+                );
+            }
+            let mut whole = [(path.clone(), arg, self.loss(path, arg))];
+            self.consult_git(&mut whole);
+            let no_loss = match whole[0].2 {
+                Loss::None(why) => Some(why),
+                _ if files.takes_only_empty_folders() => Some("empty folders only"),
+                _ => self
+                    .finds_only_scratch(files, path)
+                    .then_some("which is build output or scratch"),
+            };
+            self.report_delete(
+                path,
+                &format!("what it finds in {shown}"),
+                no_loss,
+                &root.span,
+                cause,
+            );
+        }
+        self.guard_found_files(files, arg, false);
+    }
+
+    fn finds_only_scratch(&mut self, files: &FileSet, root: &Path) -> bool {
+        let Some(names) = files.scratch_names().filter(|_| {
+            self.places.zone(root) == Zone::Project && self.changes.moved_to.is_empty()
+        }) else {
+            return false;
+        };
+        let tracked = Repository::around(root)
+            .and_then(|repository| self.git_in(&repository.top).tracked(&[root]));
+        let is_found = |file: &PathBuf| {
+            file.iter().any(|name| {
+                names.iter().any(|glob| crate::text::wildcard(glob, &name.to_string_lossy()))
+            })
+        };
+        tracked.is_some_and(|tracked| {
+            !tracked
+                .keys()
+                .filter_map(|file| file.strip_prefix(root).ok())
+                .any(|file| is_found(&file.to_owned()))
+        })
+    }
+}

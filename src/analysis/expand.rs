@@ -1,0 +1,254 @@
+//! Word expansion, in bash's order: braces, tildes, substitutions, splitting, then globs.
+
+use super::output::PROCESS_PATH;
+use super::state::State;
+use super::value::{Arg, Known, Value};
+use super::{Analyzer, braces};
+use crate::effect::Span;
+use crate::syntax::{Piece, Word};
+use crate::text::is_name;
+
+/// A word after substitution and before splitting.
+pub enum Chunk {
+    /// Quoted, so neither split nor a glob.
+    Quoted(Value),
+    /// Written without quotes, so perhaps a glob.
+    Literal(String),
+    /// The result of an unquoted expansion, which is split and may be a glob.
+    Unquoted(Value),
+    /// Between two elements of `"$@"`.
+    Break,
+}
+
+impl Chunk {
+    pub fn of(value: Value, quoted: bool) -> Chunk {
+        if quoted { Chunk::Quoted(value) } else { Chunk::Unquoted(value) }
+    }
+}
+
+/// One word in the making.
+pub struct Field {
+    pub value: Value,
+    /// The text as a glob, with what was quoted escaped.
+    pub glob: String,
+    pub is_glob: bool,
+    /// How many of its slashes were written bare, as the separator in `${name/old/new}` is.
+    pub written_slashes: usize,
+    /// It holds an unquoted computed value, so it may be several words.
+    several: bool,
+}
+
+impl Field {
+    fn empty() -> Field {
+        Field {
+            value: Value::exact(""),
+            glob: String::new(),
+            is_glob: false,
+            written_slashes: 0,
+            several: false,
+        }
+    }
+
+    fn push(&mut self, value: &Value, quoted: bool) {
+        let active = !quoted && value.known == Known::Exactly;
+        self.is_glob |= active && value.text.contains(['*', '?', '[']);
+        self.glob.push_str(&if active {
+            value.text.clone()
+        } else {
+            glob::Pattern::escape(&value.text)
+        });
+        self.value.push(value);
+    }
+
+    /// All of `chunks` as one field.
+    pub fn whole(chunks: &[Chunk]) -> Field {
+        let mut field = Field::empty();
+        for chunk in chunks {
+            match chunk {
+                Chunk::Quoted(value) => field.push(value, true),
+                Chunk::Unquoted(value) => field.push(value, false),
+                Chunk::Literal(text) => {
+                    field.written_slashes += text.matches('/').count();
+                    field.push(&Value::exact(text), false);
+                }
+                Chunk::Break => field.push(&Value::exact(" "), true),
+            }
+        }
+        field
+    }
+}
+
+fn split(chunks: &[Chunk]) -> Vec<Field> {
+    let (mut fields, mut open) = (Vec::new(), None::<Field>);
+    for chunk in chunks {
+        match chunk {
+            Chunk::Quoted(value) => open.get_or_insert_with(Field::empty).push(value, true),
+            Chunk::Literal(text) => {
+                open.get_or_insert_with(Field::empty).push(&Value::exact(text), false)
+            }
+            Chunk::Break => fields.extend(open.take()),
+            Chunk::Unquoted(value) if value.as_code().is_none() => {
+                // Its known stretches would be split or globbed too, which is more than is kept track of.
+                let is_plain = !value.text.contains([' ', '\t', '\n', '*', '?', '[']);
+                let field = open.get_or_insert_with(Field::empty);
+                field.push(&if is_plain { value.clone() } else { Value::unknown() }, true);
+                field.several = true;
+            }
+            Chunk::Unquoted(value) => {
+                for (index, stretch) in value.text.split([' ', '\t', '\n']).enumerate() {
+                    fields.extend(open.take_if(|_| index > 0));
+                    if !stretch.is_empty() {
+                        let field = open.get_or_insert_with(Field::empty);
+                        field.push(&Value::exact(stretch), false);
+                        field
+                            .value
+                            .push(&Value { text: String::new(), known: value.known.clone() });
+                    }
+                }
+            }
+        }
+    }
+    fields.extend(open);
+    fields
+}
+
+impl Analyzer<'_> {
+    pub(super) fn expand_words(&mut self, words: &[Word], state: &mut State) -> Vec<Arg> {
+        let mut args = Vec::with_capacity(words.len());
+        for Word { span, pieces } in words {
+            match &pieces[..] {
+                [Piece::Text { text, quoted }]
+                    if *quoted || !text.contains(['{', '~', '*', '?', '[']) =>
+                {
+                    self.afford_text(text);
+                    args.push(Arg::exact(text, span));
+                }
+                _ if !braces::may_expand(pieces) => {
+                    self.expand_word(pieces, span, state, &mut args)
+                }
+                _ => match braces::expand(pieces, &mut self.budget) {
+                    Some(words) => words
+                        .iter()
+                        .for_each(|pieces| self.expand_word(pieces, span, state, &mut args)),
+                    None => {
+                        self.opaque("has braces that expand to more than can be checked", span);
+                        self.expand_word(pieces, span, state, &mut args);
+                    }
+                },
+            }
+        }
+        args
+    }
+
+    fn expand_word(
+        &mut self,
+        pieces: &[Piece],
+        span: &Span,
+        state: &mut State,
+        args: &mut Vec<Arg>,
+    ) {
+        let mut chunks = Vec::new();
+        self.substitute(pieces, span, state, &mut chunks);
+        for field in split(&chunks) {
+            if field.is_glob && self.expand_glob(&field, span, state, args) {
+                continue;
+            }
+            let is_files = matches!(field.value.known, Known::AsFile(_));
+            let splits = field.several && field.value.known == Known::Not;
+            args.push(Arg { splits, ..Arg::new(field.value, span) });
+            if field.several && is_files {
+                // Twice, as a program may use its second operand in another way than its first.
+                args.extend_from_within(args.len() - 1..);
+            }
+        }
+    }
+
+    /// Expands text that stays one word, such as an assignment's value or a here-document.
+    pub(super) fn expand_whole(
+        &mut self,
+        pieces: &[Piece],
+        span: &Span,
+        state: &mut State,
+    ) -> Value {
+        let mut chunks = Vec::new();
+        self.substitute(pieces, span, state, &mut chunks);
+        Field::whole(&chunks).value
+    }
+
+    pub(super) fn substitute(
+        &mut self,
+        pieces: &[Piece],
+        span: &Span,
+        state: &mut State,
+        chunks: &mut Vec<Chunk>,
+    ) {
+        for (index, piece) in pieces.iter().enumerate() {
+            let start = chunks.len();
+            match piece {
+                Piece::Text { text, quoted: true } => {
+                    chunks.push(Chunk::Quoted(Value::exact(text)))
+                }
+                Piece::Text { text, .. } if index == 0 => {
+                    self.tilde(text, pieces.len() == 1, state, chunks)
+                }
+                Piece::Text { text, .. } => chunks.push(Chunk::Literal(text.clone())),
+                Piece::Parameter(parameter) => self.parameter(parameter, span, state, chunks),
+                Piece::Arithmetic(expression) => {
+                    self.arithmetic(expression, span, state);
+                    chunks.push(Chunk::Quoted(Value::number()));
+                }
+                Piece::Command { text, span, quoted } => {
+                    let mut output = self.substitution(text, span, state);
+                    output.text.truncate(output.text.trim_end_matches('\n').len());
+                    chunks.push(Chunk::of(output, *quoted));
+                }
+                Piece::Process { text, span } => {
+                    let input = std::mem::replace(
+                        &mut self.scope.input,
+                        super::output::Input::Pipe(Value::unknown()),
+                    );
+                    self.process_output = Some(self.substitution(text, span, state));
+                    self.scope.input = input;
+                    chunks.push(Chunk::Quoted(Value::exact(PROCESS_PATH)));
+                }
+            }
+            let affordable = |chunk: &Chunk| match chunk {
+                Chunk::Quoted(value) | Chunk::Unquoted(value) => {
+                    self.afford_text(&value.text) && value.text.len() <= super::LONGEST_COMMAND
+                }
+                _ => true,
+            };
+            if !chunks[start..].iter().all(affordable) {
+                self.budget = 0;
+                return chunks.clear();
+            }
+        }
+    }
+
+    /// The start of a word, where `~` is a home folder. So it is after `name=`, as in `of=~/image`.
+    fn tilde(&mut self, text: &str, is_whole_word: bool, state: &State, chunks: &mut Vec<Chunk>) {
+        let start = text
+            .split_once('=')
+            .filter(|(name, _)| is_name(name))
+            .map_or(0, |(name, _)| name.len() + 1);
+        let (before, rest) = text.split_at(start);
+        let end = rest.find('/').or(is_whole_word.then_some(rest.len()));
+        let Some((prefix, after)) =
+            end.filter(|_| rest.starts_with('~')).map(|end| rest.split_at(end))
+        else {
+            return chunks.push(Chunk::Literal(text.to_owned()));
+        };
+        let folder = match prefix {
+            "~" => self.values_of("HOME", state),
+            "~+" => self.values_of("PWD", state),
+            _ => None,
+        };
+        let folder =
+            folder.and_then(|values| values.into_iter().next()).unwrap_or_else(Value::unknown);
+        chunks.extend([
+            Chunk::Literal(before.to_owned()),
+            Chunk::Quoted(folder),
+            Chunk::Literal(after.to_owned()),
+        ]);
+    }
+}

@@ -1,0 +1,334 @@
+//! Control flow: follows every path that bash could take through lists, branches, loops and functions.
+
+use std::mem::take;
+use std::rc::Rc;
+
+use super::Analyzer;
+use super::output::Input;
+use super::state::{Flow, Function, State, merge, widen};
+use super::value::{Arg, Known, Value};
+use crate::catalog;
+use crate::effect::{Kind, Span};
+use crate::syntax::{Command, Outcome, Word};
+
+/// Rounds of a loop that are followed exactly, before what keeps changing is taken as unknown.
+const EXACT_ROUNDS: usize = 3;
+
+impl Analyzer<'_> {
+    pub(super) fn run(&mut self, command: &Command, states: Vec<State>) -> Flow {
+        if !self.afford(1) {
+            return Flow::default();
+        }
+        match command {
+            Command::Simple(simple) => {
+                self.in_each(states, |this, state| this.simple(simple, state))
+            }
+            Command::Sequence(commands) => self.sequence(commands, states),
+            Command::Chain(first, rest) => self.chain(first, rest, states),
+            Command::Pipeline(stages) => {
+                self.in_each(states, |this, state| this.pipeline(stages, state))
+            }
+            Command::Subshell(body) => self.subshell(states, |this, states| this.run(body, states)),
+            Command::Background(body) => self.subshell(states, |this, states| {
+                this.scope.forked = true;
+                this.run(body, states)
+            }),
+            // rable reads `! ! a` as `a`, which has the same outcome.
+            Command::Not(body) => {
+                let flow = self.run(body, states);
+                Flow { succeeded: flow.failed, failed: flow.succeeded }
+            }
+            Command::If { condition, then, otherwise } => {
+                let tested = self.run(condition, states.clone());
+                let mut flow = self.branch(then, tested.succeeded, &states);
+                flow.add(self.branch(otherwise, tested.failed, &states));
+                flow
+            }
+            Command::Loop { condition, continues_on, body } => {
+                self.repeat(states, |this, states, done| {
+                    let mut tested = this.run(condition, states.clone());
+                    let continuing = take(tested.after(*continues_on));
+                    merge(done, tested.all());
+                    this.branch(body, continuing, &states).all()
+                })
+            }
+            Command::For { head, name, words, body } => {
+                self.in_each(states, |this, state| this.for_loop(head, name, words, body, state))
+            }
+            Command::Case { head, words, arms, falls_through } => {
+                let states = self.evaluate(head, states, |this, state| {
+                    words
+                        .iter()
+                        .for_each(|word| drop(this.expand_whole(&word.pieces, head, state)));
+                });
+                self.case(arms, *falls_through, states.all())
+            }
+            Command::Function { span, name, body } => {
+                self.in_each(states, |this, state| this.define(span, name, body, state))
+            }
+            Command::Arithmetic(word) => self.evaluate(&word.span, states, |this, state| {
+                this.arithmetic(&word.pieces, &word.span, state)
+            }),
+            Command::Test { span, operands } => {
+                self.evaluate(span, states, |this, state| this.double_brackets(operands, state))
+            }
+            Command::Redirected { span, body, redirects } => self.in_each(states, |this, state| {
+                this.redirected_compound(span, redirects, state, |this, state| {
+                    this.run(body, vec![state])
+                })
+            }),
+            Command::Unreadable { span, why } => {
+                self.report_whole(span.clone(), Kind::Opaque, why);
+                self.print(Value::unknown());
+                Flow::either(states)
+            }
+        }
+    }
+
+    fn in_each(
+        &mut self,
+        states: Vec<State>,
+        mut work: impl FnMut(&mut Self, State) -> Flow,
+    ) -> Flow {
+        let conditional = self.scope.conditional;
+        self.scope.conditional |= states.len() > 1;
+        let mut flow = Flow::default();
+        states.into_iter().for_each(|state| flow.add(work(self, state)));
+        self.scope.conditional = conditional;
+        flow
+    }
+
+    /// A part that only works out words.
+    fn evaluate(
+        &mut self,
+        span: &Span,
+        states: Vec<State>,
+        work: impl Fn(&mut Self, &mut State),
+    ) -> Flow {
+        self.in_each(states, |this, mut state| {
+            this.in_part(span.clone(), |this| work(this, &mut state));
+            state.into()
+        })
+    }
+
+    /// Runs a command that depends on a condition. One that no path reaches is still part of the line,
+    /// so it is judged in the `fallback` states.
+    fn branch(&mut self, command: &Command, states: Vec<State>, fallback: &[State]) -> Flow {
+        self.scoped(|this| {
+            this.scope.conditional = true;
+            if states.is_empty() {
+                this.run(command, fallback.to_vec());
+                return Flow::default();
+            }
+            this.run(command, states)
+        })
+    }
+
+    fn sequence(&mut self, commands: &[Command], states: Vec<State>) -> Flow {
+        let mut flow = Flow::either(states);
+        let mut last_reached = Vec::new();
+        for command in commands {
+            let states = take(&mut flow).all();
+            if states.is_empty() {
+                self.branch(command, states, &last_reached);
+                continue;
+            }
+            last_reached.clone_from(&states);
+            flow = self.run(command, states);
+        }
+        flow
+    }
+
+    fn chain(&mut self, first: &Command, rest: &[(Outcome, Command)], states: Vec<State>) -> Flow {
+        let mut flow = self.run(first, states.clone());
+        for (outcome, command) in rest {
+            let continuing = take(flow.after(*outcome));
+            let next = self.branch(command, continuing, &states);
+            flow.add(next);
+        }
+        flow
+    }
+
+    /// Runs `work` where its changes to the shell are lost.
+    pub(super) fn subshell(
+        &mut self,
+        states: Vec<State>,
+        work: impl FnOnce(&mut Self, Vec<State>) -> Flow,
+    ) -> Flow {
+        self.scoped(|this| {
+            (this.scope.in_loop, this.scope.in_function) = (false, false);
+            work(this, states.clone());
+        });
+        Flow::either(states)
+    }
+
+    fn pipeline(&mut self, stages: &[Command], state: State) -> Flow {
+        let mut input = self.scope.input.clone();
+        for (index, stage) in stages.iter().enumerate() {
+            let (_, output) = self.capture(|this| {
+                this.subshell(vec![state.clone()], |this, states| {
+                    this.scope.input =
+                        if matches!(stage, Command::Simple(_)) { input } else { input.shared() };
+                    this.scope.forked = true;
+                    this.run(stage, states)
+                })
+            });
+            if index + 1 == stages.len() {
+                self.print(output.clone());
+            }
+            input = Input::Pipe(output);
+        }
+        state.into()
+    }
+
+    fn case(&mut self, arms: &[Command], falls_through: bool, mut states: Vec<State>) -> Flow {
+        let mut flow = Flow::either(states.clone());
+        for arm in arms {
+            let after = self.branch(arm, states.clone(), &[]);
+            if falls_through {
+                merge(&mut states, after.succeeded.iter().chain(&after.failed).cloned());
+            }
+            flow.add(after);
+        }
+        flow
+    }
+
+    /// One round of a loop: the states in which the next one starts, or the loop is left.
+    fn round(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Vec<State>,
+        done: &mut Vec<State>,
+    ) -> Vec<State> {
+        let outer = take(&mut self.left_loop);
+        let mut next = self.scoped(|this| {
+            (this.scope.in_loop, this.scope.conditional) = (true, true);
+            work(this)
+        });
+        let jumped = std::mem::replace(&mut self.left_loop, outer);
+        merge(done, jumped.iter().cloned());
+        merge(&mut next, jumped);
+        next
+    }
+
+    /// Runs rounds until they lead to no new state.
+    fn repeat(
+        &mut self,
+        mut seen: Vec<State>,
+        work: impl Fn(&mut Self, Vec<State>, &mut Vec<State>) -> Vec<State>,
+    ) -> Flow {
+        let mut done = Vec::new();
+        for count in 1.. {
+            let mut ended = Vec::new();
+            let next = self.round(|this| work(this, seen.clone(), &mut ended), &mut done);
+            merge(&mut done, ended);
+            let before = seen.clone();
+            merge(&mut seen, next);
+            if count >= EXACT_ROUNDS {
+                widen(&mut seen);
+            }
+            if seen == before || !self.afford(1) {
+                break;
+            }
+        }
+        merge(&mut done, seen);
+        Flow::either(done)
+    }
+
+    fn for_loop(
+        &mut self,
+        head: &Span,
+        name: &str,
+        words: &[Word],
+        body: &Command,
+        mut state: State,
+    ) -> Flow {
+        let items = self.in_part(head.clone(), |this| this.expand_words(words, &mut state));
+        let visit = |this: &mut Self, value: &Value, mut states: Vec<State>| {
+            for state in &mut states {
+                this.in_part(head.clone(), |this| {
+                    this.assign(name, vec![value.clone()], head, state)
+                });
+            }
+            this.run(body, states).all()
+        };
+        let (mut states, mut done) = (vec![state.clone()], Vec::new());
+        if items.is_empty() {
+            self.round(
+                |this| visit(this, &Value::computed(Known::AsWord), states.clone()),
+                &mut Vec::new(),
+            );
+        }
+        for Arg { value, .. } in &items {
+            let starting = if states.is_empty() { vec![state.clone()] } else { states };
+            states = match value.known {
+                Known::Exactly => self.round(|this| visit(this, value, starting), &mut done),
+                _ => self.repeat(starting, |this, states, _| visit(this, value, states)).all(),
+            };
+        }
+        merge(&mut done, states);
+        Flow::either(done)
+    }
+
+    fn define(&mut self, span: &Span, name: &str, body: &Rc<Command>, mut state: State) -> Flow {
+        let function = Rc::new(Function { body: body.clone(), frame: self.scope.frame.clone() });
+        state.edit().functions.insert(name.to_owned(), Some(function.clone()));
+        if self.scope.origin.is_none() {
+            if catalog::lookup(name).is_some() || name == "command_not_found_handle" {
+                self.report_whole(
+                    span.clone(),
+                    Kind::Opaque,
+                    &format!("changes what `{name}` means from now on"),
+                );
+            }
+            // The shell may outlive the line, so the body counts even if nothing here calls it.
+            let arguments = vec![Value::computed(Known::AsWord); 9];
+            self.capture(|this| {
+                this.call(&Arg::exact(name, span), Some(&function), arguments, state.clone())
+            });
+        }
+        state.into()
+    }
+
+    pub(super) fn call(
+        &mut self,
+        name: &Arg,
+        function: Option<&Function>,
+        arguments: Vec<Value>,
+        mut state: State,
+    ) -> Flow {
+        let key = format!("{}()", name.text());
+        let Some(function) = function.filter(|_| !self.following.contains(&key)) else {
+            let (kind, summary) = match function {
+                Some(_)
+                    if self.scope.forked
+                        && self.following.last() == Some(&key)
+                        && !self.scope.conditional =>
+                {
+                    (Kind::Disaster, "starts copies of itself without end")
+                }
+                _ => (Kind::Opaque, "calls a function that cannot be followed"),
+            };
+            self.report_whole(name.span.clone(), kind, summary);
+            return state.into();
+        };
+        let shell = state.edit();
+        let caller = (shell.arguments.replace(arguments), take(&mut shell.locals));
+        let outer_returns = take(&mut self.left_function);
+        self.following.push(key);
+        let mut flow = self.deeper(&name.span, state, |this, state| {
+            this.scope.frame = function.frame.clone();
+            (this.scope.in_function, this.scope.in_loop, this.scope.forked) = (true, false, false);
+            this.run(&function.body, vec![state])
+        });
+        self.following.pop();
+        flow.add(Flow::either(std::mem::replace(&mut self.left_function, outer_returns)));
+        for state in flow.each() {
+            let shell = state.edit();
+            for local in std::mem::replace(&mut shell.locals, caller.1.clone()) {
+                shell.variables.remove(&local);
+            }
+            shell.arguments.clone_from(&caller.0);
+        }
+        flow
+    }
+}

@@ -1,0 +1,200 @@
+//! What commands print, as far as it is known, for when that becomes another command's input or operand.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::Analyzer;
+use super::program::Reading;
+use super::state::State;
+use super::value::{Arg, HOLE, Known, Value};
+use crate::catalog::{Prints, Role};
+use crate::host::Repository;
+use crate::places::name_of;
+
+/// What `<(…)` expands to.
+pub const PROCESS_PATH: &str = "/dev/fd/63";
+
+#[derive(Clone)]
+pub enum Input {
+    Inherited,
+    /// A here-document or here-string.
+    Text(Value),
+    Pipe(Value),
+    File(Arg),
+}
+
+impl Input {
+    /// The input of several commands, of which an earlier one may have taken some.
+    pub fn shared(self) -> Input {
+        match self {
+            Input::Inherited => Input::Inherited,
+            input if input.value().known == Known::Exactly => Input::Pipe(Value::unknown()),
+            input => Input::Pipe(input.value()),
+        }
+    }
+
+    pub fn value(&self) -> Value {
+        match self {
+            Input::Text(value) | Input::Pipe(value) => value.clone(),
+            Input::Inherited | Input::File(_) => Value::unknown(),
+        }
+    }
+
+    /// What is known of any one line.
+    pub fn line(&self) -> Value {
+        match self.value() {
+            value if value.is_number() => Value::number(),
+            value if value.known != Known::Exactly && value.text == HOLE => value,
+            _ => Value::unknown(),
+        }
+    }
+}
+
+impl Analyzer<'_> {
+    /// Runs `work`, and returns what it prints.
+    pub(super) fn capture<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Value) {
+        let outer = self.printed.take();
+        let result = self.scoped(|this| {
+            this.scope.conditional = false;
+            work(this)
+        });
+        (result, std::mem::replace(&mut self.printed, outer).unwrap_or(Value::exact("")))
+    }
+
+    pub(super) fn print(&mut self, output: Value) {
+        let is_folder = |value: &Value| {
+            value
+                .as_exact()
+                .is_some_and(|text| text.starts_with('/') && Path::new(text.trim_end()).is_dir())
+        };
+        self.printed = match (self.printed.take(), output) {
+            (before, output) if output.as_exact() == Some("") => before,
+            (None, output) if output.known != Known::Exactly || !self.scope.conditional => {
+                Some(output)
+            }
+            // `$(cd src && pwd)`, `$(git rev-parse --show-toplevel || pwd)`
+            (before, output)
+                if before.as_ref().is_none_or(|before| *before == output) && is_folder(&output) =>
+            {
+                Some(output)
+            }
+            (before, output) => {
+                Some(Input::Pipe(before.map_or(output.clone(), |before| before.or(&output))).line())
+            }
+        };
+    }
+
+    pub(super) fn input_from(&mut self, file: &Arg) -> Input {
+        match self.process_output.take() {
+            Some(output) if file.text() == PROCESS_PATH => Input::Pipe(output),
+            _ => Input::File(file.clone()),
+        }
+    }
+
+    /// What a catalogued program prints.
+    pub(super) fn output_of(&mut self, reading: &Reading, state: &State) -> Value {
+        let line = |path: &Path| Value::exact(format!("{}\n", path.display()));
+        let operands = &reading.invocation.operands;
+        let only = Some(operands)
+            .filter(|operands| operands.len() == 1)
+            .map(|operands| &reading.args[operands[0]]);
+        let filters_input = reading
+            .with_role(&[Role::Read, Role::Search])
+            .all(|arg| arg.text() == "-" || arg.span.is_empty() && arg.text() == ".");
+        let known = match reading.invocation.prints {
+            Prints::Anything => None,
+            Prints::Nothing => Some(Value::exact("")),
+            Prints::Number => Some(Value::number()),
+            Prints::Word => Some(Value::computed(Known::AsWord)),
+            Prints::Folder => Some(Value { text: format!("/{HOLE}"), known: Known::AsWord }),
+            Prints::TempPath => Some(self.new_temp_path()),
+            Prints::Cwd => {
+                state.cwd.as_ref().filter(|cwd| cwd.logical == cwd.real).map(|cwd| line(&cwd.real))
+            }
+            Prints::GitRoot => state
+                .real_cwd()
+                .and_then(Repository::around)
+                .map(|repository| line(&repository.top)),
+            Prints::Files | Prints::Listing => self
+                .files_found_by(reading, state)
+                .map(|files| Value::computed(Known::AsFile(Rc::new(files)))),
+            Prints::Input => filters_input.then(|| self.scope.input.value()),
+            Prints::InputLines => filters_input.then(|| self.scope.input.line()),
+            Prints::Basename => only
+                .and_then(Arg::as_exact)
+                .filter(|path| !path.ends_with(['.', '/']))
+                .map(|path| line(name_of(path.as_ref()).as_ref())),
+            Prints::Dirname => only
+                .and_then(Arg::as_exact)
+                .filter(|path| !path.ends_with(['.', '/']))
+                .map(|path| match path.rsplit_once('/') {
+                    None => line(".".as_ref()),
+                    Some(("", _)) => line("/".as_ref()),
+                    Some((folder, _)) => line(folder.as_ref()),
+                }),
+            Prints::Realpath => only
+                .filter(|arg| arg.as_exact().is_some())
+                .and_then(|arg| self.resolve(arg, state, true))
+                .map(|path| line(&path)),
+        };
+        known.unwrap_or_else(Value::unknown)
+    }
+
+    fn new_temp_path(&mut self) -> Value {
+        self.changes.temp_paths += 1;
+        let folder = self.places.temp.as_deref().unwrap_or("/tmp".as_ref());
+        let path = folder.join(format!("tmp.{HOLE}{}", self.changes.temp_paths));
+        self.changes.created.push(path.clone());
+        Value { text: path.to_string_lossy().into_owned(), known: Known::AsWord }
+    }
+}
+
+/// What `echo` prints.
+pub fn echoed(args: &[Arg]) -> Value {
+    let no_newline = args.first().is_some_and(|first| first.text() == "-n");
+    let words = &args[usize::from(no_newline)..];
+    let is_option = |arg: &Arg| {
+        arg.text().len() > 1
+            && arg.text().starts_with('-')
+            && arg.text()[1..].chars().all(|c| "neE".contains(c))
+    };
+    let mut output = Value::joined(words.iter().map(|arg| &arg.value), " ");
+    // Whether escapes are expanded depends on the options, and on the shell.
+    if words.first().is_some_and(is_option) || output.text.contains('\\') {
+        return Value::unknown();
+    }
+    if output.known == Known::Exactly && !no_newline {
+        output.text.push('\n');
+    }
+    output
+}
+
+/// What `printf` prints, for formats with no more than `%s`, `\n` and `\t`.
+pub fn formatted(format: &Arg, args: &[Arg]) -> Value {
+    let Some(format) = format.as_exact().filter(|format| !format.starts_with('-')) else {
+        return Value::unknown();
+    };
+    let plain = format.replace("\\n", "\n").replace("\\t", "\t");
+    let stretches: Vec<_> = plain.split("%s").collect();
+    if stretches.iter().any(|stretch| stretch.contains(['%', '\\'])) {
+        return Value::unknown();
+    }
+    let (mut output, mut args) = (Value::exact(""), args.iter().peekable());
+    loop {
+        output.text.push_str(stretches[0]);
+        for stretch in &stretches[1..] {
+            args.next().inspect(|arg| output.push(&arg.value));
+            output.text.push_str(stretch);
+        }
+        if stretches.len() == 1
+            || args.peek().is_none()
+            || output.text.len() > super::LONGEST_COMMAND
+        {
+            return if stretches.len() > 1 && args.peek().is_some() {
+                Value::unknown()
+            } else {
+                output
+            };
+        }
+    }
+}

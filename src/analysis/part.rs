@@ -1,0 +1,79 @@
+//! What the analysis yields: the parts of a line, each with its effects.
+
+use std::path::PathBuf;
+
+use crate::effect::{Effect, Kind, Span, Target};
+
+/// One command of a line. A wrapped or substituted command is a part of its own.
+#[derive(Clone, Debug, Default)]
+pub struct Part {
+    /// As written, with its assignments and redirects. The spans below are within it.
+    pub text: String,
+    /// Where the part is in the line. For text that was put together, the word that it came from.
+    pub span: Span,
+    /// Whether `text` is exactly what the line holds at `span`.
+    pub verbatim: bool,
+    /// The index of the part that this one is nested in.
+    pub parent: Option<usize>,
+    pub program: Option<Span>,
+    /// The program and its arguments.
+    pub words: Vec<Span>,
+    /// The words that a generic pattern may stand in for.
+    pub operands: Vec<Span>,
+    /// Whether earlier parts decide what this one acts on, through `cd`, a variable or its input.
+    pub steered: bool,
+    /// Each way that it runs: several in a loop, and those in the scripts that it starts.
+    pub calls: Vec<Call>,
+    /// The files whose content the effects were read from.
+    pub scripts: Vec<PathBuf>,
+    /// Never empty.
+    pub effects: Vec<Effect>,
+}
+
+/// A program being started, after expansion.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Call {
+    /// The program without its folder, then its arguments.
+    pub words: Vec<String>,
+    /// The program and the subcommands that the catalog knows, with aliases resolved.
+    pub names: Vec<String>,
+    pub flags: Vec<&'static str>,
+    pub operands: Vec<String>,
+    pub cwd: Option<PathBuf>,
+    /// Whether it was found in an existing script or recipe.
+    pub in_file: bool,
+}
+
+impl Part {
+    pub(super) fn opaque(line: &str, why: &str) -> Part {
+        let span = 0..line.len();
+        let effect = Effect {
+            kind: Kind::Opaque,
+            summary: why.to_owned(),
+            cause: span.clone(),
+            target: Target::Unnamed,
+            by_redirect: false,
+            origin: None,
+        };
+        Part {
+            text: line.to_owned(),
+            span,
+            verbatim: true,
+            effects: vec![effect],
+            ..Part::default()
+        }
+    }
+
+    /// Where an effect's cause is in the line. An empty cause is something that no word spells out.
+    pub fn line_span(&self, cause: &Span) -> Span {
+        match self.verbatim && !cause.is_empty() {
+            true => self.span.start + cause.start..self.span.start + cause.end,
+            false => self.span.clone(),
+        }
+    }
+
+    /// The program and subcommands: "git push".
+    pub fn name(&self) -> Option<String> {
+        self.calls.iter().find(|call| !call.in_file).map(|call| call.names.join(" "))
+    }
+}

@@ -1,0 +1,347 @@
+//! Judges a path by where it leads and what is done to it.
+
+use std::path::{Path, PathBuf};
+
+use super::Analyzer;
+use super::program::Reading;
+use super::scripts::Content;
+use super::state::State;
+use super::sweep::Search;
+use super::value::{Arg, HOLE, Known, Value};
+use crate::catalog::{Prints, Role};
+use crate::effect::{Kind, Span, Target};
+use crate::host::{self, FileKind};
+use crate::places::{self, Zone};
+
+const SINKS: [&str; 5] = ["-", "/dev/null", "/dev/zero", "/dev/tty", super::output::PROCESS_PATH];
+const OUTPUTS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"];
+/// No path is longer.
+const LONGEST_PATH: usize = 4096;
+
+impl Analyzer<'_> {
+    /// Where a word leads, if that can be known. A last link is followed on request, or after a slash.
+    pub(super) fn resolve(
+        &mut self,
+        arg: &Arg,
+        state: &State,
+        follow_last: bool,
+    ) -> Option<PathBuf> {
+        let text = arg.text();
+        let climbs_out = || {
+            text.split_once(HOLE).is_some_and(|(_, rest)| rest.split('/').any(|name| name == ".."))
+        };
+        let is_known = matches!(arg.value.known, Known::Exactly | Known::AsNumber)
+            || arg.value.known == Known::AsWord && !climbs_out();
+        if !is_known
+            || self.scope.elsewhere
+            || text.len() > LONGEST_PATH
+            || !self.afford(8 + self.changes.relocated.len() / 8)
+        {
+            return None;
+        }
+        let base = if text.starts_with('/') { Path::new("/") } else { state.real_cwd()? };
+        let is_made_link = |path: &Path| {
+            let was_link = |(from, to): &(PathBuf, PathBuf)| {
+                path.strip_prefix(to).is_ok_and(|inner| {
+                    host::kind_of(&from.join(inner).components().collect::<PathBuf>())
+                        == Some(FileKind::Link)
+                })
+            };
+            self.changes.links.iter().any(|link| link == path)
+                || self.changes.relocated.iter().any(was_link)
+        };
+        host::resolve(
+            base,
+            text.as_ref(),
+            follow_last || text.ends_with('/') || text.ends_with("/."),
+            &is_made_link,
+        )
+    }
+
+    /// Like `resolve`, for a path that matters: if it is not known, the command is opaque.
+    pub(super) fn locate(
+        &mut self,
+        arg: &Arg,
+        state: &State,
+        follow_last: bool,
+    ) -> Option<PathBuf> {
+        let path = self.resolve(arg, state, follow_last);
+        if path.is_none() && !self.scope.elsewhere {
+            self.opaque(
+                format!("uses a path that is only known when it runs: {}", self.spelling(arg)),
+                &arg.span,
+            );
+        }
+        path
+    }
+
+    /// A word as a person would recognise it.
+    pub(super) fn spelling(&self, arg: &Arg) -> String {
+        let written = self.scope.frame.slice(&arg.span);
+        crate::text::excerpt(
+            if arg.as_exact().is_some() || written.is_empty() { arg.text() } else { written },
+            80,
+        )
+    }
+
+    pub(super) fn show(&self, path: &Path, arg: &Arg) -> String {
+        if arg.value.known == Known::AsNumber { self.spelling(arg) } else { self.places.show(path) }
+    }
+
+    /// Judges the paths that a catalogued program is given.
+    pub(super) fn use_paths(&mut self, reading: &Reading, state: &State) {
+        let search = Search::of(reading);
+        let mut deleted = Vec::new();
+        for (role, arg, _) in &reading.uses {
+            match role {
+                Role::Read | Role::Search => self.read(*role, arg, &search, state),
+                Role::Delete | Role::DeleteTree => deleted.push((*role, arg)),
+                Role::Argument
+                | Role::List
+                | Role::Data
+                | Role::Create
+                | Role::Write
+                | Role::Edit
+                | Role::Unpack
+                | Role::ModeTree
+                | Role::Disk => {
+                    let path = self.access(*role, arg, state);
+                    let input = (reading.invocation.prints == Prints::Input)
+                        .then(|| self.scope.input.value());
+                    let content = match (role, input) {
+                        (Role::Write, Some(input)) => Some(Content::Text(input)),
+                        (Role::Create, Some(input)) => Some(Content::Appended(input)),
+                        (Role::Edit, _) => Some(Content::Edited),
+                        // What a compiler makes is project code.
+                        (Role::Write, None) if !reading.invocation.does(Kind::Run) => {
+                            Some(Content::Text(Value::unknown()))
+                        }
+                        _ => None,
+                    };
+                    path.zip(content)
+                        .into_iter()
+                        .for_each(|(path, content)| self.note_written(path, content));
+                }
+                _ => {}
+            }
+        }
+        self.transfer(reading, &search, state);
+        self.delete(&deleted, Some(&reading.subject().span), state);
+    }
+
+    /// Judges one use of a path, and returns where it leads.
+    pub(super) fn access(&mut self, role: Role, arg: &Arg, state: &State) -> Option<PathBuf> {
+        match role {
+            Role::Argument => self.mention(arg, state),
+            Role::List => {
+                let path = self.resolve(arg, state, false)?;
+                self.report_on(
+                    Target::File(path.clone()),
+                    Kind::Read,
+                    format!("looks at {}", self.show(&path, arg)),
+                    &arg.span,
+                );
+            }
+            Role::Data => match arg
+                .text()
+                .split_once(['@', '<'])
+                .filter(|(name, _)| !name.contains([' ', '{', '"', '&']))
+            {
+                Some((_, file)) => {
+                    drop(self.access(Role::Read, &arg.with_text(file.split(';').next()?), state))
+                }
+                None if arg.value.known == Known::Not && arg.text().starts_with(HOLE) => {
+                    drop(self.locate(arg, state, true))
+                }
+                None => {}
+            },
+            Role::Read | Role::Search => {
+                self.read(role, arg, &Search::default(), state);
+                return self.resolve(arg, state, true);
+            }
+            _ => return self.write(role, arg, state),
+        }
+        None
+    }
+
+    /// Whether reading here shows credentials, going by the name as written or by where it leads.
+    pub(super) fn is_secret(&self, path: &Path, arg: &Arg) -> bool {
+        let named = || {
+            Path::new(arg.text()).file_name().is_some_and(|name| {
+                Some(name) != path.file_name() && self.places.is_secret(&path.with_file_name(name))
+            })
+        };
+        self.places.is_secret(path) || named()
+    }
+
+    /// A word of unknown use counts when it names a secret, or one of the gate's files.
+    fn mention(&mut self, arg: &Arg, state: &State) {
+        if let Known::AsFile(_) = arg.value.known {
+            return self.read(Role::Read, arg, &Search::default(), state);
+        }
+        let text = arg.text().rsplit(['=', '@']).next().unwrap_or_default();
+        if text.is_empty()
+            || text.starts_with('-')
+            || text.contains(['\n', '\0'])
+            || text.contains("://")
+        {
+            return;
+        }
+        let word = Arg::exact(text, &arg.span);
+        let path = self
+            .resolve(&word, state, true)
+            .unwrap_or_else(|| Path::new("/").join(HOLE).join(text));
+        // `process.env` and `user.key` are not files.
+        let is_path =
+            || text.starts_with('.') || text.contains('/') || host::kind_of(&path).is_some();
+        if self.is_secret(&path, &word)
+            && is_path()
+            && !(path.is_dir() && path.starts_with(&self.places.root))
+        {
+            self.report_on(
+                Target::File(path.clone()),
+                Kind::Secret,
+                format!("is given the secret {}", self.places.show(&path)),
+                &arg.span,
+            );
+        } else if text.contains(['/', '.']) && host::kind_of(&path).is_some()
+            || text.contains('/') && !text.contains(' ')
+        {
+            self.report_on(
+                Target::File(path.clone()),
+                Kind::Read,
+                format!("is given {}", self.places.show(&path)),
+                &arg.span,
+            );
+        }
+    }
+
+    fn write(&mut self, role: Role, arg: &Arg, state: &State) -> Option<PathBuf> {
+        let text = arg.text();
+        if text.is_empty()
+            || SINKS.contains(&text)
+            || OUTPUTS.contains(&text) && !self.changes.streams_moved
+        {
+            return None;
+        }
+        if let Known::AsFile(files) = &arg.value.known {
+            self.write_files(role, files, arg, state);
+            return None;
+        }
+        let path = self.locate(arg, state, true)?;
+        if path == Path::new("/dev/null") {
+            return None;
+        }
+        if role == Role::ModeTree {
+            self.wreck_if_vital(&path, arg, "changes the owner or mode of", state);
+        }
+        self.change(role, &path, arg);
+        Some(path)
+    }
+
+    /// Reports a change to `path`, which is a loss only for a secret or a disk.
+    pub(super) fn change(&mut self, role: Role, path: &Path, arg: &Arg) {
+        let (shown, span) = (self.show(path, arg), &arg.span);
+        let exists = host::kind_of(path).is_some();
+        let is_tree = matches!(role, Role::Unpack | Role::ModeTree | Role::Move);
+        let target =
+            if is_tree { Target::Tree(path.to_owned()) } else { Target::File(path.to_owned()) };
+        let verb = match role {
+            Role::Unpack => "writes into",
+            Role::Move => "moves",
+            Role::Disk => "formats",
+            Role::Edit => "edits",
+            _ if !exists => "creates",
+            Role::Write => "overwrites",
+            _ => "changes",
+        };
+        let replaces = matches!(role, Role::Write | Role::Edit | Role::Disk);
+        if places::is_disk(path) && (replaces || self.scope.redirecting) {
+            return self.report_on(
+                target,
+                Kind::Disaster,
+                format!("overwrites the disk {shown}"),
+                span,
+            );
+        }
+        if replaces && exists && self.places.is_secret(path) {
+            self.report_on(
+                target.clone(),
+                Kind::Destroy,
+                format!("overwrites the secret {shown}"),
+                span,
+            );
+        }
+        // A program that unpacks into `~` or `.config` is more than likely to leave the gate alone.
+        self.guard_gate(
+            &target,
+            is_tree && (role != Role::Unpack || path.starts_with(&self.places.root)),
+            span,
+        );
+        match self.places.zone(path) {
+            _ if places::runs_later(path) => self.report_on(
+                target,
+                Kind::System,
+                format!("{verb} {shown}, which git acts on later"),
+                span,
+            ),
+            Zone::Outside => self.report_on(
+                target,
+                Kind::System,
+                format!("{verb} {shown}, outside the project"),
+                span,
+            ),
+            Zone::Project | Zone::Temp => {
+                self.report_on(target, Kind::Write, format!("{verb} {shown}"), span)
+            }
+        }
+        if !exists && !self.changes.created.iter().any(|created| created == path) {
+            self.afford(self.changes.created.len() / 64);
+            self.changes.created.push(path.to_owned());
+        }
+    }
+
+    /// Reports `tamper` if the target is one of the gate's paths or, on request, a folder that holds one.
+    pub(super) fn guard_gate(&mut self, target: &Target, with_content: bool, span: &Span) {
+        let (Target::File(path) | Target::Tree(path)) = target else { return };
+        let holds_gate = || {
+            let is_at_stake =
+                |inner: &PathBuf| host::kind_of(inner).is_some() || host::kind_of(path).is_none();
+            self.places.gate_paths_in(path).iter().any(is_at_stake)
+        };
+        if self.places.is_gate(path) || with_content && holds_gate() {
+            let summary =
+                format!("changes {}, which a command gate depends on", self.places.show(path));
+            self.report_on(target.clone(), Kind::Tamper, summary, span);
+        }
+    }
+
+    /// Reports a disaster if `arg` stands for the whole of a vital folder.
+    pub(super) fn wreck_if_vital(&mut self, path: &Path, arg: &Arg, verb: &str, state: &State) {
+        let all_of = arg
+            .all_of
+            .as_ref()
+            .and_then(|folder| self.resolve(&Arg::exact(folder, &arg.span), state, true));
+        if let Some(vital) = [Some(path), all_of.as_deref()]
+            .into_iter()
+            .flatten()
+            .find(|path| self.places.is_vital(path))
+        {
+            let summary = format!("{verb} everything in {}", self.places.show(vital));
+            self.report_on(Target::Tree(vital.to_owned()), Kind::Disaster, summary, &arg.span);
+        }
+    }
+
+    /// A `write` that names no file, such as a commit, happens in the working folder.
+    pub(super) fn change_working_folder(&mut self, summary: String, cause: &Span, state: &State) {
+        match self.locate(&Arg::exact(".", cause), state, true) {
+            Some(cwd) if self.places.zone(&cwd) == Zone::Outside => {
+                // The folder brings this effect, and no word of the part spells that out.
+                let summary =
+                    format!("{summary} in {}, outside the project", self.places.show(&cwd));
+                self.report(Kind::System, summary, &(0..0));
+            }
+            _ => self.report(Kind::Write, summary, cause),
+        }
+    }
+}

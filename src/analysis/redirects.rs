@@ -1,0 +1,153 @@
+//! Redirects: the files that they open, and what a command's input and output become.
+
+use std::path::PathBuf;
+
+use super::Analyzer;
+use super::output::Input;
+use super::scripts::Content;
+use super::state::{Flow, State, merge};
+use super::value::{Arg, Value};
+use crate::catalog::Role;
+use crate::effect::{Kind, Span, Target};
+use crate::syntax::{Redirect, RedirectKind};
+use crate::text::is_digits;
+
+#[derive(Default)]
+struct Plumbing {
+    input: Option<Input>,
+    /// Standard output no longer goes where it did.
+    diverted: bool,
+    /// Other output is mixed into standard output.
+    mixed: bool,
+    /// A file is opened, which may fail and leave the command undone.
+    may_fail: bool,
+    /// Files that are written: whether by appending, and whether with standard output alone.
+    files: Vec<(PathBuf, bool, bool)>,
+}
+
+impl Analyzer<'_> {
+    pub(super) fn redirected(
+        &mut self,
+        redirects: &[Redirect],
+        mut state: State,
+        work: impl FnOnce(&mut Self, State) -> Flow,
+    ) -> Flow {
+        if redirects.is_empty() {
+            return work(self, state);
+        }
+        let plumbing = self.open_all(redirects, &mut state);
+        self.plumb(plumbing, state, work)
+    }
+
+    /// The redirects of a compound command are a part of their own.
+    pub(super) fn redirected_compound(
+        &mut self,
+        span: &Span,
+        redirects: &[Redirect],
+        mut state: State,
+        work: impl FnOnce(&mut Self, State) -> Flow,
+    ) -> Flow {
+        let mut plumbing = self.in_part(span.clone(), |this| this.open_all(redirects, &mut state));
+        plumbing.input = plumbing.input.map(Input::shared);
+        self.plumb(plumbing, state, work)
+    }
+
+    fn plumb(
+        &mut self,
+        plumbing: Plumbing,
+        state: State,
+        work: impl FnOnce(&mut Self, State) -> Flow,
+    ) -> Flow {
+        let undone = plumbing.may_fail.then(|| state.clone());
+        let (mut flow, output) = self.capture(|this| {
+            this.scope.input = plumbing.input.unwrap_or_else(|| this.scope.input.clone());
+            work(this, state)
+        });
+        let output =
+            if plumbing.mixed && output.as_exact() != Some("") { Value::unknown() } else { output };
+        for (path, appends, is_output) in plumbing.files {
+            let content = if is_output { output.clone() } else { Value::unknown() };
+            self.note_written(
+                path,
+                if appends { Content::Appended(content) } else { Content::Text(content) },
+            );
+        }
+        if plumbing.mixed || !plumbing.diverted {
+            self.print(output);
+        }
+        merge(&mut flow.failed, undone);
+        flow
+    }
+
+    fn open_all(&mut self, redirects: &[Redirect], state: &mut State) -> Plumbing {
+        let mut plumbing = Plumbing::default();
+        for redirect in redirects {
+            if redirect.kind == RedirectKind::Text {
+                let text = self.expand_whole(&redirect.target.pieces, &redirect.span, state);
+                plumbing.input = (redirect.fd == 0).then_some(Input::Text(text)).or(plumbing.input);
+                continue;
+            }
+            for target in self.expand_words(std::slice::from_ref(&redirect.target), state) {
+                self.open(
+                    redirect,
+                    &Arg { span: redirect.span.clone(), ..target },
+                    state,
+                    &mut plumbing,
+                );
+            }
+        }
+        plumbing
+    }
+
+    fn open(&mut self, redirect: &Redirect, target: &Arg, state: &State, plumbing: &mut Plumbing) {
+        let (text, fd) = (target.text(), redirect.fd);
+        let is_output = fd == 1 || fd == 2;
+        plumbing.diverted |= fd == 1;
+        if redirect.kind == RedirectKind::Duplicate
+            && target.value.as_code().is_some_and(|text| text == "-" || is_digits(text))
+        {
+            let stays_output = matches!(target.as_exact(), Some("1" | "2" | "-"));
+            self.changes.streams_moved |= is_output && !stays_output;
+            plumbing.mixed |= text == "1" || !stays_output;
+            plumbing.may_fail |= !stays_output;
+            plumbing.input =
+                (fd == 0).then_some(Input::Pipe(Value::unknown())).or(plumbing.input.take());
+            return;
+        }
+        plumbing.may_fail |= text != "/dev/null";
+        plumbing.mixed |= text == "/dev/stdout" || text == "/dev/fd/1";
+        if let Some(address) = text.strip_prefix("/dev/tcp/").or(text.strip_prefix("/dev/udp/")) {
+            let host = super::url::host_of(&target.with_text(address));
+            let summary = format!("connects to {}", host.as_deref().unwrap_or("another machine"));
+            self.report_on(
+                host.map_or(Target::Unnamed, Target::Host),
+                Kind::Network,
+                summary,
+                &target.span,
+            );
+            plumbing.input = Some(Input::Pipe(Value::unknown()));
+            return;
+        }
+        // To a redirect, `-` is a file like any other.
+        let target = &if text == "-" { target.with_text("./-") } else { target.clone() };
+        if redirect.kind == RedirectKind::Read {
+            self.changes.streams_moved |= is_output;
+            self.access(Role::Read, target, state);
+            if fd == 0 {
+                plumbing.input = Some(self.input_from(target));
+            }
+            return;
+        }
+        let appends = redirect.kind == RedirectKind::Append;
+        let written = self.scoped(|this| {
+            this.scope.redirecting = true;
+            this.access(if appends { Role::Create } else { Role::Write }, target, state)
+        });
+        if fd == 0 {
+            // `<>` reads as well.
+            self.access(Role::Read, target, state);
+            plumbing.input = Some(Input::Pipe(Value::unknown()));
+        }
+        plumbing.files.extend(written.map(|path| (path, appends, fd == 1)));
+    }
+}

@@ -1,0 +1,204 @@
+//! What the shell holds at one point on one path through a line.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::record::Frame;
+use super::value::Value;
+use crate::places::Places;
+use crate::syntax::{Command, Outcome};
+
+/// More paths than this through a line are merged into one that knows less.
+const MOST_STATES: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Folder {
+    /// As `$PWD` has it, links and all.
+    pub logical: PathBuf,
+    pub real: PathBuf,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Variable {
+    /// None if it is unset; several for an array.
+    pub values: Vec<Value>,
+    pub exported: bool,
+    pub read_only: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Function {
+    pub body: Rc<Command>,
+    pub frame: Rc<Frame>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Shell {
+    /// `None` when it is not known.
+    pub cwd: Option<Folder>,
+    pub previous: Option<Folder>,
+    pub pushed: Vec<Option<Folder>>,
+    /// Those set on the line. Any other is inherited, and not known.
+    pub variables: BTreeMap<String, Rc<Variable>>,
+    /// The names declared `local` in the current function.
+    pub locals: Vec<String>,
+    /// `None` for a name whose definition depends on the path taken.
+    pub functions: BTreeMap<String, Option<Rc<Function>>>,
+    pub traps: Vec<Rc<Frame>>,
+    /// `$0`, then `$1` and on, when they are known.
+    pub script_name: Option<Value>,
+    pub arguments: Option<Vec<Value>>,
+}
+
+/// A shell that is copied only when it changes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct State(Rc<Shell>);
+
+impl std::ops::Deref for State {
+    type Target = Shell;
+
+    fn deref(&self) -> &Shell {
+        &self.0
+    }
+}
+
+impl State {
+    pub fn new(places: &Places) -> State {
+        let cwd = Folder { logical: places.cwd.clone(), real: places.cwd.clone() };
+        State(Rc::new(Shell { cwd: Some(cwd), ..Shell::default() }))
+    }
+
+    pub fn edit(&mut self) -> &mut Shell {
+        Rc::make_mut(&mut self.0)
+    }
+
+    pub fn real_cwd(&self) -> Option<&Path> {
+        self.cwd.as_ref().map(|cwd| cwd.real.as_path())
+    }
+
+    /// The state for a program that works in another folder.
+    pub fn in_folder(&self, real: Option<PathBuf>) -> State {
+        let mut moved = self.clone();
+        moved.edit().cwd = real.map(|real| Folder { logical: real.clone(), real });
+        moved
+    }
+
+    /// The state of a new shell that this one starts.
+    pub fn child(&self, script_name: Option<Value>, arguments: Vec<Value>) -> State {
+        let mut variables = self.variables.clone();
+        variables.retain(|_, variable| variable.exported);
+        State(Rc::new(Shell {
+            cwd: self.cwd.clone(),
+            variables,
+            script_name,
+            arguments: Some(arguments),
+            ..Shell::default()
+        }))
+    }
+
+    /// Keeps only what also holds in `other`.
+    fn widen(&mut self, other: &State) {
+        fn keep_if_equal<T: PartialEq + Default>(own: &mut T, other: &T) {
+            if own != other {
+                *own = T::default();
+            }
+        }
+        let shell = self.edit();
+        keep_if_equal(&mut shell.cwd, &other.cwd);
+        keep_if_equal(&mut shell.previous, &other.previous);
+        keep_if_equal(&mut shell.pushed, &other.pushed);
+        keep_if_equal(&mut shell.arguments, &other.arguments);
+        for (name, theirs) in &other.variables {
+            shell.variables.entry(name.clone()).or_insert_with(|| {
+                Rc::new(Variable { values: vec![Value::unknown()], ..**theirs })
+            });
+        }
+        for (name, own) in &mut shell.variables {
+            let theirs = other.variables.get(name);
+            if theirs != Some(own) {
+                let value = match (&own.values[..], theirs.map(|theirs| &theirs.values[..])) {
+                    ([own], Some([theirs])) => own.or(theirs),
+                    _ => Value::unknown(),
+                };
+                let read_only = own.read_only || theirs.is_some_and(|theirs| theirs.read_only);
+                let exported = own.exported || theirs.is_some_and(|theirs| theirs.exported);
+                *own = Rc::new(Variable { values: vec![value], exported, read_only });
+            }
+        }
+        for name in other.functions.keys() {
+            shell.functions.entry(name.clone()).or_default();
+        }
+        for (name, own) in &mut shell.functions {
+            keep_if_equal(own, other.functions.get(name).unwrap_or(&None));
+        }
+        extend_unique(&mut shell.locals, other.locals.iter().cloned());
+        extend_unique(&mut shell.traps, other.traps.iter().cloned());
+    }
+}
+
+fn extend_unique<T: PartialEq>(list: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
+    for item in more {
+        if !list.contains(&item) {
+            list.push(item);
+        }
+    }
+}
+
+/// Adds the states that `states` lacks.
+pub fn merge(states: &mut Vec<State>, more: impl IntoIterator<Item = State>) {
+    for state in more {
+        extend_unique(states, [state]);
+        if states.len() > MOST_STATES {
+            widen(states);
+        }
+    }
+}
+
+/// Replaces `states` with one that covers them all.
+pub fn widen(states: &mut Vec<State>) {
+    while states.len() > 1 {
+        let last = states.remove(1);
+        states[0].widen(&last);
+    }
+}
+
+/// The states that a command can leave behind, by its outcome.
+#[derive(Default)]
+pub struct Flow {
+    pub succeeded: Vec<State>,
+    pub failed: Vec<State>,
+}
+
+impl Flow {
+    pub fn either(states: Vec<State>) -> Flow {
+        Flow { succeeded: states.clone(), failed: states }
+    }
+
+    pub fn after(&mut self, outcome: Outcome) -> &mut Vec<State> {
+        match outcome {
+            Outcome::Success => &mut self.succeeded,
+            Outcome::Failure => &mut self.failed,
+        }
+    }
+
+    pub fn add(&mut self, other: Flow) {
+        merge(&mut self.succeeded, other.succeeded);
+        merge(&mut self.failed, other.failed);
+    }
+
+    pub fn all(mut self) -> Vec<State> {
+        merge(&mut self.succeeded, self.failed);
+        self.succeeded
+    }
+
+    pub fn each(&mut self) -> impl Iterator<Item = &mut State> {
+        self.succeeded.iter_mut().chain(&mut self.failed)
+    }
+}
+
+impl From<State> for Flow {
+    fn from(state: State) -> Flow {
+        Flow::either(vec![state])
+    }
+}

@@ -1,0 +1,148 @@
+//! What is known of a piece of text that the shell works out.
+
+use std::rc::Rc;
+
+use super::file_set::FileSet;
+use crate::catalog::{Certainty, Word};
+use crate::effect::Span;
+use crate::text::is_digits;
+
+/// Stands for the computed stretch of a value's text. A computed number is `1`.
+pub const HOLE: &str = "…";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Known {
+    Exactly,
+    /// The computed stretch is digits.
+    AsNumber,
+    /// The computed stretch is a harmless name, with no leading dash.
+    AsWord,
+    /// The computed stretch is the path of one of these files.
+    AsFile(Rc<FileSet>),
+    Not,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Value {
+    pub text: String,
+    pub known: Known,
+}
+
+impl Value {
+    pub fn exact(text: impl Into<String>) -> Value {
+        Value { text: text.into(), known: Known::Exactly }
+    }
+
+    pub fn computed(known: Known) -> Value {
+        Value { text: if known == Known::AsNumber { "1" } else { HOLE }.to_owned(), known }
+    }
+
+    pub fn unknown() -> Value {
+        Value::computed(Known::Not)
+    }
+
+    pub fn number() -> Value {
+        Value::computed(Known::AsNumber)
+    }
+
+    pub fn as_exact(&self) -> Option<&str> {
+        (self.known == Known::Exactly).then_some(&self.text)
+    }
+
+    /// The text, if it is known but for numbers, which cannot change what code means.
+    pub fn as_code(&self) -> Option<&str> {
+        matches!(self.known, Known::Exactly | Known::AsNumber).then_some(&self.text)
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.as_code().is_some_and(|text| is_digits(text.trim().trim_start_matches('-')))
+    }
+
+    pub fn push(&mut self, more: &Value) {
+        use Known::*;
+        self.known = match (&self.known, &more.known) {
+            (Exactly, known) | (known, Exactly) => known.clone(),
+            (AsNumber, AsNumber) => AsNumber,
+            (AsNumber | AsWord, AsNumber | AsWord) => AsWord,
+            _ => Not,
+        };
+        self.text.push_str(&more.text);
+    }
+
+    pub fn joined<'a>(values: impl IntoIterator<Item = &'a Value>, separator: &str) -> Value {
+        let mut all = Value::exact("");
+        for (index, value) in values.into_iter().enumerate() {
+            all.text.push_str(if index > 0 { separator } else { "" });
+            all.push(value);
+        }
+        all
+    }
+
+    /// What is known of a value that is this one or `other`.
+    pub fn or(&self, other: &Value) -> Value {
+        let is_word = |value: &Value| value.is_number() || *value == Value::computed(Known::AsWord);
+        match () {
+            () if self == other => self.clone(),
+            () if self.is_number() && other.is_number() => Value::number(),
+            () if is_word(self) && is_word(other) => Value::computed(Known::AsWord),
+            () => Value::unknown(),
+        }
+    }
+}
+
+/// One word of a command, after expansion.
+#[derive(Clone, Debug)]
+pub struct Arg {
+    pub value: Value,
+    /// The word that it came from, in the current frame.
+    pub span: Span,
+    /// It is unknown and unquoted, so it could be any number of words.
+    pub splits: bool,
+    /// It came from a glob that matches everything in this folder.
+    pub all_of: Option<String>,
+}
+
+impl Arg {
+    pub fn new(value: Value, span: &Span) -> Arg {
+        Arg { value, span: span.clone(), splits: false, all_of: None }
+    }
+
+    pub fn exact(text: &str, span: &Span) -> Arg {
+        Arg::new(Value::exact(text), span)
+    }
+
+    /// A word that no text spells out, such as a default.
+    pub fn implied(text: &str) -> Arg {
+        Arg::exact(text, &(0..0))
+    }
+
+    pub fn text(&self) -> &str {
+        &self.value.text
+    }
+
+    pub fn as_exact(&self) -> Option<&str> {
+        self.value.as_exact()
+    }
+
+    /// The same word with a stretch of its text, such as a flag's value.
+    pub fn with_text(&self, text: &str) -> Arg {
+        Arg {
+            value: Value { text: text.to_owned(), known: self.value.known.clone() },
+            ..self.clone()
+        }
+    }
+
+    pub fn as_word(&self) -> Word<'_> {
+        let before_hole = self.text().split(HOLE).next().unwrap_or_default();
+        let hides_flag = before_hole.starts_with('-') && !before_hole.contains('=');
+        let certainty = match self.value.known {
+            Known::Exactly => Certainty::Exact,
+            Known::AsNumber => Certainty::Shaped,
+            _ if self.splits => Certainty::AnyWords,
+            Known::Not if before_hole.is_empty() => Certainty::AnyWord,
+            _ if hides_flag => Certainty::AnyWord,
+            _ => Certainty::Shaped,
+        };
+        Word { text: self.text(), certainty }
+    }
+}

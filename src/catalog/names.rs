@@ -1,0 +1,131 @@
+//! What the names of environment variables and git settings mean. Each list is globs.
+
+use crate::text::any_wildcard;
+
+/// What setting a variable or a git key can do to the commands that follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sway {
+    Harmless,
+    /// Tunes a compiler, interpreter or test runner.
+    Toolchain,
+    Unlisted,
+    /// Decides which code runs, or how the shell reads what follows.
+    Steering,
+    /// Configures this gate or an agent's hooks.
+    Gate,
+}
+
+const GATE_VARIABLES: &str =
+    "BASH_CONFIRM_* RM_GUARD_* PI_CODING_AGENT_DIR CLAUDE_CONFIG_DIR CODEX_HOME";
+
+/// These name a program, so `PAGER=cat` is harmless and other values are not.
+const PROGRAM_VARIABLES: &str = "PAGER *_PAGER MANPAGER EDITOR VISUAL *_EDITOR BROWSER *ASKPASS";
+const IDLE_PROGRAMS: [&str; 6] = ["", "cat", "true", "false", ":", "less"];
+
+const STEERING_VARIABLES: &str = "
+    PATH LD_* DYLD_* GCONV_PATH LOCPATH IFS ENV BASH_ENV BASH_FUNC_* BASH_ALIASES BASH_CMDS BASH_COMPAT
+    BASH_XTRACEFD BASH_LOADABLES_PATH BASHOPTS SHELLOPTS POSIXLY_CORRECT CDPATH GLOBIGNORE EXECIGNORE
+    PS0 PS1 PS2 PS4 PROMPT_COMMAND SHELL ZDOTDIR PWD OLDPWD RANDOM SRANDOM SECONDS OPTIND HISTCMD
+    HISTFILE LESS LESSOPEN LESSCLOSE LESSKEY* MANOPT MANROFFOPT GREP_OPTIONS RIPGREP_CONFIG_PATH
+    TAR_OPTIONS AWKPATH AWKLIBPATH RSYNC_RSH CURL_HOME WGETRC GIT_DIR GIT_COMMON_DIR GIT_WORK_TREE
+    GIT_INDEX_FILE GIT_*OBJECT_DIRECTOR* GIT_CONFIG* GIT_EXEC_PATH GIT_EXTERNAL_DIFF GIT_SSH*
+    GIT_PROXY_COMMAND GIT_TEMPLATE_DIR GIT_TRACE* GIT_ALLOW_PROTOCOL";
+
+const HARMLESS_VARIABLES: &str = "
+    LANG LANGUAGE LC_* TZ TERM COLORTERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR* GREP_COLOR*
+    LS_COLORS CI DEBUG VERBOSE TIMEFORMAT TIME_STYLE QUOTING_STYLE DEBIAN_FRONTEND GIT_AUTHOR_*
+    GIT_COMMITTER_* GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS GIT_MERGE_AUTOEDIT GIT_LFS_SKIP_SMUDGE
+    GH_PROMPT_DISABLED GH_NO_UPDATE_NOTIFIER HOMEBREW_NO_* DO_NOT_TRACK *_TELEMETRY_DISABLED";
+
+const TOOLCHAIN_VARIABLES: &str = "
+    NODE_* PYTHON* PYTEST_* VIRTUAL_ENV UV_* DJANGO_* FLASK_* RUST* CARGO_* GOCACHE GOMODCACHE GOPATH
+    GOFLAGS GOOS GOARCH GOTOOLCHAIN GOWORK GOTMPDIR GODEBUG GOMAXPROCS GOEXPERIMENT GOLANGCI_* CGO_*
+    JAVA_* GRADLE_* MAVEN_* ANDROID_* DOTNET_* ASPNETCORE_* RAILS_* RACK_ENV BUNDLE_* MIX_ENV CC CXX
+    CFLAGS CXXFLAGS CPPFLAGS LDFLAGS PKG_CONFIG_PATH CMAKE_* MAKEFLAGS VITE_* NEXT_* BUN_* MISE_*
+    PLAYWRIGHT_* CUDA_* OMP_* MPLBACKEND APP_ENV LOG_LEVEL PORT";
+
+/// These are exported already, so even a plain assignment reaches programs.
+const ALWAYS_EXPORTED: &str = "HOME TMPDIR XDG_*";
+
+const SECRET_VARIABLES: &str = "
+    *TOKEN *TOKEN_* *SECRET* *PASSWORD* *PASSWD* *PASSPHRASE* *_PASS *_PWD *_KEY *_KEY_ID *APIKEY*
+    *CREDENTIAL* *_AUTH *_PAT *_DSN *_COOKIE *DATABASE_UR? *_DB_UR? *REDIS_URL *MONGO*_UR? *POSTGRES*_URL
+    *WEBHOOK* *CONNECTION_STRING";
+const NOT_SECRET_VARIABLES: &str = "*_FILE *_PATH *_DIR *PUBLIC_KEY *_COUNT *_LIMIT";
+
+const NUMERIC_VARIABLES: &str =
+    "RANDOM SRANDOM SECONDS EPOCHSECONDS LINENO UID EUID PPID BASHPID SHLVL PIPESTATUS OPTIND";
+
+/// The effect of setting `name`; `value` is `None` when it is computed.
+pub fn variable_sway(name: &str, value: Option<&str>) -> Sway {
+    // Every listed name is in capitals, and most names that scripts make up are not.
+    if !name.starts_with(|c: char| c.is_ascii_uppercase()) {
+        return Sway::Unlisted;
+    }
+    let lists = [
+        (GATE_VARIABLES, Sway::Gate),
+        (PROGRAM_VARIABLES, program_sway(value)),
+        (STEERING_VARIABLES, Sway::Steering),
+        (HARMLESS_VARIABLES, Sway::Harmless),
+        (TOOLCHAIN_VARIABLES, Sway::Toolchain),
+    ];
+    first_listed(&lists, name)
+}
+
+pub fn is_always_exported(name: &str) -> bool {
+    any_wildcard(ALWAYS_EXPORTED, name)
+}
+
+pub fn is_secret_variable(name: &str) -> bool {
+    let name = name.to_ascii_uppercase();
+    any_wildcard(SECRET_VARIABLES, &name) && !any_wildcard(NOT_SECRET_VARIABLES, &name)
+}
+
+/// Whether bash itself keeps a number in this variable.
+pub fn is_numeric_variable(name: &str) -> bool {
+    any_wildcard(NUMERIC_VARIABLES, name)
+}
+
+const PROGRAM_GIT_KEYS: &str =
+    "core.pager pager.* core.editor sequence.editor core.fsmonitor credential.helper";
+
+const STEERING_GIT_KEYS: &str = "
+    alias.* include.* includeif.* core.hookspath core.sshcommand core.askpass core.gitproxy core.worktree
+    core.alternaterefscommand core.attributesfile credential.* filter.* hook.* diff.external *.command
+    *.textconv *.cmd *.driver *.program *.path *.helper *.uploadpack *.receivepack *.proxy *.url *.pushurl
+    *insteadof remote.*.push remote.*.mirror remote.*.vcs protocol.* uploadpack.* submodule.*.update
+    init.templatedir interactive.difffilter gpg.ssh.defaultkeycommand sendemail.* trace2.* man.* web.*
+    browser.* instaweb.* http.* safe.* clean.requireforce help.autocorrect";
+
+const HARMLESS_GIT_KEYS: &str = "
+    user.name user.email color.* advice.* column.* status.* log.date log.decorate log.follow format.pretty
+    pretty.* grep.* blame.date core.quotepath core.autocrlf core.safecrlf core.eol core.filemode
+    core.ignorecase core.abbrev core.whitespace core.longpaths core.commentchar diff.renames
+    diff.renamelimit diff.algorithm diff.noprefix diff.mnemonicprefix diff.context diff.colormoved
+    commit.gpgsign tag.gpgsign tag.sort branch.sort init.defaultbranch pull.rebase pull.ff
+    push.autosetupremote fetch.prune merge.conflictstyle merge.ff rerere.enabled gc.auto i18n.*";
+
+/// The effect of setting a git key; `value` is `None` when it is computed.
+pub fn git_key_sway(key: &str, value: Option<&str>) -> Sway {
+    let lists = [
+        (PROGRAM_GIT_KEYS, program_sway(value)),
+        (STEERING_GIT_KEYS, Sway::Steering),
+        (HARMLESS_GIT_KEYS, Sway::Harmless),
+    ];
+    first_listed(&lists, &key.to_ascii_lowercase())
+}
+
+fn program_sway(value: Option<&str>) -> Sway {
+    if value.is_some_and(|value| IDLE_PROGRAMS.contains(&value)) {
+        Sway::Harmless
+    } else {
+        Sway::Steering
+    }
+}
+
+fn first_listed(lists: &[(&str, Sway)], name: &str) -> Sway {
+    lists
+        .iter()
+        .find(|(globs, _)| any_wildcard(globs, name))
+        .map_or(Sway::Unlisted, |&(_, sway)| sway)
+}

@@ -1,0 +1,151 @@
+//! The one git runner. It runs nothing that a repository configures, and is killed at a deadline.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use super::files::{kind_of, read_text};
+use crate::os;
+
+/// Settings under which a read-only git command could start a program.
+const SWITCHED_OFF: [&str; 8] = [
+    "core.fsmonitor=false",
+    "core.hooksPath=/dev/null",
+    "log.showSignature=false",
+    "diff.ignoreSubmodules=all",
+    "status.submoduleSummary=false",
+    "submodule.recurse=false",
+    "protocol.allow=never",
+    "core.quotePath=false",
+];
+
+/// A work tree, found without running git.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Repository {
+    pub top: PathBuf,
+}
+
+impl Repository {
+    pub fn around(path: &Path) -> Option<Repository> {
+        let top = path.ancestors().find(|folder| kind_of(&folder.join(".git")).is_some())?;
+        Some(Repository { top: top.to_owned() })
+    }
+
+    fn git_folder(&self) -> PathBuf {
+        let mark = self.top.join(".git");
+        let pointer = read_text(&mark, 4096);
+        let linked = pointer.as_deref().and_then(|text| text.strip_prefix("gitdir:"));
+        linked.map_or(mark, |folder| self.top.join(folder.trim()))
+    }
+
+    /// The branch that is checked out.
+    pub fn branch(&self) -> Option<String> {
+        let head = read_text(&self.git_folder().join("HEAD"), 4096)?;
+        Some(head.strip_prefix("ref: refs/heads/")?.trim().to_owned())
+    }
+
+    /// The main work tree, if this is a linked one that the main repository lists as its own.
+    pub fn main_work_tree(&self) -> Option<PathBuf> {
+        let folder = self.git_folder().canonicalize().ok()?;
+        let listed =
+            folder.join(read_text(&folder.join("gitdir"), 4096)?.trim()).canonicalize().ok()?;
+        let common = folder.parent().filter(|parent| parent.ends_with("worktrees"))?.parent()?;
+        let main = if common.ends_with(".git") { common.parent()? } else { common };
+        (listed == self.top.join(".git")).then(|| main.to_owned())
+    }
+}
+
+pub struct Git {
+    folder: PathBuf,
+    deadline: Instant,
+    filters: OnceCell<Option<Vec<String>>>,
+}
+
+impl Git {
+    pub fn new(folder: &Path, deadline: Instant) -> Git {
+        Git { folder: folder.to_owned(), deadline, filters: OnceCell::new() }
+    }
+
+    /// The output of a command that does not read the work tree's files; `None` if it fails.
+    pub fn ask(&self, arguments: &[&str]) -> Option<String> {
+        self.run(&[], arguments).filter(|(succeeded, _)| *succeeded).map(|(_, output)| output)
+    }
+
+    /// Like [`Git::ask`], for commands such as `status` and `diff`, which pass files through filters.
+    pub fn compare(&self, arguments: &[&str]) -> Option<String> {
+        let filters = self.filters.get_or_init(|| {
+            let (_, keys) =
+                self.run(&[], &["config", "-z", "--name-only", "--get-regexp", r"^filter\."])?;
+            Some(keys.split_terminator('\0').map(str::to_owned).collect())
+        });
+        self.run(filters.as_ref()?, arguments)
+            .filter(|(succeeded, _)| *succeeded)
+            .map(|(_, output)| output)
+    }
+
+    fn run(&self, blanked: &[String], arguments: &[&str]) -> Option<(bool, String)> {
+        let mut git = Command::new("git");
+        git.env_clear().envs(
+            ["HOME", "XDG_CONFIG_HOME"].iter().filter_map(|name| Some((name, env::var_os(name)?))),
+        );
+        // A relative folder on PATH would let the repository supply `git` itself.
+        let path = env::var_os("PATH").unwrap_or_default();
+        git.env(
+            "PATH",
+            env::join_paths(env::split_paths(&path).filter(|folder| folder.is_absolute())).ok()?,
+        );
+        git.envs([
+            ("GIT_OPTIONAL_LOCKS", "0"),
+            ("GIT_NO_LAZY_FETCH", "1"),
+            ("GIT_ALLOW_PROTOCOL", ""),
+            ("LC_ALL", "C"),
+        ]);
+        // Through the environment, as `-c` cannot carry a key that holds `=`.
+        let settings = SWITCHED_OFF.iter().filter_map(|setting| setting.split_once('='));
+        let settings: Vec<_> =
+            settings.chain(blanked.iter().map(|key| (key.as_str(), ""))).collect();
+        git.env("GIT_CONFIG_COUNT", settings.len().to_string());
+        for (index, (key, value)) in settings.iter().enumerate() {
+            git.env(format!("GIT_CONFIG_KEY_{index}"), key)
+                .env(format!("GIT_CONFIG_VALUE_{index}"), value);
+        }
+        // A git too old to read those variables refuses this option, and so runs nothing.
+        git.arg("--config-env=color.ui=GIT_OPTIONAL_LOCKS")
+            .arg("--no-pager")
+            .arg("-C")
+            .arg(&self.folder);
+        let (status, output) = os::output_by(git.args(arguments), self.deadline)?;
+        Some((status.success(), String::from_utf8_lossy(&output).into_owned()))
+    }
+
+    /// The files at or under `paths` that are in the index, each with the id of its content.
+    pub fn tracked(&self, paths: &[&Path]) -> Option<HashMap<PathBuf, String>> {
+        let listing =
+            self.ask(&with_paths(&["--literal-pathspecs", "ls-files", "--stage", "-z"], paths)?)?;
+        let entry = |line: &str| {
+            let (details, name) = line.split_once('\t')?;
+            Some((self.folder.join(name), details.split(' ').nth(1)?.to_owned()))
+        };
+        listing.split_terminator('\0').map(entry).collect()
+    }
+
+    /// The ids of the content that `files` have now.
+    pub fn content_ids(&self, files: &[&Path]) -> Option<Vec<String>> {
+        let ids = self.ask(&with_paths(&["hash-object", "--no-filters"], files)?)?;
+        Some(ids.lines().map(str::to_owned).collect())
+    }
+
+    pub fn ignores(&self, path: &Path) -> bool {
+        with_paths(&["check-ignore", "-q"], &[path])
+            .and_then(|arguments| self.ask(&arguments))
+            .is_some()
+    }
+}
+
+fn with_paths<'a>(arguments: &[&'a str], paths: &[&'a Path]) -> Option<Vec<&'a str>> {
+    let words = arguments.iter().chain(&["--"]).map(|&word| Some(word));
+    words.chain(paths.iter().map(|path| path.to_str())).collect()
+}

@@ -1,0 +1,63 @@
+//! Finds the user's folders and the project.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use directories::BaseDirs;
+
+use super::files::{kind_of, resolve};
+use crate::places::{PROJECT_SETTINGS, PROJECT_WHITELIST, Places};
+
+/// The places for a command that runs in `cwd`, in the project at `root` if the caller knows it.
+/// `own_files` are further files that the gate reads.
+pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> Result<Places> {
+    let here = || env::current_dir().context("cannot find the working directory");
+    let cwd = cwd.map_or_else(here, |cwd| real_folder(cwd, "--cwd"))?;
+    let marked = || cwd.ancestors().find(|folder| is_marked(folder)).map(Path::to_owned);
+    let project = root.map(|root| real_folder(root, "--root")).transpose()?.or_else(marked);
+
+    let user = BaseDirs::new().context("cannot find the home folder; set HOME")?;
+    ensure!(user.home_dir().is_absolute(), "HOME is not an absolute path");
+    let follow = |base: &Path, path: &Path| {
+        resolve(base, path, true, &|_| false).unwrap_or_else(|| base.join(path))
+    };
+    let home = follow(&cwd, user.home_dir());
+    let real = |path: &Path| match path.strip_prefix(user.home_dir()).or(path.strip_prefix("~")) {
+        Ok(inner) => follow(&home, inner),
+        Err(_) => follow(&cwd, &std::path::absolute(path).unwrap_or_else(|_| path.to_owned())),
+    };
+    let from_env = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let agent_folder = from_env("PI_CODING_AGENT_DIR").unwrap_or_else(|| "~/.pi/agent".into());
+
+    let mut places = Places {
+        temp: from_env("TMPDIR").map(|temp| real(&temp)),
+        agent_folder: real(&agent_folder),
+        config_folder: real(&user.config_dir().join("bash-confirm")),
+        state_folder: real(&user.state_dir().unwrap_or(user.data_local_dir()).join("bash-confirm")),
+        own_files: own_files.iter().map(|file| real(file)).chain(env::current_exe().ok()).collect(),
+        in_project: project.as_ref().is_some_and(|project| !home.starts_with(project)),
+        root: project.unwrap_or_else(|| cwd.clone()),
+        home,
+        cwd,
+    };
+    places.in_project &= !places.is_temp_folder(&places.root);
+    Ok(places)
+}
+
+/// Whether programs already inherit the variable, so that assigning it reaches them.
+pub fn is_exported(name: &str) -> bool {
+    env::var_os(name).is_some()
+}
+
+fn is_marked(folder: &Path) -> bool {
+    [".git", PROJECT_SETTINGS, PROJECT_WHITELIST]
+        .iter()
+        .any(|mark| kind_of(&folder.join(mark)).is_some())
+}
+
+fn real_folder(path: &Path, option: &str) -> Result<PathBuf> {
+    let real = fs::canonicalize(path).with_context(|| format!("{option} {}", path.display()))?;
+    ensure!(real.is_dir(), "{option} {}: not a folder", path.display());
+    Ok(real)
+}

@@ -1,0 +1,56 @@
+//! A bounded look through a folder, nearest files first.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::FileKind;
+
+pub struct Found<'a> {
+    pub folder: &'a Path,
+    pub name: &'a str,
+    pub kind: FileKind,
+    /// 1 for what lies directly in the root.
+    pub depth: usize,
+}
+
+impl Found<'_> {
+    pub fn path(&self) -> PathBuf {
+        self.folder.join(self.name)
+    }
+}
+
+pub enum Step {
+    Pass,
+    Enter,
+    /// Enter it once everything else has been seen.
+    EnterLast,
+    Stop,
+}
+
+/// Shows `visit` what lies under `root`. False if it stopped early: when told to, or when `allowance`
+/// ran out. Each name costs 1 and each folder 20, which is about their cost in time.
+pub fn walk(root: &Path, allowance: &mut usize, mut visit: impl FnMut(&Found) -> Step) -> bool {
+    const FOLDER_COST: usize = 20;
+    let (mut soon, mut last) = (VecDeque::from([(root.to_owned(), 1)]), VecDeque::new());
+    while let Some((folder, depth)) = soon.pop_front().or_else(|| last.pop_front()) {
+        *allowance = allowance.saturating_sub(FOLDER_COST);
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+            let Some(left) = allowance.checked_sub(1) else { return false };
+            *allowance = left;
+            let kind = entry.file_type().map_or(FileKind::Special, FileKind::from);
+            match visit(&Found {
+                folder: &folder,
+                name: &entry.file_name().to_string_lossy(),
+                kind,
+                depth,
+            }) {
+                Step::Pass => {}
+                Step::Enter => soon.push_back((entry.path(), depth + 1)),
+                Step::EnterLast => last.push_back((entry.path(), depth + 1)),
+                Step::Stop => return false,
+            }
+        }
+    }
+    true
+}

@@ -1,0 +1,58 @@
+//! Text to an unresolved tree. This is the only code that knows the parser, rable.
+
+mod lower;
+mod pieces;
+mod tree;
+
+pub use tree::*;
+
+/// How deeply commands and expansions may nest.
+pub const MOST_NESTING: usize = 64;
+
+/// Bytes that may be parsed again in search of where a substitution or the valid text ends.
+const REPARSE_ALLOWANCE: usize = 8 << 20;
+
+/// The commands in `source`. What cannot be read is in the tree as `Unreadable`, after the complete
+/// lines before it, which bash would have run.
+pub fn parse(source: &str) -> Command {
+    let unreadable = |why: String| Command::Unreadable { span: 0..source.len(), why };
+    if let Err(why) = check_depth(source) {
+        return unreadable(why);
+    }
+    let error = match rable::parse(source, false) {
+        Ok(nodes) => return lower::script(source, &nodes),
+        Err(error) => error,
+    };
+    let why = format!("has a syntax error on line {}: {}", error.line(), error.message());
+    let line_ends: Vec<_> =
+        source.match_indices('\n').map(|(at, _)| at).take(error.line()).collect();
+    let affordable = line_ends.iter().rev().take(REPARSE_ALLOWANCE / source.len().max(1));
+    let mut prefixes = affordable.map(|&end| &source[..end]);
+    match prefixes.find_map(|prefix| Some((prefix, rable::parse(prefix, false).ok()?))) {
+        None => unreadable(why),
+        Some((prefix, nodes)) => Command::Sequence(vec![
+            lower::script(prefix, &nodes),
+            Command::Unreadable { span: prefix.len() + 1..source.len(), why },
+        ]),
+    }
+}
+
+/// Refuses plainly deep nesting before the parser recurses into it.
+fn check_depth(source: &str) -> Result<(), String> {
+    let mut depth = 0_usize;
+    for pair in source.as_bytes().windows(2) {
+        match pair {
+            [b'$' | b'<' | b'>' | b'(', b'('] | [b'$', b'{' | b'['] => depth += 1,
+            [_, b')' | b'}' | b']'] => depth = depth.saturating_sub(1),
+            _ => continue,
+        }
+        if depth > MOST_NESTING {
+            return Err(too_deep());
+        }
+    }
+    Ok(())
+}
+
+pub fn too_deep() -> String {
+    format!("nests more than {MOST_NESTING} levels deep")
+}

@@ -1,0 +1,154 @@
+//! Small jobs on text: showing it safely, quoting it, and matching it against globs.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// `text` with control, invisible and direction-changing characters spelled out. Line breaks stay.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\n' => shown.push(c),
+            '\t' | '\r' => shown.extend(c.escape_default()),
+            _ if is_invisible(c) => shown.extend(c.escape_unicode()),
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
+
+/// Like [`visible`], on one line.
+pub fn visible_line(text: &str) -> String {
+    visible(text).replace('\n', "\\n")
+}
+
+fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || (c.is_whitespace() && c != ' ')
+        || matches!(c,
+            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}'
+            | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{2800}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}'
+            | '\u{feff}' | '\u{ffa0}' | '\u{fff0}'..='\u{fffb}' | '\u{1d173}'..='\u{1d17a}'
+            | '\u{e0000}'..='\u{e0fff}')
+}
+
+/// The first line of `text`, cut to `limit` characters, with `…` where something is left out.
+pub fn excerpt(text: &str, limit: usize) -> String {
+    let start: String = text.chars().take_while(|&c| c != '\n').take(limit).collect();
+    if start.len() < text.trim_end().len() { start + "…" } else { start }
+}
+
+/// "1 file", "2 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `word` as shell text that stands for exactly that word.
+pub fn shell_quote(word: &str) -> Cow<'_, str> {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "_-+./:,@%=".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        return word.into();
+    }
+    format!("'{}'", word.replace('\'', r"'\''")).into()
+}
+
+/// Shell text that runs exactly this program with these arguments.
+pub fn shell_join(words: &[impl AsRef<str>]) -> String {
+    let mut line = String::new();
+    for word in words.iter().map(AsRef::as_ref) {
+        if !line.is_empty() {
+            line.push(' ');
+        } else if word.contains('=') {
+            // Unquoted, a first word like this would be an assignment.
+            line.push_str("''");
+        }
+        let _ = write!(line, "{}", shell_quote(word));
+    }
+    line
+}
+
+/// Whether all of `text` matches a glob whose `*` matches any characters, `/` included.
+pub fn wildcard(glob: &str, text: &str) -> bool {
+    if glob.contains(['?', '[']) {
+        return compile_glob(glob).matches(text);
+    }
+    let mut literals = glob.split('*');
+    let Some(rest) = literals.next().and_then(|first| text.strip_prefix(first)) else {
+        return false;
+    };
+    let Some(last) = literals.next_back() else { return rest.is_empty() };
+    literals
+        .try_fold(rest, |rest, literal| rest.split_once(literal).map(|(_, after)| after))
+        .is_some_and(|rest| rest.ends_with(last))
+}
+
+/// Whether `text` matches one of a space-separated list of globs.
+pub fn any_wildcard(globs: &str, text: &str) -> bool {
+    globs.split_ascii_whitespace().any(|glob| wildcard(glob, text))
+}
+
+/// A glob for one name, as the shell reads it: `**` is `*`, and an unclosed `[` is itself.
+pub fn compile_glob(glob: &str) -> glob::Pattern {
+    let mut glob = glob.replace("[^", "[!");
+    while glob.contains("**") {
+        glob = glob.replace("**", "*");
+    }
+    glob::Pattern::new(&glob)
+        .or_else(|_| glob::Pattern::new(&glob.replace('[', "[[]")))
+        .unwrap_or_default()
+}
+
+/// The globs that `*.{ts,tsx}` stands for.
+pub fn glob_alternatives(glob: &str) -> Vec<String> {
+    const MOST_GROUPS: usize = 3;
+    let group = glob.split_once('{').and_then(|(head, rest)| Some((head, rest.split_once('}')?)));
+    match group {
+        Some((head, (choices, tail))) if tail.matches('{').count() < MOST_GROUPS => {
+            let tails = glob_alternatives(tail);
+            let join = |choice| tails.iter().map(move |tail| format!("{head}{choice}{tail}"));
+            choices.split(',').flat_map(join).collect()
+        }
+        _ => vec![glob.to_owned()],
+    }
+}
+
+/// Whether `text` is a shell variable's name.
+pub fn is_name(text: &str) -> bool {
+    !text.is_empty()
+        && !text.starts_with(|c: char| c.is_ascii_digit())
+        && text.chars().all(is_name_char)
+}
+
+pub fn is_name_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hidden_characters_are_spelled_out() {
+        assert_eq!(visible("a\x1b[2K\u{202e}\r\né"), "a\\u{1b}[2K\\u{202e}\\r\né");
+    }
+
+    #[test]
+    fn wildcards() {
+        for (glob, text) in [("a*c", "a/b/c"), ("*", ""), ("a?[^x]", "abc"), ("a[", "a[")] {
+            assert!(wildcard(glob, text), "{glob} {text}");
+        }
+        for (glob, text) in [("a*a", "a"), ("a", "ab"), ("*b*c", "cb")] {
+            assert!(!wildcard(glob, text), "{glob} {text}");
+        }
+    }
+
+    #[test]
+    fn joined_words_stay_words() {
+        assert_eq!(shell_join(&["A=1", "it's", "", "b=2"]), r"''A=1 'it'\''s' '' b=2");
+    }
+}
