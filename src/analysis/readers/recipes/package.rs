@@ -1,0 +1,16 @@
+//! Reads the scripts of a `package.json`.
+
+use super::{Finding, shell};
+
+pub fn read(file: &str, name: &str) -> Option<Vec<Finding>> {
+    let package: serde_json::Value = serde_json::from_str(file).ok()?;
+    let scripts = package.get("scripts")?;
+    scripts.get(name)?;
+    let section = file.find("\"scripts\"").unwrap_or_default();
+    let finding = |stage| {
+        let key = format!("{stage}{name}");
+        let at = section + file[section..].find(&format!("\"{key}\":")).unwrap_or_default();
+        Some(shell(file[..at].matches('\n').count() + 1, scripts.get(&key)?.as_str()?))
+    };
+    Some(["pre", "", "post"].into_iter().filter_map(finding).collect())
+}
