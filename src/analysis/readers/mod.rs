@@ -2,8 +2,21 @@
 //!
 //! Each is a pure function from text to findings. The rest of the analysis judges what they find.
 
+mod awk;
+mod code;
+mod cursor;
+mod findings;
+mod jq;
+mod lexer;
+mod recipes;
+mod sed;
+mod sql;
+#[cfg(test)]
+mod testing;
+
 use crate::catalog::{Language, Role};
 use crate::effect::Kind;
+use findings::Findings;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
@@ -24,16 +37,44 @@ pub enum Fact {
 
 /// What a program in `language` does, as far as its text shows.
 pub fn read_code(language: Language, code: &str) -> Vec<Finding> {
-    todo!("{language:?} {code}")
+    let mut found = Findings::default();
+    match language {
+        Language::Sed => sed::read(code, &mut found),
+        Language::Awk => awk::read(code, &mut found),
+        Language::Jq => jq::read(code, &mut found),
+        Language::Sql => sql::read(code, &mut found),
+        Language::Python
+        | Language::Javascript
+        | Language::Ruby
+        | Language::Perl
+        | Language::Php => {
+            code::read(language, code, &mut found);
+        }
+        Language::PackageJson | Language::Make | Language::Just => {
+            found.opaque("runs recipes that are given as code")
+        }
+    }
+    found.with_lines(code)
 }
 
 /// The names that a file of recipes goes by, in the order that its tool tries them.
 pub fn recipe_files(language: Language) -> &'static [&'static str] {
-    todo!("{language:?}")
+    match language {
+        Language::PackageJson => &["package.json"],
+        Language::Make => &["GNUmakefile", "makefile", "Makefile"],
+        Language::Just => &["justfile", "Justfile", "JUSTFILE", ".justfile"],
+        _ => &[],
+    }
 }
 
 /// What running `name` (or with none, the default recipe) does, with all that it depends on.
 /// `None` when the file has no such recipe.
 pub fn read_recipe(language: Language, file: &str, name: Option<&str>) -> Option<Vec<Finding>> {
-    todo!("{language:?} {file} {name:?}")
+    let file = file.trim_start_matches('\u{feff}');
+    match language {
+        Language::PackageJson => recipes::package::read(file, name?),
+        Language::Make => recipes::make::read(file, name),
+        Language::Just => recipes::just::read(file, name),
+        _ => None,
+    }
 }

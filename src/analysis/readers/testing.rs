@@ -1,0 +1,79 @@
+//! Runs the cases that stand beside each reader.
+
+use super::*;
+
+/// Texts with their findings, written as `describe` does. A file of recipes runs the one named `a`.
+pub type Cases = &'static [(&'static str, &'static str)];
+
+fn all_cases() -> impl Iterator<Item = (Language, &'static str, &'static str)> {
+    let small = [
+        (Language::Sed, sed::CASES),
+        (Language::Awk, awk::CASES),
+        (Language::Jq, jq::CASES),
+        (Language::Sql, sql::CASES),
+    ];
+    let tables =
+        small.into_iter().chain(code::CASES.iter().copied()).chain(recipes::CASES.iter().copied());
+    tables.flat_map(|(language, cases)| {
+        cases.iter().map(move |&(text, expected)| (language, text, expected))
+    })
+}
+
+fn describe(language: Language, text: &str) -> String {
+    let found = if recipe_files(language).is_empty() {
+        Some(read_code(language, text))
+    } else {
+        read_recipe(language, text, Some("a"))
+    };
+    let word = |finding: Finding| match finding.fact {
+        Fact::Value(Role::Argument, _) => None,
+        Fact::Value(role, value) => Some(format!("{role:?}({value})")),
+        Fact::Effect(kind, _) => Some(kind.to_string()),
+        Fact::Command(words) => Some(format!(
+            "Command({})",
+            words.iter().map(|word| word.as_deref().unwrap_or("?")).collect::<Vec<_>>().join(" ")
+        )),
+    };
+    found.map_or("none".to_owned(), |found| {
+        found.into_iter().filter_map(word).collect::<Vec<_>>().join(" ")
+    })
+}
+
+#[test]
+fn every_case_gives_its_findings() {
+    let wrong: Vec<_> = all_cases()
+        .map(|(language, text, expected)| (text, expected, describe(language, text)))
+        .filter(|(_, expected, found)| found != expected)
+        .collect();
+    assert!(wrong.is_empty(), "(text, expected, found): {wrong:#?}");
+}
+
+#[test]
+fn a_path_like_string_is_reported_with_its_line() {
+    let fact = Fact::Value(Role::Argument, ".env".to_owned());
+    assert_eq!(
+        read_code(Language::Python, "'''\n'''\r\nopen('.env')"),
+        [Finding { line: 3, fact }]
+    );
+}
+
+#[test]
+fn mutated_texts_never_panic() {
+    let alphabet: Vec<char> = "\\\"'`(){}[]<>$#/|;:=.,%@é\n\t a".chars().collect();
+    let mut state = 1u64;
+    let mut below = |limit: usize| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) as usize % limit
+    };
+    for (language, text, _) in all_cases() {
+        for _ in 0..100 {
+            let mut text: Vec<char> = text.chars().collect();
+            for _ in 0..3 {
+                let at = below(text.len() + 1);
+                let end = text.len().min(at + [0, 1, 3, 99][below(4)]);
+                text.splice(at..end, [alphabet[below(alphabet.len())]]);
+            }
+            describe(language, &String::from_iter(text));
+        }
+    }
+}
