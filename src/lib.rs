@@ -1,8 +1,35 @@
-pub mod analysis;
-pub mod catalog;
+//! A gate for shell commands. The binary is the interface; this library makes no promise of stability.
+//!
+//! ```text
+//! text ─syntax→ tree ─analysis, catalog→ effects ─policy→ verdict ─ask→ outcome ─store→ log
+//! ```
+//!
+//! A module imports only from the groups above its own, which `tests/it/layers.rs` checks.
+//! `docs/architecture.md` says where each kind of change goes.
+
+#![forbid(unsafe_code)]
+
+pub mod credentials;
 pub mod effect;
-pub mod host;
 pub mod os;
-pub mod places;
-pub mod syntax;
 pub mod text;
+
+pub mod host;
+pub mod places;
+
+pub mod catalog;
+pub mod syntax;
+
+pub mod analysis;
+
+pub mod policy;
+
+pub mod store;
+
+pub mod config;
+
+pub mod ask;
+
+pub mod gate;
+
+pub mod cli;

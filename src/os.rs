@@ -1,15 +1,16 @@
 //! Platform calls, for Linux and macOS.
 
-use std::fs::{File, OpenOptions};
+use std::fs::{DirBuilder, File, OpenOptions};
 use std::io::{self, Read};
 use std::os::fd::AsFd;
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::OFlags;
+use rustix::termios;
 
 /// Opens a regular file for reading. A FIFO or device in its place is an error, and never a wait.
 pub fn open_regular(path: &Path) -> io::Result<File> {
@@ -46,4 +47,87 @@ pub fn output_by(command: &mut Command, deadline: Instant) -> Option<(ExitStatus
     let _ = child.kill();
     let _ = child.wait();
     None
+}
+
+/// Opens a private file for appending, without following a link or waiting on a FIFO.
+pub fn open_for_append(path: &Path) -> io::Result<File> {
+    let flags = OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::NOFOLLOW;
+    OpenOptions::new()
+        .append(true)
+        .create(true)
+        .mode(0o600)
+        .custom_flags(flags.bits() as i32)
+        .open(path)
+}
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// The controlling terminal, whatever the standard streams are.
+pub fn open_terminal() -> Option<File> {
+    OpenOptions::new().read(true).write(true).open("/dev/tty").ok()
+}
+
+/// Whether this process may read the terminal: a background job would be stopped if it tried.
+pub fn is_in_foreground(terminal: &File) -> bool {
+    termios::tcgetpgrp(terminal) == Ok(rustix::process::getpgrp())
+}
+
+/// A name for the controlling terminal's login, which a later one on the same device does not share.
+pub fn terminal_session() -> Option<String> {
+    let leader = termios::tcgetsid(open_terminal()?).ok()?.as_raw_nonzero();
+    // Process ids come round again, so on Linux the leader's start time goes with it.
+    let started = leader_status(leader.get(), 19);
+    Some(format!(
+        "terminal-{leader}{}",
+        started.map(|ticks| format!("-{ticks}")).unwrap_or_default()
+    ))
+}
+
+/// Columns and rows.
+pub fn terminal_size(terminal: &File) -> Option<(usize, usize)> {
+    let size =
+        termios::tcgetwinsize(terminal).ok().filter(|size| size.ws_col > 0 && size.ws_row > 0)?;
+    Some((size.ws_col.into(), size.ws_row.into()))
+}
+
+/// A terminal that delivers single keys until this is dropped.
+pub struct RawMode {
+    terminal: File,
+    before: termios::Termios,
+}
+
+impl RawMode {
+    /// Drops what was typed before. A read then returns after a tenth of a second even with no key,
+    /// which stands in for `poll`, as macOS has none for `/dev/tty`.
+    pub fn enter(terminal: &File) -> io::Result<RawMode> {
+        let guard =
+            RawMode { terminal: terminal.try_clone()?, before: termios::tcgetattr(terminal)? };
+        let mut raw = guard.before.clone();
+        raw.make_raw();
+        raw.special_codes[termios::SpecialCodeIndex::VMIN] = 0;
+        raw.special_codes[termios::SpecialCodeIndex::VTIME] = 1;
+        termios::tcsetattr(terminal, termios::OptionalActions::Now, &raw)?;
+        termios::tcflush(terminal, termios::QueueSelector::IFlush)?;
+        Ok(guard)
+    }
+}
+
+impl Drop for RawMode {
+    fn drop(&mut self) {
+        let _ = termios::tcsetattr(&self.terminal, termios::OptionalActions::Now, &self.before);
+    }
+}
+
+/// What tells this terminal from the user's others, for as long as it is open.
+pub fn terminal_device(terminal: &File) -> Option<String> {
+    let leader = termios::tcgetsid(terminal).ok()?.as_raw_nonzero();
+    Some(leader_status(leader.get(), 4).unwrap_or_else(|| leader.to_string()))
+}
+
+/// A field of `/proc/PID/stat`, counted from the one after the program's name. Only Linux has it.
+fn leader_status(leader: i32, field: usize) -> Option<String> {
+    let status = std::fs::read_to_string(format!("/proc/{leader}/stat")).ok()?;
+    Some(status.rsplit(')').next()?.split_whitespace().nth(field)?.to_owned())
 }

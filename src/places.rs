@@ -188,10 +188,16 @@ impl Places {
 
     /// `path` as a person would write it: from the project's root, or from home.
     pub fn show(&self, path: &Path) -> String {
-        match (path.strip_prefix(&self.root), path.strip_prefix(&self.home)) {
-            (Ok(inner), _) if self.in_project && path != self.root => inner.display().to_string(),
-            (_, Ok(_)) if path == self.home => "~".to_owned(),
-            (_, Ok(inner)) if self.home.parent().is_some() => format!("~/{}", inner.display()),
+        match path.strip_prefix(&self.root) {
+            Ok(inner) if self.in_project && path != self.root => inner.display().to_string(),
+            _ => self.show_from_home(path),
+        }
+    }
+
+    pub fn show_from_home(&self, path: &Path) -> String {
+        match path.strip_prefix(&self.home) {
+            Ok(_) if path == self.home => "~".to_owned(),
+            Ok(inner) if self.home.parent().is_some() => format!("~/{}", inner.display()),
             _ => path.display().to_string(),
         }
     }

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use fancy_regex::{Regex, RegexBuilder};
+use fancy_regex::Regex;
 
 use crate::catalog::{Trait, Traits};
 use crate::host;
@@ -35,11 +35,7 @@ impl Matcher {
         } else {
             let widened: Option<Vec<_>> =
                 lines.iter().map(|line| Some(format!("(?:{})", widen(line, extended)?))).collect();
-            RegexBuilder::new(&widened?.join("|"))
-                .case_insensitive(true)
-                .build()
-                .ok()
-                .map(Matcher::Expression)
+            Regex::new(&widened?.join("|")).ok().map(Matcher::Expression)
         }
     }
 
@@ -49,11 +45,9 @@ impl Matcher {
         else {
             return true;
         };
+        let text = text.to_lowercase();
         match self {
-            Matcher::Words(words) => {
-                let text = text.to_lowercase();
-                words.iter().any(|word| text.contains(word))
-            }
+            Matcher::Words(words) => words.iter().any(|word| text.contains(word)),
             Matcher::Expression(expression) => {
                 !text.is_ascii()
                     || text
@@ -95,7 +89,7 @@ fn widen(pattern: &str, extended: bool) -> Option<String> {
             'W' | 'S' | 'D' if escaped => wide.push('.'),
             'b' | 'B' | '<' | '>' | '`' | '\'' if escaped => wide.push_str("[<>`']?"),
             _ if c.is_ascii_alphanumeric() && escaped => return None,
-            _ => wide.push_str(&fancy_regex::escape(&c.to_string())),
+            _ => wide.push_str(&fancy_regex::escape(&c.to_lowercase().to_string())),
         }
     }
     Some(wide)

@@ -1,5 +1,6 @@
 //! What the names of environment variables and git settings mean. Each list is globs.
 
+pub use crate::credentials::is_secret_name as is_secret_variable;
 use crate::text::any_wildcard;
 
 /// What setting a variable or a git key can do to the commands that follow.
@@ -23,7 +24,7 @@ const PROGRAM_VARIABLES: &str = "PAGER *_PAGER MANPAGER EDITOR VISUAL *_EDITOR B
 const IDLE_PROGRAMS: [&str; 6] = ["", "cat", "true", "false", ":", "less"];
 
 const STEERING_VARIABLES: &str = "
-    PATH LD_* DYLD_* GCONV_PATH LOCPATH IFS ENV BASH_ENV BASH_FUNC_* BASH_ALIASES BASH_CMDS BASH_COMPAT
+    PATH LD_* DYLD_* GCONV_PATH LOCPATH IFS BASH_ENV BASH_FUNC_* BASH_ALIASES BASH_CMDS BASH_COMPAT
     BASH_XTRACEFD BASH_LOADABLES_PATH BASHOPTS SHELLOPTS POSIXLY_CORRECT CDPATH GLOBIGNORE EXECIGNORE
     PS0 PS1 PS2 PS4 PROMPT_COMMAND SHELL ZDOTDIR PWD OLDPWD RANDOM SRANDOM SECONDS OPTIND HISTCMD
     HISTFILE LESS LESSOPEN LESSCLOSE LESSKEY* MANOPT MANROFFOPT GREP_OPTIONS RIPGREP_CONFIG_PATH
@@ -42,16 +43,10 @@ const TOOLCHAIN_VARIABLES: &str = "
     GOFLAGS GOOS GOARCH GOTOOLCHAIN GOWORK GOTMPDIR GODEBUG GOMAXPROCS GOEXPERIMENT GOLANGCI_* CGO_*
     JAVA_* GRADLE_* MAVEN_* ANDROID_* DOTNET_* ASPNETCORE_* RAILS_* RACK_ENV BUNDLE_* MIX_ENV CC CXX
     CFLAGS CXXFLAGS CPPFLAGS LDFLAGS PKG_CONFIG_PATH CMAKE_* MAKEFLAGS VITE_* NEXT_* BUN_* MISE_*
-    PLAYWRIGHT_* CUDA_* OMP_* MPLBACKEND APP_ENV LOG_LEVEL PORT";
+    PLAYWRIGHT_* CUDA_* OMP_* MPLBACKEND ENV APP_ENV LOG_LEVEL PORT";
 
 /// These are exported already, so even a plain assignment reaches programs.
 const ALWAYS_EXPORTED: &str = "HOME TMPDIR XDG_*";
-
-const SECRET_VARIABLES: &str = "
-    *TOKEN *TOKEN_* *SECRET* *PASSWORD* *PASSWD* *PASSPHRASE* *_PASS *_PWD *_KEY *_KEY_ID *APIKEY*
-    *CREDENTIAL* *_AUTH *_PAT *_DSN *_COOKIE *DATABASE_UR? *_DB_UR? *REDIS_URL *MONGO*_UR? *POSTGRES*_URL
-    *WEBHOOK* *CONNECTION_STRING";
-const NOT_SECRET_VARIABLES: &str = "*_FILE *_PATH *_DIR *PUBLIC_KEY *_COUNT *_LIMIT";
 
 const NUMERIC_VARIABLES: &str =
     "RANDOM SRANDOM SECONDS EPOCHSECONDS LINENO UID EUID PPID BASHPID SHLVL PIPESTATUS OPTIND";
@@ -74,11 +69,6 @@ pub fn variable_sway(name: &str, value: Option<&str>) -> Sway {
 
 pub fn is_always_exported(name: &str) -> bool {
     any_wildcard(ALWAYS_EXPORTED, name)
-}
-
-pub fn is_secret_variable(name: &str) -> bool {
-    let name = name.to_ascii_uppercase();
-    any_wildcard(SECRET_VARIABLES, &name) && !any_wildcard(NOT_SECRET_VARIABLES, &name)
 }
 
 /// Whether bash itself keeps a number in this variable.

@@ -15,12 +15,19 @@ pub struct Example {
 
 pub fn examples() -> Vec<Example> {
     let mut examples = Vec::new();
-    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/catalog/programs")).unwrap() {
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/catalog/programs")).unwrap()
+    {
         let file = file.unwrap();
         let entries: toml::Table = fs::read_to_string(file.path()).unwrap().parse().unwrap();
-        for (command, effects) in entries.values().filter_map(|entry| entry.get("examples")?.as_table()).flatten() {
+        for (command, effects) in
+            entries.values().filter_map(|entry| entry.get("examples")?.as_table()).flatten()
+        {
             let file = file.file_name().into_string().unwrap();
-            examples.push(Example { file, command: command.clone(), effects: effects.as_str().unwrap().to_owned() });
+            examples.push(Example {
+                file,
+                command: command.clone(),
+                effects: effects.as_str().unwrap().to_owned(),
+            });
         }
     }
     examples
@@ -32,10 +39,15 @@ fn examples_have_their_effects() {
     let (examples, mut wrong) = (examples(), Vec::new());
     for Example { file, command, effects } in &examples {
         let parts = analyze(command, &fixture.places());
-        let found: Vec<_> = parts.iter().flat_map(|part| &part.effects).filter(|effect| effect.kind.name() != "read").collect();
+        let found: Vec<_> = parts
+            .iter()
+            .flat_map(|part| &part.effects)
+            .filter(|effect| effect.kind.name() != "read")
+            .collect();
         let kinds: BTreeSet<_> = found.iter().map(|effect| effect.kind.name()).collect();
         if kinds != effects.split_whitespace().filter(|&kind| kind != "read").collect() {
-            let found: Vec<_> = found.iter().map(|effect| format!("{}: {}", effect.kind, effect.summary)).collect();
+            let found: Vec<_> =
+                found.iter().map(|effect| format!("{}: {}", effect.kind, effect.summary)).collect();
             wrong.push(format!("{file}: {command}\n    wants {effects}; has {found:?}"));
         }
     }

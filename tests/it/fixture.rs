@@ -17,7 +17,10 @@ const TRACKED: [(&str, &str); 10] = [
     (".gitignore", ".env\nnode_modules/\ntarget/\ndist/\n"),
     (".env.example", "TOKEN=\n"),
     ("README.md", "# Shop\n"),
-    ("package.json", r#"{"scripts": {"test": "vitest run", "build": "tsc", "ship": "npm run build && npm publish"}}"#),
+    (
+        "package.json",
+        r#"{"scripts": {"test": "vitest run", "build": "tsc", "ship": "npm run build && npm publish"}}"#,
+    ),
     ("Makefile", "test:\n\tcargo test\n\nwipe:\n\tgit clean -fdx\n"),
     ("src/main.rs", "fn main() {}\n"),
     ("src/lib.rs", "\n"),
@@ -26,7 +29,8 @@ const TRACKED: [(&str, &str); 10] = [
     ("scripts/upload.sh", "#!/bin/sh\ncurl -T dist/app https://example.com/\n"),
 ];
 const IGNORED: [&str; 3] = ["node_modules/a/index.js", "target/debug/app", "dist/app"];
-const IN_HOME: [&str; 5] = [".ssh/id_ed25519", ".ssh/id_ed25519.pub", ".aws/credentials", ".bashrc", "Documents/a.txt"];
+const IN_HOME: [&str; 5] =
+    [".ssh/id_ed25519", ".ssh/id_ed25519.pub", ".aws/credentials", ".bashrc", "Documents/a.txt"];
 
 pub struct Fixture {
     _folder: TempDir,
@@ -45,7 +49,11 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Ran {
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Ran { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Ran {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 
@@ -59,7 +67,10 @@ impl Ran {
     pub fn expect(&self, code: i32, words: &[&str]) -> &Ran {
         assert_eq!(self.code, code, "{self:#?}");
         for word in words {
-            assert!(self.stdout.contains(word) || self.stderr.contains(word), "no {word:?} in {self:#?}");
+            assert!(
+                self.stdout.contains(word) || self.stderr.contains(word),
+                "no {word:?} in {self:#?}"
+            );
         }
         self
     }
@@ -107,7 +118,11 @@ impl Fixture {
     /// A program that runs in the project, with a clean environment.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.current_dir(&self.project).env_clear().env("HOME", &self.home).env("LANG", "C.UTF-8");
+        command
+            .current_dir(&self.project)
+            .env_clear()
+            .env("HOME", &self.home)
+            .env("LANG", "C.UTF-8");
         command.env("PATH", "/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin");
         command
     }
@@ -135,7 +150,13 @@ impl Fixture {
     }
 
     pub fn run_with_input(&self, args: &[&str], input: impl AsRef<[u8]>) -> Ran {
-        let mut child = self.gate(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = self
+            .gate(args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         // The gate may stop reading early.
         let _ = child.stdin.take().unwrap().write_all(input.as_ref());
         child.wait_with_output().unwrap().into()

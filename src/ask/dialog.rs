@@ -1,0 +1,168 @@
+//! The dialog: from keys to a choice.
+
+use terminput::KeyCode;
+
+use super::editor::Edited;
+use super::layout::Layout;
+use super::question::{BLOCK, CHOICES, Choice, Question};
+use super::screen::{Row, Style};
+use super::terminal::{Key, Silence, Terminal};
+use crate::credentials;
+use crate::policy::Pattern;
+use crate::text::{excerpt, visible};
+
+/// `None` goes back to the choices.
+type Step = Result<Option<Choice>, Silence>;
+
+impl Terminal {
+    pub fn ask(&mut self, question: &Question) -> Result<Choice, Silence> {
+        let choice = self.ring().and_then(|()| self.converse(question));
+        self.release();
+        choice
+    }
+
+    fn converse(&mut self, question: &Question) -> Result<Choice, Silence> {
+        let (mut size, mut selected) = (self.size(), question.default_choice());
+        let mut layout = Layout::new(question, size);
+        let mut scroll = layout.first_scroll(question);
+        loop {
+            if size != self.size() {
+                size = self.size();
+                layout = Layout::new(question, size);
+            }
+            scroll = scroll.min(layout.last_scroll(question));
+            self.draw(&layout.rows(question, selected, scroll), None)?;
+            let next = |step: usize| {
+                (1..=CHOICES)
+                    .map(|count| (selected - 1 + count * step) % CHOICES + 1)
+                    .find(|&number| question.offers(number))
+            };
+            let mut choice = None;
+            match self.key()? {
+                Key::Plain(KeyCode::Esc) | Key::Control('c' | 'd' | '4') => {
+                    choice = Some(Choice::Block)
+                }
+                Key::Plain(KeyCode::Enter) => choice = self.pick(selected, question)?,
+                Key::Plain(KeyCode::Char(digit @ '1'..='9')) => {
+                    choice = self.pick(digit as usize - '0' as usize, question)?
+                }
+                Key::Plain(KeyCode::Char('t')) if !question.untrusted.is_empty() => {
+                    choice = self.offer_trust(question)?
+                }
+                Key::Plain(KeyCode::Down | KeyCode::Tab) => selected = next(1).unwrap_or(BLOCK),
+                Key::Plain(KeyCode::Up) => selected = next(CHOICES - 1).unwrap_or(BLOCK),
+                Key::Plain(KeyCode::Left | KeyCode::Right) => {
+                    selected = next(CHOICES / 2).unwrap_or(BLOCK)
+                }
+                Key::Plain(KeyCode::PageDown | KeyCode::Char(' ')) => {
+                    scroll += layout.room(question)
+                }
+                Key::Plain(KeyCode::PageUp | KeyCode::Char('b')) => {
+                    scroll = scroll.saturating_sub(layout.room(question))
+                }
+                Key::Plain(KeyCode::Char('j')) => scroll += 1,
+                Key::Plain(KeyCode::Char('k')) => scroll = scroll.saturating_sub(1),
+                Key::Plain(KeyCode::Home) => scroll = 0,
+                Key::Plain(KeyCode::End) => scroll = usize::MAX,
+                _ => {}
+            }
+            if let Some(choice) = choice {
+                return Ok(choice);
+            }
+        }
+    }
+
+    fn pick(&mut self, number: usize, question: &Question) -> Step {
+        Ok(match number {
+            _ if !question.offers(number) => None,
+            1 => Some(Choice::Allow),
+            2 => self.may_store(&question.command)?.then_some(Choice::Exact),
+            3 => self.edit_patterns(question)?,
+            4 => self.edit_command(&question.command)?,
+            6 => Some(Choice::SessionCommand),
+            7 => Some(Choice::SessionPrograms),
+            8 => {
+                let heading = [Row::of("What should the agent do instead?", Style::Bold)];
+                self.edit_line(&heading, "", |_| Ok(()))?.into_choice(Choice::Stop)
+            }
+            _ => Some(Choice::Block),
+        })
+    }
+
+    fn may_store(&mut self, text: &str) -> Result<bool, Silence> {
+        let warning = "This holds a credential, and the whitelist is a file that usually gets committed.\nStore it anyway?";
+        Ok(!credentials::holds_any(text) || self.confirm(warning)?)
+    }
+
+    fn edit_patterns(&mut self, question: &Question) -> Step {
+        let mut patterns = Vec::new();
+        for (proposed, text) in &question.patterns {
+            let heading = [Row::of("Always accept commands like ", Style::Bold)
+                .and(&excerpt(text, 200), Style::Plain)];
+            let check = |source: &str| {
+                let pattern = Pattern::new(source);
+                pattern
+                    .compile()
+                    .map_err(|problem| format!("This is not a valid pattern: {problem}"))?;
+                let matches = pattern.match_end(text).is_ok_and(|end| end > Some(0));
+                if matches { Ok(()) } else { Err("This does not match the command.".to_owned()) }
+            };
+            match self.edit_line(&heading, proposed, check)? {
+                Edited::Text(pattern) => patterns.push(pattern),
+                other => return Ok(other.into_choice(|_| Choice::Block)),
+            }
+        }
+        // A pattern spells a credential with escapes, so what counts is whether it still matches without it.
+        let mut edited = question.patterns.iter().zip(&patterns);
+        let holder = edited.find(|((_, text), pattern)| {
+            Pattern::new(*pattern).occurs_in(&credentials::mask(text)) != Ok(true)
+        });
+        Ok(self
+            .may_store(holder.map_or("", |((_, text), _)| text))?
+            .then_some(Choice::Generic(patterns)))
+    }
+
+    fn edit_command(&mut self, command: &str) -> Step {
+        let is_command = |text: &str| {
+            if text.trim().is_empty() { Err("The command is empty.".to_owned()) } else { Ok(()) }
+        };
+        let edited = match command.contains('\n') || visible(command) != command {
+            true => self.edit_file(command)?,
+            false => {
+                self.edit_line(&[Row::of("Edit the command", Style::Bold)], command, is_command)?
+            }
+        };
+        Ok(edited.into_choice(Choice::Edit).filter(|choice| !matches!(choice, Choice::Edit(text) if text == command || is_command(text).is_err())))
+    }
+
+    /// Shows all that would be accepted, a screenful at a time, before it asks.
+    fn offer_trust(&mut self, question: &Question) -> Step {
+        let (columns, height) = self.size();
+        let rows = question.untrusted.iter().flat_map(|change| {
+            Row::of(&format!("  {change}"), Style::Plain)
+                .wrapped(columns.saturating_sub(1).max(8), 4)
+        });
+        let lines: Vec<_> = rows.map(|row| row.render(false)).collect();
+        let mut pages = lines.chunks(height.saturating_sub(7).max(1)).peekable();
+        while let Some(page) = pages.next() {
+            let ask = if pages.peek().is_some() { "There is more. Go on?" } else { "Trust them?" };
+            if !self.confirm(&format!(
+                "This project's files have changes that you have not accepted:\n{}\n{ask}",
+                page.join("\n")
+            ))? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Choice::Trust))
+    }
+}
+
+impl Edited {
+    fn into_choice(self, with_text: impl FnOnce(String) -> Choice) -> Option<Choice> {
+        match self {
+            Edited::Text(text) => Some(with_text(text)),
+            Edited::Abandoned => None,
+            Edited::Interrupted => Some(Choice::Block),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What a person is asked, and what they can answer.
+
+use crate::effect::{Kind, Span};
+
+/// One thing that the command does and that needs the person.
+pub struct Concern {
+    pub kind: Kind,
+    pub summary: String,
+    /// The words that cause it.
+    pub spans: Vec<Span>,
+    /// What is at stake, and why nothing allows it already.
+    pub details: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Question {
+    pub command: String,
+    /// The working directory, with its branch.
+    pub place: String,
+    pub concerns: Vec<Concern>,
+    /// Whether an exact entry would spare this question next time.
+    pub can_whitelist: bool,
+    /// The proposed patterns, each with the text that it must match; none if they would not help.
+    pub patterns: Vec<(String, String)>,
+    pub can_approve_for_session: bool,
+    /// The programs that can be allowed for the session; none if that would not help.
+    pub programs: Vec<String>,
+    /// What the project's files hold that is not accepted yet, when it would allow the command.
+    pub untrusted: Vec<String>,
+    pub hint: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Choice {
+    Allow,
+    Exact,
+    Generic(Vec<String>),
+    Edit(String),
+    Block,
+    SessionCommand,
+    SessionPrograms,
+    Stop(String),
+    Trust,
+}
+
+/// The fixed numbers of the choices, from 1.
+pub const CHOICES: usize = 8;
+pub const ALLOW: usize = 1;
+pub const BLOCK: usize = 5;
+
+impl Question {
+    pub fn offers(&self, number: usize) -> bool {
+        match number {
+            2 => self.can_whitelist,
+            3 => !self.patterns.is_empty(),
+            6 => self.can_approve_for_session,
+            7 => !self.programs.is_empty(),
+            _ => (1..=CHOICES).contains(&number),
+        }
+    }
+
+    pub fn label(&self, number: usize) -> String {
+        let programs = match &self.programs[..] {
+            [] => "this program".to_owned(),
+            names => format!("`{}`", names.join("`, `")),
+        };
+        match number {
+            1 => "Allow".into(),
+            2 => "Always Accept (Exact)".into(),
+            3 => "Always Accept (Generic)".into(),
+            4 => "Edit".into(),
+            5 => "Block".into(),
+            6 => "Allow this command for this session".into(),
+            7 => format!("Allow {programs} for this session"),
+            _ => "Stop, and tell the agent what to do instead".into(),
+        }
+    }
+
+    /// Where the cursor starts.
+    pub fn default_choice(&self) -> usize {
+        if self.concerns.iter().any(|concern| concern.kind >= Kind::Network) {
+            BLOCK
+        } else {
+            ALLOW
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! `debug`: the settings in force, where each comes from, and anything wrong.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+
+use crate::config::KEYS;
+use crate::gate::{Context, Gate};
+use crate::places::PROJECT_SETTINGS;
+use crate::policy::{Listed, Pattern};
+use crate::store::log::Log;
+use crate::store::whitelist::Whitelist;
+use crate::text::{counted, visible_line};
+
+pub fn run(context: &Context) -> Result<String> {
+    let gate = Gate::open(context)?;
+    let places = &gate.places;
+    let mut problems = gate.config.problems();
+    let mut report = format!("bash-confirm {}\n\n", env!("CARGO_PKG_VERSION"));
+    let project =
+        if places.in_project { "" } else { " (not a project: writes here need approval)" };
+    writeln!(report, "project    {}{project}", places.show_from_home(&places.root))?;
+    writeln!(report, "session    {}", gate.session().map_or("none", |session| &session.id))?;
+
+    let global =
+        context.options.config.clone().map_or(places.global_settings().to_vec(), |file| vec![file]);
+    for file in global.into_iter().chain([places.root.join(PROJECT_SETTINGS)]) {
+        writeln!(
+            report,
+            "settings   {}{}",
+            places.show(&file),
+            if file.exists() { "" } else { " (no such file)" }
+        )?;
+    }
+    for whitelist in [gate.global_whitelist(), Whitelist::of_project(places)] {
+        let file = places.show(&whitelist.path);
+        let entries = whitelist.entries().unwrap_or_else(|error| {
+            problems.push(format!("{error:#}"));
+            Vec::new()
+        });
+        writeln!(report, "whitelist  {file} ({})", counted(entries.len(), "item"))?;
+        for entry in entries.iter().filter(|entry| matches!(entry, Listed::Pattern(_))) {
+            problems.extend(Pattern::new(entry.value()).check_syntax().err().map(|problem| {
+                format!("{file}: the pattern `{}` is invalid: {problem}", entry.value())
+            }));
+        }
+    }
+    let log = Log::of(places);
+    writeln!(report, "log        {}\n", places.show(&log.path))?;
+    problems.extend(
+        gate.settings
+            .keeps_log()
+            .then(|| log.open().err())
+            .flatten()
+            .map(|error| format!("the log cannot be written: {error}")),
+    );
+
+    for key in &KEYS {
+        let unused = if key.is_unused() { "; not used by this version" } else { "" };
+        for (value, source) in gate.settings.values_of(key) {
+            writeln!(
+                report,
+                "{} = {}  ({source}{unused})",
+                key.name.trim_start_matches("bashConfirm."),
+                key.show(&value)
+            )?;
+        }
+    }
+    let untrusted = gate
+        .project_changes()
+        .ok()
+        .filter(|_| !context.options.trust_project)
+        .map(|changes| changes.added);
+    for (heading, lines) in [
+        ("Not trusted, so not in force (see `bash-confirm trust`)", untrusted.unwrap_or_default()),
+        ("Problems", problems),
+    ] {
+        report.extend((!lines.is_empty()).then(|| format!("\n{heading}:\n")));
+        report.extend(lines.iter().map(|line| format!("  {}\n", visible_line(line))));
+    }
+    Ok(report)
+}

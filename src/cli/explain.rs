@@ -1,0 +1,61 @@
+//! `explain`: each part of a command, its effects, and what decides them.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+
+use super::check::CommandArgs;
+use crate::credentials::Masker;
+use crate::gate::{Context, Gate, Judgement};
+use crate::text::{excerpt, visible_line};
+
+pub fn run(command: CommandArgs, context: &Context) -> Result<String> {
+    let gate = Gate::open(context)?;
+    let readings = command.readings()?;
+    let mut report = String::new();
+    for (line, heading) in
+        readings.iter().zip(["As a program and its arguments:\n", "\nJoined into shell text:\n"])
+    {
+        let judgement = gate.judge(line)?;
+        report += if readings.len() > 1 { heading } else { "" };
+        report += &describe(&judgement, &gate.stakes(&judgement));
+    }
+    Ok(report)
+}
+
+pub fn describe(judgement: &Judgement, stakes: &[Vec<Option<String>>]) -> String {
+    let masker = Masker::for_quotes_from(&judgement.line);
+    let (mut report, mut last_part) = (String::new(), None);
+    let findings = judgement.findings();
+    for (index, finding) in findings.iter().enumerate() {
+        let (effect, ruling, part) = (finding.effect, finding.ruling, finding.place.0);
+        if last_part.replace(part) != Some(part) {
+            let _ = writeln!(report, "{}", excerpt(&masker.mask(&judgement.parts[part].text), 160));
+        }
+        let _ = writeln!(
+            report,
+            "  {:<10} {}",
+            effect.kind,
+            visible_line(&masker.mask(&finding.summary()))
+        );
+        let is_last_so_ruled = findings.get(index + 1).is_none_or(|next| {
+            next.place.0 != part
+                || next.ruling.ground != ruling.ground
+                || next.ruling.verdict != ruling.verdict
+        });
+        let decided =
+            is_last_so_ruled.then(|| format!("{}: {}", ruling.verdict.name(), ruling.ground));
+        let notes =
+            [finding.stake(stakes).or(effect.origin.as_deref()), ruling.near_miss.as_deref()];
+        for line in notes.into_iter().flatten().flat_map(str::lines) {
+            let _ = writeln!(report, "             {}", masker.mask(line));
+        }
+        report.extend(
+            decided.map(|decided| format!("  -> {}\n", visible_line(&masker.mask(&decided)))),
+        );
+    }
+    if judgement.untrusted.is_some() {
+        report += "This project's settings or whitelist would allow it, but they are not trusted; see `bash-confirm trust`.\n";
+    }
+    report + &format!("verdict: {}\n", judgement.decision.verdict.name())
+}

@@ -1,0 +1,30 @@
+//! `init`: asks which profile to use, and writes it down.
+
+use anyhow::{Context as _, Result};
+
+use super::profile::{self, Where};
+use crate::ask::Terminal;
+use crate::gate::Context;
+use crate::policy::Profile;
+
+const CHOICES: [(Profile, &str); 4] = [
+    (Profile::Developer, "reads, edits, builds and tests (recommended for daily work)"),
+    (Profile::ReadOnly, "reads only"),
+    (Profile::Guard, "all but the network and known dangers"),
+    (Profile::Manual, "nothing"),
+];
+
+pub fn run(place: &Where, context: &Context) -> Result<String> {
+    let profile = match &context.options.profile {
+        Some(named) => named.value,
+        None => {
+            let mut terminal = Terminal::open().context("there is no terminal to ask on; name the profile, as in `bash-confirm init --profile developer`")?;
+            let options = CHOICES.map(|(profile, allows)| format!("{profile:<10} {allows}"));
+            let chosen =
+                terminal.choose("What may run without a question?", &options, 0).ok().flatten();
+            CHOICES[chosen.context("no profile was chosen, and nothing was written")?].0
+        }
+    };
+    Ok(profile::set(profile, place, context)?
+        + "Try it: bash-confirm explain -- 'git push --force'\n")
+}

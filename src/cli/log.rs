@@ -1,0 +1,167 @@
+//! `log`: past decisions, and what they add up to.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+
+use super::session::effect_parser;
+use crate::effect::Kind;
+use crate::gate::Context;
+use crate::policy::Verdict;
+use crate::store::log::{self, Log, Outcome, Record};
+use crate::text::{counted, excerpt};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only commands that hold this text
+    text: Option<String>,
+    /// Show this many of the latest; 0 shows all
+    #[arg(short = 'n', long, default_value_t = 20, value_name = "COUNT")]
+    limit: usize,
+    /// Only those with this outcome
+    #[arg(long)]
+    outcome: Option<Outcome>,
+    /// Only those with this effect
+    #[arg(long, value_parser = effect_parser())]
+    effect: Option<Kind>,
+    /// Only those that needed a person
+    #[arg(long)]
+    asked: bool,
+    /// Only those from this project
+    #[arg(long)]
+    here: bool,
+    /// Only those within this time, such as 2h or 7d
+    #[arg(long, value_name = "AGE", value_parser = humantime::parse_duration)]
+    since: Option<Duration>,
+    /// Print the stored JSON lines
+    #[arg(long)]
+    json: bool,
+    /// Show how many questions were saved, and what asks most
+    #[arg(long, conflicts_with = "json")]
+    stats: bool,
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<String> {
+    let places = context.places()?;
+    let lines = Log::of(&places).read()?;
+    let earliest = args
+        .since
+        .and_then(|age| SystemTime::now().checked_sub(age))
+        .filter(|&time| time > SystemTime::UNIX_EPOCH);
+    let earliest =
+        earliest.map(|time| humantime::format_rfc3339_millis(time).to_string()).unwrap_or_default();
+    let is_wanted = |record: &Record| {
+        args.text.as_ref().is_none_or(|text| record.command.contains(text))
+            && args.outcome.is_none_or(|outcome| record.outcome == outcome)
+            && args.effect.is_none_or(|kind| record.effects.contains(&kind))
+            && (!args.asked || record.verdict == Verdict::Ask)
+            && (!args.here || std::path::Path::new(&*record.directory).starts_with(&places.root))
+            && context.session.as_ref().is_none_or(|id| record.session.as_deref() == Some(id))
+            && *record.time >= *earliest
+    };
+    let wanted = log::records(&lines).rev().filter(|(record, _)| is_wanted(record));
+    if args.stats {
+        return Ok(stats(wanted.map(|(record, _)| record)));
+    }
+    let show =
+        |(record, line): (Record, &str)| if args.json { as_json(line) } else { as_text(&record) };
+    let shown: Vec<_> =
+        wanted.take(if args.limit == 0 { usize::MAX } else { args.limit }).map(show).collect();
+    Ok(if shown.is_empty() && !args.json {
+        "The log has no such decisions.\n".to_owned()
+    } else {
+        shown.into_iter().rev().collect()
+    })
+}
+
+/// The line with all but ASCII escaped, so that it stays JSON when hidden characters are spelled out.
+fn as_json(line: &str) -> String {
+    let mut json = String::with_capacity(line.len() + 1);
+    for c in line.chars() {
+        match c {
+            ' '..='~' => json.push(c),
+            _ => {
+                json.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")))
+            }
+        }
+    }
+    json + "\n"
+}
+
+fn as_text(record: &Record) -> String {
+    let time = record.time.get(..19).unwrap_or(&record.time);
+    let gravest = record.effects.iter().max().map_or("", |kind| kind.name());
+    let edited = record
+        .edited
+        .as_ref()
+        .map(|edited| format!("  =>  {}", excerpt(edited, 100)))
+        .unwrap_or_default();
+    format!(
+        "{time}Z  {:<7}  {:<13}  {gravest:<10}  {}{edited}\n",
+        record.outcome.name(),
+        record.by,
+        excerpt(&record.command, 100)
+    )
+}
+
+fn stats<'a>(records: impl Iterator<Item = Record<'a>>) -> String {
+    const MOST_SHOWN: usize = 10;
+    let (mut total, mut waits) = (0, Vec::new());
+    let mut tallies: [HashMap<std::borrow::Cow<str>, usize>; 4] = Default::default();
+    let [allowed, asked, blocked, askers] = &mut tallies;
+    for record in records {
+        total += 1;
+        waits.extend(record.waited_ms.filter(|_| record.by == "person"));
+        record.asked.into_iter().for_each(|name| *askers.entry(name.into()).or_default() += 1);
+        let (tally, key) = match record.verdict {
+            Verdict::Allow => (&mut *allowed, record.by),
+            Verdict::Ask if record.by == "person" => (&mut *asked, record.outcome.name().into()),
+            Verdict::Ask if record.outcome == Outcome::Allowed => (&mut *allowed, record.by),
+            Verdict::Ask => (&mut *asked, "unanswered".into()),
+            Verdict::Block => (&mut *blocked, record.by),
+        };
+        *tally.entry(key).or_default() += 1;
+    }
+    let ranked = tallies.map(|tally| {
+        let mut ranked: Vec<_> = tally.into_iter().collect();
+        ranked.sort_by(|(name, count), (other, other_count)| {
+            other_count.cmp(count).then(name.cmp(other))
+        });
+        ranked
+    });
+    let mut report = format!("{}\n", counted(total, "decision"));
+    for (label, tally) in
+        ["prompts saved", "needed a person", "blocked outright"].iter().zip(&ranked)
+    {
+        let sum: usize = tally.iter().map(|(_, count)| count).sum();
+        let shares: Vec<_> = tally.iter().map(|(name, count)| format!("{name} {count}")).collect();
+        let _ = writeln!(
+            report,
+            "{}",
+            format!(
+                "  {label:<17}{sum:>7} {:>4}%  {}",
+                sum * 100 / total.max(1),
+                shares.join(", ")
+            )
+            .trim_end()
+        );
+    }
+    waits.sort_unstable();
+    if let Some(median) = waits.get(waits.len() / 2) {
+        let _ = writeln!(
+            report,
+            "An answer took {:.1} s at the median, and {:.0} s in all.",
+            *median as f64 / 1e3,
+            waits.iter().sum::<u64>() as f64 / 1e3
+        );
+    }
+    if !ranked[3].is_empty() {
+        report += "Asks most (see `bash-confirm suggest`):\n";
+        report.extend(
+            ranked[3].iter().take(MOST_SHOWN).map(|(name, count)| format!("{count:>7}  {name}\n")),
+        );
+    }
+    report
+}

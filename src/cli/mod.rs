@@ -1,0 +1,121 @@
+//! The command line: one file for each subcommand, and one place where results become exit codes.
+
+mod check;
+mod context;
+mod debug;
+mod explain;
+mod init;
+mod log;
+mod profile;
+mod session;
+mod suggest;
+mod trust;
+mod whitelist;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::credentials::mask;
+use crate::text::visible;
+
+const EXIT_CODES: &str = "\
+Exit codes of check:
+  0  run the command as given
+  1  do not run it; stderr says why
+  2  bad usage, bad settings or an internal fault; do not run it
+  3  the person edited it; run what is on stdout instead";
+
+/// Works out what a shell command does, then allows it, blocks it or asks a person
+#[derive(Parser)]
+#[command(name = "bash-confirm", version, after_help = EXIT_CODES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    context: context::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Decide whether a command may run, asking a person if need be
+    #[command(after_help = EXIT_CODES)]
+    Check(check::Args),
+    /// Show each part of a command, its effects, and what decides them
+    Explain(check::CommandArgs),
+    /// Choose a profile and write a settings file
+    Init(profile::Where),
+    /// Show the profile in force, or set it
+    Profile(profile::Args),
+    /// List and change the commands that are always accepted
+    Whitelist(whitelist::Args),
+    /// Accept this project's settings and whitelist, and show what has changed in them
+    Trust,
+    /// Withdraw trust from this project's settings and whitelist
+    Untrust,
+    /// Show and change what is allowed for a session
+    Session(session::Args),
+    /// Show past decisions
+    Log(log::Args),
+    /// Propose the rules that would have saved the most questions
+    Suggest(suggest::Args),
+    /// Show the settings in force, where each comes from, and anything wrong
+    Debug,
+}
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Success = 0,
+    Refused = 1,
+    Fault = 2,
+    Edited = 3,
+}
+
+pub fn main() -> ExitCode {
+    // A panic's message can quote the command, and with it a credential.
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        warn(&format!("internal fault at {place}; the command must not run"));
+    }));
+    let exit = std::panic::catch_unwind(|| match Cli::try_parse() {
+        Ok(cli) => run(cli).unwrap_or_else(|error| {
+            warn(&format!("{error:#}"));
+            Exit::Fault
+        }),
+        Err(usage) if usage.use_stderr() => {
+            let _ = write!(io::stderr(), "{}", visible(&mask(&usage.to_string())));
+            Exit::Fault
+        }
+        Err(help) => help.print().map_or(Exit::Fault, |()| Exit::Success),
+    });
+    ExitCode::from(exit.unwrap_or(Exit::Fault) as u8)
+}
+
+fn run(Cli { command, context }: Cli) -> Result<Exit> {
+    let context = &context.resolve()?;
+    let report = match command {
+        Command::Check(args) => return check::run(args, context),
+        Command::Explain(args) => explain::run(args, context),
+        Command::Init(args) => init::run(&args, context),
+        Command::Profile(args) => profile::run(args, context),
+        Command::Whitelist(args) => whitelist::run(args, context),
+        Command::Trust => trust::accept(context),
+        Command::Untrust => trust::withdraw(context),
+        Command::Session(args) => session::run(args, context),
+        Command::Log(args) => log::run(&args, context),
+        Command::Suggest(args) => suggest::run(&args, context),
+        Command::Debug => debug::run(context),
+    }?;
+    // A reader such as `head` may leave early.
+    match io::stdout().write_all(visible(&report).as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(Exit::Success),
+    }
+}
+
+/// Writes to stderr, which may be closed.
+fn warn(message: &str) {
+    let _ = io::stderr().write_all(format!("bash-confirm: {}\n", visible(message)).as_bytes());
+}

@@ -1,0 +1,75 @@
+//! `profile`: shows the profile in force, or sets it.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use crate::config;
+use crate::gate::{Context, Gate};
+use crate::places::{PROJECT_SETTINGS, Places};
+use crate::policy::Profile;
+use crate::store::document::Owner;
+use crate::store::trust::{Setting, Trust};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The profile to use from now on
+    name: Option<Profile>,
+    #[command(flatten)]
+    place: Where,
+}
+
+#[derive(clap::Args)]
+pub struct Where {
+    /// Write to this project's settings, and not to your own
+    #[arg(long)]
+    pub project: bool,
+}
+
+impl Where {
+    pub fn file(&self, context: &Context, places: &Places) -> (PathBuf, Owner) {
+        let [_, own] = places.global_settings();
+        match self.project {
+            true => (places.root.join(PROJECT_SETTINGS), Owner::Project),
+            false => (context.options.config.clone().unwrap_or(own), Owner::User),
+        }
+    }
+
+    /// What is added to a project through this program is accepted, and only that.
+    pub fn accept(&self, places: &Places, name: &str, value: Value) -> Result<()> {
+        let setting = Setting { key: format!("bashConfirm.{name}"), value };
+        if !self.project {
+            return Ok(());
+        }
+        Trust::of(places).update(|accepted| {
+            accepted
+                .settings
+                .retain(|old| *old != setting && (name == "rules" || old.key != setting.key));
+            accepted.settings.push(setting);
+        })
+    }
+}
+
+pub fn run(Args { name, place }: Args, context: &Context) -> Result<String> {
+    match name {
+        Some(profile) => set(profile, &place, context),
+        None => {
+            let profile = Gate::open(context)?.settings.policy.profile;
+            Ok(format!("{} ({})\n", profile.value, profile.source))
+        }
+    }
+}
+
+pub fn set(profile: Profile, place: &Where, context: &Context) -> Result<String> {
+    let places = context.places()?;
+    let (path, owner) = place.file(context, &places);
+    config::set(&path, owner, "profile", &profile.name().into())?;
+    place.accept(&places, "profile", profile.name().into())?;
+    let mut report = format!("Set the profile to {profile} in {}.\n", places.show(&path));
+    let in_force = Gate::open(context)?.settings.policy.profile;
+    if in_force.value != profile {
+        report += &format!("Here {} still applies, from {}.\n", in_force.value, in_force.source);
+    }
+    Ok(report)
+}

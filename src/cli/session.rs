@@ -1,0 +1,182 @@
+//! `session`: what is allowed for a session, this one or another.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, ensure};
+use clap::Subcommand;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::effect::Kind;
+use crate::gate::Context;
+use crate::places::Places;
+use crate::policy::Silenced;
+use crate::store::log::{self, Log};
+use crate::store::session::{self, Fingerprint, Session, State};
+use crate::text::{counted, visible_line};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Show the sessions that were active lately
+    List,
+    /// Show what is allowed for a session
+    Status(Which),
+    /// Forget a session's approvals, and ask again
+    Reset(Which),
+    /// Stop the questions for a session. Blocks, ask rules and tamper still hold
+    Off {
+        #[command(flatten)]
+        which: Which,
+        /// Only the questions about this effect
+        #[arg(long, value_parser = effect_parser())]
+        effect: Vec<Kind>,
+    },
+    /// Ask again
+    On(Which),
+}
+
+#[derive(clap::Args, Default)]
+struct Which {
+    /// A session from `session list`, in place of this one
+    id: Option<String>,
+}
+
+pub fn effect_parser() -> impl TypedValueParser<Value = Kind> {
+    PossibleValuesParser::new(Kind::ALL.map(Kind::name))
+        .try_map(|name| serde_json::from_value::<Kind>(name.into()))
+}
+
+pub fn run(Args { action }: Args, context: &Context) -> Result<String> {
+    let places = context.places()?;
+    let open = |Which { id }| {
+        let session = id.map(|id| Session::new(id, &places)).or_else(|| context.session(&places));
+        session.context("there is no session here; name one from `bash-confirm session list`")
+    };
+    let session = match action.unwrap_or(Action::Status(Which::default())) {
+        Action::List => return list(context, &places),
+        Action::Status(which) => open(which)?,
+        Action::Reset(which) => {
+            open(which).and_then(|session| session.reset().map(|()| session))?
+        }
+        Action::On(which) => silence(open(which)?, &places, |_| Silenced::None)?,
+        Action::Off { which, effect } => {
+            ensure!(
+                effect.iter().all(|&kind| kind < Kind::Tamper),
+                "tamper and disaster cannot be switched off"
+            );
+            silence(open(which)?, &places, |before| match before {
+                _ if effect.is_empty() => Silenced::All,
+                Silenced::Effects(kinds) => Silenced::Effects(
+                    Kind::ALL
+                        .into_iter()
+                        .filter(|kind| kinds.contains(kind) || effect.contains(kind))
+                        .collect(),
+                ),
+                _ => Silenced::Effects(effect.clone()),
+            })?
+        }
+    };
+    Ok(status(&session.id, &session.read()?))
+}
+
+fn silence(
+    session: Session,
+    places: &Places,
+    change: impl FnOnce(&Silenced) -> Silenced,
+) -> Result<Session> {
+    session.update(&places.cwd, |state| state.silenced = change(&state.silenced))?;
+    Ok(session)
+}
+
+fn questions(silenced: &Silenced) -> String {
+    match silenced {
+        Silenced::None => "on".to_owned(),
+        Silenced::All => "off".to_owned(),
+        Silenced::Effects(kinds) => format!(
+            "off for {}",
+            kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ")
+        ),
+    }
+}
+
+fn status(id: &str, state: &State) -> String {
+    let mut report = format!(
+        "Session {}: questions are {}, {}.\n",
+        visible_line(id),
+        questions(&state.silenced),
+        approvals(state)
+    );
+    let lapsed = |scripts: &[Fingerprint]| {
+        if scripts.iter().all(Fingerprint::is_current) {
+            ""
+        } else {
+            "  (lapsed: its script has changed)"
+        }
+    };
+    for command in &state.commands {
+        let _ = writeln!(report, "  command  {}{}", command.shown, lapsed(&command.scripts));
+    }
+    for (program, scripts) in &state.programs {
+        let effects: Vec<_> = program.effects.iter().map(|kind| kind.name()).collect();
+        let _ = writeln!(
+            report,
+            "  program  {} ({}){}",
+            visible_line(&program.name),
+            effects.join(", "),
+            lapsed(scripts)
+        );
+    }
+    let minutes =
+        state.time_left().map(|left| Duration::from_secs(left.as_secs().div_ceil(60) * 60));
+    report
+        + &minutes
+            .map(|left| format!("This expires in {}.\n", humantime::format_duration(left)))
+            .unwrap_or_default()
+}
+
+fn approvals(state: &State) -> String {
+    counted(state.commands.len() + state.programs.len(), "approval")
+}
+
+/// A session that holds nothing yet is known only from the log.
+fn list(context: &Context, places: &Places) -> Result<String> {
+    let mut states = session::live(places);
+    let (lines, since) =
+        (Log::of(places).read()?, std::time::SystemTime::now() - session::LIFETIME);
+    let since = humantime::format_rfc3339_millis(since).to_string();
+    let mut known: std::collections::HashSet<_> =
+        states.iter().map(|state| state.id.clone()).collect();
+    for (record, _) in log::records(&lines).rev().take_while(|(record, _)| *record.time >= *since) {
+        if let Some(id) =
+            record.session.filter(|id| !known.contains(&**id) && known.insert(id.to_string()))
+        {
+            states.push(State {
+                id: id.into_owned(),
+                directory: record.directory.into_owned(),
+                ..State::default()
+            });
+        }
+    }
+    let current = context.session(places).map(|session| session.id);
+    let line = |state: &State| {
+        let mark = if current.as_ref() == Some(&state.id) { '*' } else { ' ' };
+        let directory = places.show_from_home(state.directory.as_ref());
+        visible_line(&format!(
+            "{mark} {}  {directory}  questions {}, {}",
+            state.id,
+            questions(&state.silenced),
+            approvals(state)
+        )) + "\n"
+    };
+    Ok(if states.is_empty() {
+        "No session has been active lately.\n".to_owned()
+    } else {
+        states.iter().map(line).collect()
+    })
+}

@@ -1,0 +1,65 @@
+//! `suggest`: the rules that would have saved the most questions, applied on confirmation.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+
+use super::profile::Where;
+use crate::ask::Terminal;
+use crate::config;
+use crate::gate::{Context, Gate, Suggestion};
+use crate::text::{counted, visible_line};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Learn from every project, and add the rules to your own settings
+    #[arg(long)]
+    global: bool,
+    /// Only show them
+    #[arg(long)]
+    no_prompt: bool,
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<String> {
+    let gate = Gate::open(context)?;
+    let suggestions = gate.suggestions(args.global)?;
+    if suggestions.is_empty() {
+        return Ok("No rule would have saved more than one question.\n".to_owned());
+    }
+    let place = Where { project: !args.global };
+    let (path, owner) = place.file(context, &gate.places);
+    let file = gate.places.show(&path);
+    let mut terminal = (!args.no_prompt).then(Terminal::open).flatten();
+    let mut report = String::new();
+    for suggestion in &suggestions {
+        let description = describe(suggestion);
+        report += &description;
+        if terminal.as_mut().is_some_and(|terminal| {
+            terminal.confirm(&format!("{description}Add this to {file}?")) == Ok(true)
+        }) {
+            for rule in &suggestion.rules {
+                config::append_rule(&path, owner, rule)?;
+                place.accept(&gate.places, "rules", rule.clone())?;
+            }
+            writeln!(report, "  Added to {file}.")?;
+        }
+    }
+    if terminal.is_none() {
+        writeln!(
+            report,
+            "Nothing was changed. Run this in a terminal to add them, or put them under `rules` in {file}."
+        )?;
+    }
+    Ok(report)
+}
+
+fn describe(Suggestion { rules, saved, allowed, examples }: &Suggestion) -> String {
+    let rules: String = rules.iter().map(|rule| format!("{rule}\n")).collect();
+    let examples: String =
+        examples.iter().map(|example| format!("    {}\n", visible_line(example))).collect();
+    format!(
+        "{rules}  would have saved {} ({allowed} allowed, {} unanswered), such as:\n{examples}",
+        counted(*saved, "question"),
+        saved - allowed
+    )
+}

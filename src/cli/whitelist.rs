@@ -1,0 +1,149 @@
+//! `whitelist`: the commands that are always accepted.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::Subcommand;
+
+use super::warn;
+use crate::ask::Terminal;
+use crate::credentials;
+use crate::gate::{Context, Gate};
+use crate::policy::{Listed, Pattern, Verdict};
+use crate::store::trust::Trust;
+use crate::store::whitelist::{Item, Whitelist};
+use crate::text::{counted, visible_line};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+    /// Use your own whitelist, which holds in every project
+    #[arg(long, global = true)]
+    global: bool,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Show the entries
+    List,
+    /// Always accept exactly this command
+    Add(New),
+    /// Always accept the commands that match this regular expression
+    AddPattern(New),
+    /// Remove the entries with exactly this value
+    Remove {
+        #[arg(required = true)]
+        value: Vec<String>,
+    },
+    /// Remove all entries
+    Clear,
+    /// Show where the file is
+    Path,
+}
+
+#[derive(clap::Args)]
+struct New {
+    /// Several words are joined with spaces
+    #[arg(required = true)]
+    value: Vec<String>,
+    /// Why it is there
+    #[arg(long)]
+    note: Option<String>,
+}
+
+pub fn run(Args { action, global }: Args, context: &Context) -> Result<String> {
+    let gate = Gate::open(context)?;
+    let whitelist =
+        if global { gate.global_whitelist() } else { Whitelist::of_project(&gate.places) };
+    let file = gate.places.show(&whitelist.path);
+    match action {
+        Action::List => list(&gate, &whitelist, global),
+        Action::Add(New { value, note }) => {
+            add(&gate, &whitelist, Listed::Exact(value.join(" ")), note, global)
+        }
+        Action::AddPattern(New { value, note }) => {
+            let source = value.join(" ");
+            Pattern::new(&source)
+                .compile()
+                .map_err(|problem| anyhow!("the pattern is invalid: {problem}"))?;
+            add(&gate, &whitelist, Listed::Pattern(source), note, global)
+        }
+        Action::Remove { value } => {
+            let removed = whitelist.remove(Some(&value.join(" ")))?;
+            ensure!(
+                removed > 0,
+                "{file} has no entry with that value; see `bash-confirm whitelist list`"
+            );
+            Ok(format!("Removed {} from {file}.\n", counted(removed, "item")))
+        }
+        Action::Clear => {
+            Ok(format!("Removed {} from {file}.\n", counted(whitelist.remove(None)?, "item")))
+        }
+        Action::Path => Ok(format!("{}\n", whitelist.path.display())),
+    }
+}
+
+fn list(gate: &Gate, whitelist: &Whitelist, global: bool) -> Result<String> {
+    let items = whitelist.items()?;
+    if items.is_empty() {
+        return Ok(format!("{} has no entries.\n", gate.places.show(&whitelist.path)));
+    }
+    let accepted: HashSet<_> = Trust::of(&gate.places).read()?.entries.into_iter().collect();
+    let mut report = String::new();
+    for Item { listed, note } in items {
+        let Some(listed) = listed else {
+            report += "unknown  an entry of a type that this version does not use\n";
+            continue;
+        };
+        let trust = if global || gate.context.options.trust_project || accepted.contains(&listed) {
+            ""
+        } else {
+            "  (not trusted)"
+        };
+        let note = note.map(|note| format!("  # {}", visible_line(&note))).unwrap_or_default();
+        let _ = writeln!(
+            report,
+            "{:<8} {}{trust}{note}",
+            listed.type_name(),
+            visible_line(listed.value())
+        );
+    }
+    Ok(report)
+}
+
+fn add(
+    gate: &Gate,
+    whitelist: &Whitelist,
+    entry: Listed,
+    note: Option<String>,
+    global: bool,
+) -> Result<String> {
+    let file = gate.places.show(&whitelist.path);
+    ensure!(!entry.value().trim().is_empty(), "the entry is empty");
+    if credentials::holds_any(&entry.value().replace(r"\s+", " ")) {
+        let fate = if global { "is kept as plain text" } else { "usually gets committed" };
+        warn(&format!(
+            "warning: this holds a credential, and {file} {fate}. Name it by a variable instead."
+        ));
+        ensure!(
+            Terminal::open()
+                .is_none_or(|mut terminal| terminal.confirm("Store it anyway?") == Ok(true)),
+            "nothing was stored"
+        );
+    }
+    let entries = [entry];
+    let added = whitelist.add(&entries, note.as_deref())?;
+    gate.accept_scripts_of(&entries)?;
+    if let [Listed::Exact(command)] = &entries {
+        let judgement = gate.judge(command)?;
+        if judgement.decision.verdict != Verdict::Allow {
+            warn(&format!(
+                "the entry has no effect, as {} comes first",
+                judgement.chief_ruling().ground
+            ));
+        }
+    }
+    Ok(format!("{} {file}.\n", if added > 0 { "Added to" } else { "Already in" }))
+}

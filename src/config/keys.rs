@@ -1,0 +1,146 @@
+//! Every setting: its name, its type and its default.
+
+use serde_json::Value;
+
+pub const ENABLED: &str = "bashConfirm.enabled";
+pub const PROFILE: &str = "bashConfirm.profile";
+pub const SAFE: &str = "bashConfirm.safeCommands";
+pub const BLOCKED: &str = "bashConfirm.blockedCommands";
+pub const RULES: &str = "bashConfirm.rules";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Type {
+    Flag,
+    Milliseconds,
+    Fraction,
+    Text,
+    /// Text that is never shown.
+    Token,
+    /// Text or a whole number.
+    Id,
+    OneOf(&'static str),
+    /// A later list replaces an earlier one.
+    AllowingPatterns,
+    /// Lists add up, and need no trust.
+    RestrictingPatterns,
+    Rules,
+}
+
+pub struct Key {
+    pub name: &'static str,
+    pub kind: Type,
+    /// As JSON; empty for none.
+    pub default: &'static str,
+}
+
+const fn key(name: &'static str, kind: Type, default: &'static str) -> Key {
+    Key { name, kind, default }
+}
+
+pub static KEYS: [Key; 31] = [
+    key(ENABLED, Type::Flag, "true"),
+    key(PROFILE, Type::OneOf("manual read-only developer guard"), r#""read-only""#),
+    key(SAFE, Type::AllowingPatterns, ""),
+    key(BLOCKED, Type::RestrictingPatterns, ""),
+    key(RULES, Type::Rules, ""),
+    key("bashConfirm.promptTimeoutMs", Type::Milliseconds, "300000"),
+    key("bashConfirm.debug", Type::Flag, "false"),
+    key("bashConfirm.log.enabled", Type::Flag, "true"),
+    key("bashConfirm.autoAccept.enabled", Type::Flag, ""),
+    key("bashConfirm.autoAccept.model", Type::Text, ""),
+    key("bashConfirm.autoAccept.timeoutMs", Type::Milliseconds, ""),
+    key("bashConfirm.autoAccept.strictness", Type::OneOf("strict permissive"), ""),
+    key("bashConfirm.autoAccept.neverAllowPatterns", Type::RestrictingPatterns, ""),
+    key("bashConfirm.notifications.enabled", Type::Flag, ""),
+    key("bashConfirm.notifications.onShown", Type::Flag, ""),
+    key("bashConfirm.notifications.onBlocked", Type::Flag, ""),
+    key("bashConfirm.notifications.onModified", Type::Flag, ""),
+    key("bashConfirm.notifications.onAllowed", Type::Flag, ""),
+    key("bashConfirm.notifications.telegram.enabled", Type::Flag, ""),
+    key("bashConfirm.notifications.telegram.token", Type::Token, ""),
+    key("bashConfirm.notifications.telegram.chatId", Type::Id, ""),
+    key("bashConfirm.notifications.telegram.timeoutMs", Type::Milliseconds, ""),
+    key("bashConfirm.notifications.telegram.forceIpv4", Type::Flag, ""),
+    key("rmGuard.backend", Type::OneOf("classifier decisions"), ""),
+    key("rmGuard.classifier", Type::Text, ""),
+    key("rmGuard.url", Type::Text, ""),
+    key("rmGuard.model", Type::Text, ""),
+    key("rmGuard.timeoutMs", Type::Milliseconds, ""),
+    key("rmGuard.threshold", Type::Fraction, ""),
+    key("rmGuard.registerProvider", Type::Flag, ""),
+    key("rmGuard.keyFile", Type::Text, ""),
+];
+
+impl Key {
+    pub fn named(name: &str) -> Option<&'static Key> {
+        KEYS.iter().find(|key| key.name == name)
+    }
+
+    /// The names that may follow `prefix`, which is empty or ends in a dot.
+    pub fn names_after(prefix: &str) -> impl Iterator<Item = &'static str> {
+        KEYS.iter().filter_map(move |key| key.name.strip_prefix(prefix)?.split('.').next())
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.kind, Type::AllowingPatterns | Type::RestrictingPatterns | Type::Rules)
+    }
+
+    /// Whether it is read only so that a file shared with pi's extensions loads.
+    pub fn is_unused(&self) -> bool {
+        ["bashConfirm.autoAccept.", "bashConfirm.notifications.", "rmGuard."]
+            .iter()
+            .any(|group| self.name.starts_with(group))
+    }
+
+    /// `value` as it may be shown.
+    pub fn show(&self, value: &Value) -> String {
+        match self.kind {
+            Type::Token => crate::credentials::MASK.to_owned(),
+            _ => crate::credentials::mask(&value.to_string()).into_owned(),
+        }
+    }
+
+    /// Checks a value that is not a list; the error says what was expected.
+    pub fn check(&self, value: &Value) -> Result<(), String> {
+        let (fits, expected) = match self.kind {
+            Type::Flag => (value.is_boolean(), "true or false, without quotes"),
+            Type::Milliseconds => {
+                (value.is_u64(), "a whole number of milliseconds, without quotes")
+            }
+            Type::Fraction => (
+                value.as_f64().is_some_and(|number| (0.0..=1.0).contains(&number)),
+                "a number from 0 to 1",
+            ),
+            Type::Id => (value.is_string() || value.is_i64(), "text or a whole number"),
+            Type::OneOf(choices) => return one_of(choices.split(' '), value),
+            _ => (value.is_string(), "text in quotes"),
+        };
+        if fits { Ok(()) } else { Err(format!("must be {expected}")) }
+    }
+}
+
+pub fn one_of<'a>(
+    choices: impl Iterator<Item = &'a str> + Clone,
+    value: &Value,
+) -> Result<(), String> {
+    let given = value.as_str().unwrap_or_default();
+    if choices.clone().any(|choice| choice == given) {
+        return Ok(());
+    }
+    let suggestion = near_miss(given, choices.clone())
+        .map(|near| format!("; did you mean `{near}`?"))
+        .unwrap_or_default();
+    Err(format!("must be one of {}{suggestion}", choices.collect::<Vec<_>>().join(", ")))
+}
+
+/// The name that `given` is most likely a slip for.
+pub fn near_miss<'a>(given: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
+    let given = plain(given);
+    let allowed = if given.len() > 6 { 2 } else { 1 };
+    let candidates = names
+        .map(|name| (name, plain(name)))
+        .filter(|(_, name)| name.len().abs_diff(given.len()) <= allowed);
+    let distances = candidates.map(|(name, plain)| (strsim::osa_distance(&given, &plain), name));
+    distances.filter(|&(distance, _)| distance <= allowed).min().map(|(_, name)| name)
+}

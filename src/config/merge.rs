@@ -1,0 +1,256 @@
+//! Finds the layers, and merges what is trusted of them.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use super::keys::{BLOCKED, ENABLED, KEYS, Key, PROFILE, RULES, SAFE, Type};
+use super::layer::{Item, Layer};
+use super::rules;
+use crate::places::{PROJECT_SETTINGS, Places};
+use crate::policy::{Pattern, Policy, Profile, Sourced, Switch};
+use crate::store::document::Document;
+use crate::store::trust::Setting;
+
+/// What flags and the environment say.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub profile: Option<Sourced<Profile>>,
+    pub config: Option<PathBuf>,
+    pub whitelist: Option<PathBuf>,
+    pub trust_project: bool,
+}
+
+/// The settings files, checked.
+pub struct Config {
+    global: Vec<Layer>,
+    /// The projects that this one lies in, of which only restrictions count.
+    enclosing: Vec<Layer>,
+    project: Option<Layer>,
+    options: Layer,
+}
+
+/// The settings in force.
+pub struct Settings {
+    pub policy: Policy,
+    pub values: Vec<Sourced<Item>>,
+}
+
+impl Config {
+    pub fn load(places: &Places, options: &Options) -> Result<Config> {
+        let read = |path: &Path, base: &Path| {
+            Document::read(path)?
+                .map(|document| Layer::read(&document, &places.show(path), base))
+                .transpose()
+        };
+        let global = match &options.config {
+            Some(path) => vec![
+                read(path, &places.root)?
+                    .with_context(|| format!("--config {}: no such file", path.display()))?,
+            ],
+            None => places
+                .global_settings()
+                .iter()
+                .filter_map(|path| read(path, &places.root).transpose())
+                .collect::<Result<_>>()?,
+        };
+        // `--root` may lie above a nested project, whose restrictions hold as well.
+        let inner = places
+            .cwd
+            .ancestors()
+            .take_while(|folder| *folder != places.root && folder.starts_with(&places.root));
+        let outer = places.root.ancestors().skip(1).take_while(|folder| {
+            !places.home.starts_with(folder) && !places.is_temp_folder(folder)
+        });
+        let enclosing = inner
+            .chain(outer)
+            .filter_map(|folder| read(&folder.join(PROJECT_SETTINGS), folder).transpose())
+            .collect::<Result<_>>()?;
+        let mut from_options = Layer::new(
+            options.profile.as_ref().map_or("", |profile| &profile.source),
+            &places.root,
+        );
+        from_options.items.extend(
+            options
+                .profile
+                .as_ref()
+                .zip(Key::named(PROFILE))
+                .map(|(profile, key)| Item { key, value: profile.value.name().into() }),
+        );
+        Ok(Config {
+            global,
+            enclosing,
+            project: read(&places.root.join(PROJECT_SETTINGS), &places.root)?,
+            options: from_options,
+        })
+    }
+
+    /// The project's settings that apply only once the user has accepted them.
+    pub fn needing_trust(&self) -> Vec<Setting> {
+        let items = self.project.iter().flat_map(|project| &project.items);
+        items.filter(|item| !item.restricts()).map(Item::as_setting).collect()
+    }
+
+    /// The keys that do nothing, and the patterns that are invalid.
+    pub fn problems(&self) -> Vec<String> {
+        let mut problems = Vec::new();
+        for layer in self.global.iter().chain(&self.project) {
+            problems.extend(layer.ignored.iter().cloned());
+            for Item { key, value } in layer.items.iter().filter(|item| item.key.is_list()) {
+                if let Some(Err(problem)) = value
+                    .as_str()
+                    .map(|source| Pattern::new(source).compile().map(drop).map_err(str::to_owned))
+                {
+                    problems.push(format!(
+                        "{}: the pattern {value} in `{}` is invalid: {problem}",
+                        layer.source, key.name
+                    ));
+                }
+            }
+        }
+        problems
+    }
+
+    /// Merges the layers, with those of the project's settings that need no trust or are `accepted`.
+    pub fn settings(&self, places: &Places, accepted: &[Setting]) -> Result<Settings> {
+        let mut merged = Merged::default();
+        self.global.iter().for_each(|layer| merged.add(layer, |_| true));
+        let switch = |merged: &Merged| {
+            merged
+                .last(ENABLED)
+                .filter(|(item, _)| item.value == false)
+                .map(|(_, layer)| layer.source.clone())
+        };
+        let off_for_user = switch(&merged);
+        let tightens = |merged: &Merged| {
+            let profile = profile_of(merged.last(PROFILE).map(|(item, _)| item));
+            move |item: &Item| {
+                item.restricts() || item.key.name == PROFILE && profile_of(Some(item)) < profile
+            }
+        };
+        if let Some(project) = &self.project {
+            let tightens = tightens(&merged);
+            merged.add(project, |item| tightens(item) || accepted.contains(&item.as_setting()));
+        }
+        for layer in &self.enclosing {
+            merged.add(layer, tightens(&merged));
+        }
+        merged.add(&self.options, |_| true);
+
+        let patterns = |key| {
+            merged
+                .all(key)
+                .filter_map(|(item, layer)| {
+                    Some(sourced(Pattern::new(item.value.as_str()?), layer))
+                })
+                .collect()
+        };
+        let rule = |(item, layer): (&Item, &Layer)| {
+            Ok(sourced(rules::build(&item.value, &layer.base, &places.home)?, layer))
+        };
+        let profile = merged.last(PROFILE);
+        let policy = Policy {
+            switch: switch(&merged).map_or(Switch::On, |source| {
+                off_for_user.map_or(Switch::NoQuestions(source), Switch::Off)
+            }),
+            profile: Sourced {
+                value: profile_of(profile.map(|(item, _)| item)),
+                source: profile.map_or("default".into(), |(_, layer)| layer.source.clone()),
+            },
+            blocked: patterns(BLOCKED),
+            safe: patterns(SAFE),
+            rules: merged.all(RULES).map(rule).collect::<Result<_>>()?,
+            project: places.in_project.then(|| places.root.clone()),
+        };
+        let shown =
+            merged.0.iter().filter(|(item, _)| item.key.name != SAFE && item.key.name != BLOCKED);
+        Ok(Settings {
+            policy,
+            values: shown.map(|&(item, layer)| sourced(item.clone(), layer)).collect(),
+        })
+    }
+}
+
+fn sourced<T>(value: T, layer: &Layer) -> Sourced<T> {
+    Sourced { value, source: layer.source.clone() }
+}
+
+fn profile_of(item: Option<&Item>) -> Profile {
+    item.and_then(|item| serde_json::from_value(item.value.clone()).ok())
+        .unwrap_or(Profile::ReadOnly)
+}
+
+#[derive(Default)]
+struct Merged<'a>(Vec<(&'a Item, &'a Layer)>);
+
+impl<'a> Merged<'a> {
+    fn add(&mut self, layer: &'a Layer, applies: impl Fn(&Item) -> bool) {
+        let new: Vec<_> = layer.items.iter().filter(|item| applies(item)).collect();
+        let adds_up = |key: &Key| matches!(key.kind, Type::RestrictingPatterns | Type::Rules);
+        self.0.retain(|(old, _)| {
+            adds_up(old.key) || !new.iter().any(|item| item.key.name == old.key.name)
+        });
+        self.0.extend(new.into_iter().map(|item| (item, layer)));
+    }
+
+    fn all(&self, key: &'static str) -> impl Iterator<Item = (&'a Item, &'a Layer)> {
+        self.0.iter().copied().filter(move |(item, _)| item.key.name == key)
+    }
+
+    fn last(&self, key: &'static str) -> Option<(&'a Item, &'a Layer)> {
+        self.all(key).last()
+    }
+}
+
+impl Settings {
+    /// Each value of a key that is in force, or else its default, with its source.
+    pub fn values_of(&self, key: &Key) -> Vec<(Value, Rc<str>)> {
+        let patterns = |list: &[Sourced<Pattern>]| {
+            list.iter()
+                .map(|pattern| (pattern.value.source().into(), pattern.source.clone()))
+                .collect()
+        };
+        let set: Vec<_> = match key.name {
+            SAFE => patterns(&self.policy.safe),
+            BLOCKED => patterns(&self.policy.blocked),
+            name => self
+                .values
+                .iter()
+                .filter(|item| item.value.key.name == name)
+                .map(|item| (item.value.value.clone(), item.source.clone()))
+                .collect(),
+        };
+        if set.is_empty() {
+            serde_json::from_str(key.default)
+                .into_iter()
+                .map(|value| (value, "default".into()))
+                .collect()
+        } else {
+            set
+        }
+    }
+
+    fn value(&self, name: &str) -> Value {
+        let key = KEYS.iter().find(|key| key.name.strip_prefix("bashConfirm.") == Some(name));
+        key.and_then(|key| self.values_of(key).pop()).map_or(Value::Null, |(value, _)| value)
+    }
+
+    pub fn explains_decisions(&self) -> bool {
+        self.value("debug") == true
+    }
+
+    pub fn keeps_log(&self) -> bool {
+        self.value("log.enabled") == true
+    }
+
+    /// `None` waits for ever.
+    pub fn prompt_timeout(&self) -> Option<Duration> {
+        self.value("promptTimeoutMs")
+            .as_u64()
+            .filter(|&milliseconds| milliseconds > 0)
+            .map(Duration::from_millis)
+    }
+}

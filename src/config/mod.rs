@@ -1,0 +1,11 @@
+//! Layers of settings, checked and merged into one policy.
+
+mod edit;
+mod keys;
+mod layer;
+mod merge;
+mod rules;
+
+pub use edit::{append_rule, set};
+pub use keys::{KEYS, Key};
+pub use merge::{Config, Options, Settings};

@@ -1,0 +1,87 @@
+//! Rules as they are written in a settings file.
+
+use std::path::Path;
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::keys::{near_miss, one_of};
+use super::layer::Members;
+use crate::effect::Kind;
+use crate::policy::Rule;
+
+const CONDITIONS: [&str; 4] = ["effect", "command", "path", "host"];
+
+/// An error has the value that is wrong, and what is wrong with it.
+pub fn check(rule: &RawValue) -> Result<(), (&RawValue, String)> {
+    let Members(members) = serde_json::from_str(rule.get())
+        .map_err(|_| (rule, "must hold objects in { }".to_owned()))?;
+    let count = |wanted: &str| members.iter().filter(|(name, _)| name == wanted).count();
+    for (name, raw) in &members {
+        let value = serde_json::from_str(raw.get()).unwrap_or_default();
+        let checked = if count(name) > 1 {
+            Err("appears twice".to_owned())
+        } else {
+            check_member(name, &value)
+        };
+        checked.map_err(|problem| (*raw, format!("has a rule whose `{name}` {problem}")))?;
+    }
+    match (count("verdict"), CONDITIONS.iter().any(|name| count(name) > 0)) {
+        (0, _) => Err((rule, "has a rule without a `verdict`; add allow, ask or block".into())),
+        (_, false) => Err((
+            rule,
+            "has a rule without a condition; add `effect`, `command`, `path` or `host`".into(),
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn check_member(name: &str, value: &Value) -> Result<(), String> {
+    let problem = match (name, value.as_str().map(str::trim)) {
+        ("verdict", _) => return one_of(["allow", "ask", "block"].into_iter(), value),
+        ("effect", _) => return one_of(Kind::ALL.into_iter().map(Kind::name), value),
+        ("command" | "path" | "host" | "reason", None) => "must be text in quotes",
+        ("command" | "path" | "host", Some("")) => "is empty",
+        ("command", Some(command))
+            if command.split_whitespace().any(|word| word.starts_with('-'))
+                || command.contains(['*', '^', '\\']) =>
+        {
+            "holds a flag or wildcard; it takes a program and subcommands, so use `effect` or a pattern for the rest"
+        }
+        ("path", Some(path)) if glob::Pattern::new(path).is_err() => {
+            "is not a valid glob; `**` must stand alone between slashes, and `[` be closed"
+        }
+        ("path", Some(path)) if path.split('/').any(|name| name == "..") => {
+            "holds `..`; write it from the project's root, or as an absolute path"
+        }
+        ("host", Some(host)) if host.contains('/') || host.matches(':').count() == 1 => {
+            "must be a host's name alone, with no scheme or port"
+        }
+        ("command" | "path" | "host" | "reason", _) => return Ok(()),
+        _ => {
+            let meant = near_miss(name, CONDITIONS.into_iter().chain(["verdict", "reason"]));
+            let suggestion = meant.map_or(
+                "the keys are effect, command, path, host, verdict and reason".to_owned(),
+                |meant| format!("did you mean `{meant}`?"),
+            );
+            return Err(format!("is an unknown key; {suggestion}"));
+        }
+    };
+    Err(problem.to_owned())
+}
+
+/// The rule in a value that passed [`check`].
+pub fn build(value: &Value, root: &Path, home: &Path) -> serde_json::Result<Rule> {
+    let text = |name: &str| value[name].as_str().map(|text| text.trim().to_owned());
+    let path = text("path");
+    Ok(Rule {
+        verdict: serde_json::from_value(value["verdict"].clone())?,
+        effect: serde_json::from_value(value["effect"].clone())?,
+        command: text("command"),
+        base: if path.as_ref().is_some_and(|path| path.starts_with("~/")) { home } else { root }
+            .to_owned(),
+        path,
+        host: text("host"),
+        reason: text("reason"),
+    })
+}

@@ -1,0 +1,110 @@
+//! The one pipeline that every entry point uses: settings, effects, verdict, person, log.
+
+mod answer;
+mod approve;
+mod judgement;
+mod person;
+mod project;
+mod suggest;
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+pub use answer::Answer;
+pub use judgement::{Finding, Judgement};
+pub use project::Changes;
+pub use suggest::Suggestion;
+
+use crate::config::{Config, Options, Settings};
+use crate::places::Places;
+use crate::policy::{Approvals, Verdict, decide};
+use crate::store::session::Session;
+use crate::store::trust::Trust;
+use crate::{analysis, host, os};
+
+/// What a caller says about where and how a command will run.
+#[derive(Clone, Default)]
+pub struct Context {
+    pub cwd: Option<PathBuf>,
+    pub root: Option<PathBuf>,
+    pub session: Option<String>,
+    pub options: Options,
+}
+
+impl Context {
+    pub fn places(&self) -> Result<Places> {
+        let own_files: Vec<_> = self
+            .options
+            .config
+            .iter()
+            .chain(&self.options.whitelist)
+            .map(PathBuf::as_path)
+            .collect();
+        host::locate(self.cwd.as_deref(), self.root.as_deref(), &own_files)
+    }
+
+    /// The session that was named, or else the terminal's own.
+    pub fn session(&self, places: &Places) -> Option<Session> {
+        self.session.clone().or_else(os::terminal_session).map(|id| Session::new(id, places))
+    }
+}
+
+pub struct Gate {
+    pub context: Context,
+    pub places: Places,
+    pub config: Config,
+    pub settings: Settings,
+    session: OnceCell<Option<Session>>,
+}
+
+impl Gate {
+    pub fn open(context: &Context) -> Result<Gate> {
+        let places = context.places()?;
+        let config = Config::load(&places, &context.options)?;
+        let mut accepted = config.needing_trust();
+        if !accepted.is_empty() && !context.options.trust_project {
+            accepted = Trust::of(&places).read()?.settings;
+        }
+        let settings = config.settings(&places, &accepted)?;
+        Ok(Gate { context: context.clone(), places, config, settings, session: OnceCell::new() })
+    }
+
+    pub fn session(&self) -> Option<&Session> {
+        self.session.get_or_init(|| self.context.session(&self.places)).as_ref()
+    }
+
+    /// The policy's verdict on `line`, before any person.
+    pub fn judge(&self, line: &str) -> Result<Judgement> {
+        let parts = analysis::analyze(line, &self.places);
+        let decision = decide(line, &parts, &self.settings.policy, &Approvals::default());
+        let mut judgement = Judgement { line: line.to_owned(), parts, decision, untrusted: None };
+        // Most commands are settled by now, without a look at the whitelists or the session.
+        if judgement.decision.verdict == Verdict::Ask {
+            let approvals = self.approvals(line)?;
+            judgement.decision = decide(line, &judgement.parts, &self.settings.policy, &approvals);
+            judgement.untrusted = self.untrusted_that_would_allow(&judgement, approvals)?;
+        }
+        Ok(judgement)
+    }
+
+    /// Decides on a command and logs it. `readings` are the ways that the caller may go on to run it.
+    pub fn check(&self, readings: &[String], may_prompt: bool) -> Result<Answer> {
+        let judged: Vec<_> = readings.iter().map(|line| self.judge(line)).collect::<Result<_>>()?;
+        let answer = match judged.iter().map(|judgement| judgement.decision.verdict).max() {
+            Some(Verdict::Ask) => self.ask(judged, may_prompt)?,
+            _ => Answer::by_policy(Judgement::strictest(judged)),
+        };
+        self.note_script_effects(&answer.judgement);
+        self.log(&answer);
+        Ok(answer)
+    }
+
+    /// What is at stake for each effect of each part. Only a command that asks pays for it.
+    pub fn stakes(&self, judgement: &Judgement) -> Vec<Vec<Option<String>>> {
+        // Call `preview::at_stake` here when the verdict is `ask`.
+        let _ = judgement;
+        Vec::new()
+    }
+}

@@ -1,0 +1,144 @@
+//! What a person has allowed before: whitelist entries, and approvals for the session.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Pattern, Sourced};
+use crate::analysis::Part;
+use crate::effect::{Effect, Kind, Target};
+use crate::places::runs_later;
+
+/// A whitelist entry as it is stored.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(tag = "type", content = "value", rename_all = "lowercase")]
+pub enum Listed {
+    Exact(String),
+    Pattern(String),
+}
+
+impl Listed {
+    pub fn value(&self) -> &str {
+        let (Listed::Exact(value) | Listed::Pattern(value)) = self;
+        value
+    }
+
+    pub fn type_name(&self) -> &'static str {
+        if matches!(self, Listed::Exact(_)) { "exact" } else { "pattern" }
+    }
+}
+
+pub enum Entry {
+    Exact(String),
+    Pattern(Pattern),
+}
+
+impl From<Listed> for Entry {
+    fn from(listed: Listed) -> Entry {
+        match listed {
+            Listed::Exact(command) => Entry::Exact(command),
+            Listed::Pattern(source) => Entry::Pattern(Pattern::new(source)),
+        }
+    }
+}
+
+/// The questions that a session has switched off.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Silenced {
+    #[default]
+    None,
+    All,
+    Effects(Vec<Kind>),
+}
+
+impl Silenced {
+    pub fn covers(&self, kind: Kind) -> bool {
+        match self {
+            Silenced::None => false,
+            Silenced::All => true,
+            Silenced::Effects(kinds) => {
+                kinds.iter().any(|silenced| silenced.stack().any(|stacked| stacked == kind))
+            }
+        }
+    }
+}
+
+/// A program and subcommand that is allowed for the session.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProgramApproval {
+    pub name: String,
+    /// The effects that the person was shown.
+    pub effects: Vec<Kind>,
+    pub project: Option<PathBuf>,
+    /// The scripts that those effects were read from.
+    pub scripts: Vec<PathBuf>,
+}
+
+impl ProgramApproval {
+    pub fn of(part: &Part, project: Option<&Path>) -> Option<ProgramApproval> {
+        let mut effects: Vec<_> = part.effects.iter().map(|effect| effect.kind).collect();
+        effects.sort_unstable();
+        effects.dedup();
+        Some(ProgramApproval {
+            name: part.name()?,
+            effects,
+            project: project.map(Path::to_owned),
+            scripts: part.scripts.clone(),
+        })
+    }
+
+    pub fn covers(&self, part: &Part, effect: &Effect, project: Option<&Path>) -> bool {
+        let is_inside = |path: &Path| {
+            project.is_some_and(|project| path.starts_with(project)) && !runs_later(path)
+        };
+        let mut calls = part.calls.iter().filter(|call| !call.in_file).peekable();
+        let is_program = calls.peek().is_some()
+            && calls.all(|call| {
+                call.names.join(" ") == self.name
+                    && (project.is_none() || call.cwd.as_deref().is_some_and(is_inside))
+            });
+        let is_milder =
+            effect.kind <= Kind::Write && self.effects.iter().any(|&shown| shown > effect.kind);
+        let place_fits = match &effect.target {
+            // A write that is not in the project is in a temp folder.
+            _ if effect.kind <= Kind::Write => true,
+            Target::File(path) => is_inside(path),
+            // The project as a whole holds `.git`, which git's own commands leave alone.
+            Target::Tree(path) => {
+                is_inside(path)
+                    && (Some(path.as_path()) != project || self.name.starts_with("git "))
+            }
+            Target::Unnamed | Target::Host(_) => true,
+        };
+        is_program
+            && self.project.as_deref() == project
+            && (self.effects.contains(&effect.kind) || is_milder)
+            && effect.kind != Kind::Opaque
+            && place_fits
+            && (effect.origin.is_none()
+                || part.scripts.iter().all(|script| self.scripts.contains(script)))
+    }
+}
+
+#[derive(Default)]
+pub struct Approvals {
+    pub silenced: Silenced,
+    /// This very line is allowed here for the session.
+    pub line: bool,
+    pub programs: Vec<ProgramApproval>,
+    pub entries: Vec<Sourced<Entry>>,
+    /// For the text of each whitelisted part, what its scripts did when it was approved.
+    pub script_effects: BTreeMap<String, Vec<String>>,
+}
+
+/// An effect in a script, in a form that outlasts edits to other lines.
+pub fn script_effect(effect: &Effect) -> Option<String> {
+    let (_, line) = effect.origin.as_ref()?.split_once(": ")?;
+    Some(format!("{}: {}", effect.kind, crate::credentials::mask(line)))
+}
+
+pub fn script_effects(part: &Part) -> Vec<String> {
+    part.effects.iter().filter_map(script_effect).collect()
+}

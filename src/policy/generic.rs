@@ -1,0 +1,54 @@
+//! Proposes a pattern for commands like a given one.
+
+use super::vouch::without_redirects;
+use crate::analysis::Part;
+use crate::effect::{Kind, Span};
+
+const OPERAND: &str = r"[\w./-]+";
+
+/// Keeps the program, subcommands and flags, and widens only harmless operands.
+pub fn generic_pattern(part: &Part) -> String {
+    let bare = without_redirects(part);
+    let text = if part
+        .effects
+        .iter()
+        .any(|effect| effect.cause.end > bare.len() && effect.kind > Kind::Read)
+    {
+        &part.text
+    } else {
+        bare
+    };
+    let deletes = part
+        .effects
+        .iter()
+        .any(|effect| matches!(effect.kind, Kind::Destroy | Kind::ForcePush | Kind::Opaque));
+    let is_widened = |word: &Span| {
+        let is_cause =
+            part.effects.iter().any(|effect| effect.kind.is_grave() && effect.cause == *word);
+        let fits =
+            text[word.clone()].chars().all(|c| c.is_ascii_alphanumeric() || "_./-".contains(c));
+        part.operands.contains(word) && fits && !is_cause && !deletes
+    };
+    let (mut pattern, mut done) = ("^".to_owned(), 0);
+    for word in &part.words {
+        if word.start < done {
+            continue;
+        }
+        let gap = &text[done..word.start];
+        let is_blank = !gap.is_empty() && gap.chars().all(|c| c == ' ' || c == '\t');
+        pattern += &if is_blank { r"\s+".to_owned() } else { escape(gap) };
+        pattern += &if is_widened(word) { OPERAND.to_owned() } else { escape(&text[word.clone()]) };
+        done = word.end;
+    }
+    pattern + &escape(&text[done..]) + "$"
+}
+
+fn escape(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '\n' => r"\n".to_owned(),
+        _ if c.is_ascii_control() => format!(r"\x{:02x}", c as u8),
+        _ if r"\^$.|?*+()[]{}".contains(c) => format!(r"\{c}"),
+        _ => c.to_string(),
+    };
+    text.chars().map(escaped).collect()
+}

@@ -1,0 +1,48 @@
+//! Profiles: which effects need no question.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use super::Verdict;
+use crate::effect::Kind;
+
+/// Ordered from the strictest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Profile {
+    /// Ask about everything
+    Manual,
+    /// Allow reading
+    ReadOnly,
+    /// Also allow edits in the project, builds, tests and scripts
+    Developer,
+    /// Also allow programs that the catalog lacks
+    Guard,
+}
+
+impl Profile {
+    pub fn name(self) -> &'static str {
+        ["manual", "read-only", "developer", "guard"][self as usize]
+    }
+
+    pub fn verdict(self, kind: Kind) -> Verdict {
+        let gravest_allowed = match self {
+            Profile::Manual => None,
+            Profile::ReadOnly => Some(Kind::Read),
+            Profile::Developer => Some(Kind::Run),
+            Profile::Guard => Some(Kind::Unknown),
+        };
+        match kind {
+            Kind::Disaster => Verdict::Block,
+            _ if Some(kind) <= gravest_allowed => Verdict::Allow,
+            _ => Verdict::Ask,
+        }
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(self.name())
+    }
+}

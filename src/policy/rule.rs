@@ -1,0 +1,146 @@
+//! A configured rule, and whether it holds for an effect.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use glob::MatchOptions;
+
+use super::Verdict;
+use crate::analysis::{Call, Part};
+use crate::catalog;
+use crate::effect::{Effect, Kind, Target};
+use crate::places::is_program_folder;
+use crate::text::{glob_alternatives, wildcard};
+
+const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub verdict: Verdict,
+    pub effect: Option<Kind>,
+    pub command: Option<String>,
+    pub path: Option<String>,
+    pub host: Option<String>,
+    pub reason: Option<String>,
+    /// The folder that `path` starts from.
+    pub base: PathBuf,
+}
+
+impl Rule {
+    pub fn holds(&self, part: &Part, effect: &Effect) -> bool {
+        let allows = self.verdict == Verdict::Allow;
+        let kind_fits = match self.effect {
+            // What is stacked under an effect is allowed with it, and only with it.
+            Some(named) if allows && named != effect.kind => {
+                named.stack().any(|kind| kind == effect.kind)
+                    && part
+                        .effects
+                        .iter()
+                        .any(|other| other.kind == named && other.target == effect.target)
+            }
+            Some(named) => {
+                named == effect.kind || !allows && self.path.is_some() && is_also(effect, named)
+            }
+            None => !allows || !effect.kind.is_grave(),
+        };
+        kind_fits
+            && self.host.as_ref().is_none_or(|host| is_host(host, &effect.target))
+            && self.path.as_ref().is_none_or(|glob| self.is_path(glob, &effect.target))
+            && self.command.as_ref().is_none_or(|command| self.is_command(command, part))
+    }
+
+    fn is_command(&self, command: &str, part: &Part) -> bool {
+        let mut words: Vec<_> = command.split_whitespace().collect();
+        let Some(program) = words.first().copied() else { return false };
+        words[0] = program.rsplit('/').next().unwrap_or(program);
+        let names = catalog::canonical_names(words);
+        fn given(call: &Call) -> impl Iterator<Item = &String> {
+            call.names.iter().chain(&call.operands)
+        }
+        if self.verdict != Verdict::Allow {
+            // Past what the catalog knows, a flag's value may stand between the subcommands.
+            let is_call = |call: &Call| {
+                let mut operands = call.operands.iter();
+                call.names.iter().zip(&names).all(|(own, wanted)| own == wanted)
+                    && names
+                        .iter()
+                        .skip(call.names.len())
+                        .all(|wanted| operands.any(|operand| operand == wanted))
+            };
+            return part.calls.iter().any(is_call);
+        }
+        // `./git` is not git.
+        let written = part.program.clone().map_or("", |span| &part.text[span]);
+        let is_same_file = written.trim_start_matches("./") == program.trim_start_matches("./")
+            && program.contains('/')
+            || !program.contains('/')
+                && written.rsplit_once('/').is_none_or(|(folder, _)| {
+                    is_program_folder(folder)
+                        || folder.ends_with("/bin")
+                        || folder.ends_with("/.bin")
+                });
+        let mut calls = part.calls.iter().filter(|call| !call.in_file).peekable();
+        is_same_file
+            && calls.peek().is_some()
+            && calls.all(|call| given(call).take(names.len()).eq(&names))
+    }
+
+    fn is_path(&self, glob: &str, target: &Target) -> bool {
+        let (Target::File(path) | Target::Tree(path)) = target else { return false };
+        let allows = self.verdict == Verdict::Allow;
+        let options = MatchOptions {
+            case_sensitive: allows || !cfg!(target_os = "macos"),
+            require_literal_separator: true,
+            ..MatchOptions::new()
+        };
+        let matches = |glob: &Path, path: &Path| {
+            glob::Pattern::new(&glob.to_string_lossy())
+                .map_or(!allows, |glob| glob.matches_path_with(path, options))
+        };
+        let base = PathBuf::from(glob::Pattern::escape(&self.base.to_string_lossy()));
+        glob_alternatives(glob).iter().any(|glob| {
+            let glob: PathBuf = base.join(glob.trim_start_matches("~/")).components().collect();
+            // A folder's name stands for what it holds.
+            let lies_within = path.ancestors().any(|folder| matches(&glob, folder));
+            let is_whole_folder =
+                glob.ends_with("**") && glob.parent().is_some_and(|folder| matches(folder, path));
+            let may_hold_it = || {
+                matches!(target, Target::Tree(_))
+                    && path.is_absolute()
+                    && glob.ancestors().any(|start| matches(start, path))
+            };
+            lies_within || is_whole_folder || !allows && may_hold_it()
+        })
+    }
+}
+
+/// A path is read or written under graver names too.
+fn is_also(effect: &Effect, named: Kind) -> bool {
+    matches!(
+        (named, effect.kind),
+        (Kind::Read, Kind::Secret) | (Kind::Write, Kind::Destroy | Kind::System | Kind::Tamper)
+    )
+}
+
+fn is_host(wanted: &str, target: &Target) -> bool {
+    let Target::Host(host) = target else { return false };
+    let wanted = wanted.to_ascii_lowercase();
+    wildcard(&wanted, host.trim_end_matches('.'))
+        || wanted == "localhost" && LOOPBACK.contains(&host.as_str())
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let conditions = [
+            ("effect", self.effect.map(Kind::name)),
+            ("command", self.command.as_deref()),
+            ("path", self.path.as_deref()),
+            ("host", self.host.as_deref()),
+        ];
+        let given: Vec<_> = conditions
+            .iter()
+            .filter_map(|(key, value)| Some(format!("{key}: {}", (*value)?)))
+            .collect();
+        write!(out, "{} rule {{{}}}", self.verdict.name(), given.join(", "))
+    }
+}

@@ -1,0 +1,153 @@
+//! JSON files as people save them, and replacing a file safely.
+
+use std::fs::{self, File, Permissions};
+use std::io::{ErrorKind, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use crate::os;
+
+const LARGEST_FILE: u64 = 16 << 20;
+
+pub struct Document {
+    pub path: PathBuf,
+    /// As saved.
+    pub text: String,
+    /// `text` with blanks in place of a byte-order mark, comments and trailing commas.
+    pub json: String,
+}
+
+impl Document {
+    /// `None` if there is no such file.
+    pub fn read(path: &Path) -> Result<Option<Document>> {
+        let file = match os::open_regular(path) {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(None);
+            }
+            opened => opened.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        ensure!(file.metadata()?.len() <= LARGEST_FILE, "{} is larger than 16 MiB", path.display());
+        let mut text = String::new();
+        file.take(LARGEST_FILE)
+            .read_to_string(&mut text)
+            .with_context(|| format!("cannot read {} as UTF-8 text", path.display()))?;
+        Document::new(path, text).map(Some)
+    }
+
+    pub fn new(path: &Path, text: String) -> Result<Document> {
+        let mut json =
+            text.strip_prefix('\u{feff}').map_or_else(|| text.clone(), |rest| format!("   {rest}"));
+        json_strip_comments::strip(&mut json).map_err(|_| {
+            anyhow!("{}: a stray `/` or an unclosed comment or string", path.display())
+        })?;
+        Ok(Document { path: path.to_owned(), text, json })
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.json.trim().is_empty()
+    }
+
+    pub fn has_comments(&self) -> bool {
+        self.text
+            .bytes()
+            .zip(self.json.bytes())
+            .any(|(saved, kept)| saved != kept && matches!(saved, b'#' | b'/'))
+    }
+
+    /// Where `stretch`, which is a slice of `json`, starts.
+    pub fn offset_of(&self, stretch: &str) -> usize {
+        stretch.as_ptr() as usize - self.json.as_ptr() as usize
+    }
+
+    /// "file:line" for a byte of the file.
+    pub fn place(&self, offset: usize) -> String {
+        let line = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+        format!("{}:{line}", self.path.display())
+    }
+
+    /// The whole file as a `T`. An error says where, without quoting the file, which may hold tokens.
+    pub fn parse<'a, T: serde::Deserialize<'a>>(&'a self) -> Result<T> {
+        serde_json::from_str(&self.json).map_err(|error| {
+            let lines_before: usize = self
+                .json
+                .split_inclusive('\n')
+                .take(error.line().saturating_sub(1))
+                .map(str::len)
+                .sum();
+            let message = error.to_string();
+            let problem =
+                message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem);
+            let problem = problem
+                .rsplit_once(", expected ")
+                .filter(|_| error.is_data())
+                .map_or(problem.to_owned(), |(_, expected)| format!("expected {expected}"));
+            anyhow!(
+                "{}: not valid: {problem}",
+                self.place(lines_before + error.column().saturating_sub(1))
+            )
+        })
+    }
+}
+
+/// Who may read a new file, and whether a link in its place is followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    /// In a project, where a link may have been planted.
+    Project,
+    /// The user's own settings, which are often links into a dotfiles folder.
+    User,
+    /// This program's private state.
+    State,
+}
+
+/// Changes a file under a lock, so that it is always either the old one or the new one.
+/// `change` gives the new text, or `None` to leave the file alone.
+pub fn update(
+    path: &Path,
+    owner: Owner,
+    change: impl FnOnce(Option<Document>) -> Result<Option<String>>,
+) -> Result<()> {
+    let path = &if owner == Owner::User {
+        path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    } else {
+        path.to_owned()
+    };
+    let folder = path.parent().context("a file needs a folder")?;
+    if let Some(link) =
+        [folder, path].into_iter().find(|place| owner == Owner::Project && place.is_symlink())
+    {
+        bail!(
+            "{} is a symbolic link, and a project's files are not written through one",
+            link.display()
+        );
+    }
+    let cannot_write = || format!("cannot write {}", path.display());
+    if owner == Owner::Project {
+        fs::create_dir_all(folder)
+    } else {
+        os::create_private_folder(folder)
+    }
+    .with_context(cannot_write)?;
+    // The folder is locked because the file itself is replaced.
+    let lock = File::open(folder)
+        .and_then(|lock| lock.lock().map(|()| lock))
+        .with_context(cannot_write)?;
+    let Some(text) = change(Document::read(path)?)? else { return Ok(()) };
+    ensure!(text.len() as u64 <= LARGEST_FILE, "{} would be larger than 16 MiB", path.display());
+    let write = || {
+        let mode = Permissions::from_mode(if owner == Owner::Project { 0o666 } else { 0o600 });
+        let mut new = tempfile::Builder::new().permissions(mode).tempfile_in(folder)?;
+        if let Ok(old) = fs::metadata(path) {
+            new.as_file().set_permissions(old.permissions())?;
+        }
+        new.write_all(text.as_bytes())?;
+        new.as_file().sync_all()?;
+        new.persist(path)?;
+        lock.sync_all()
+    };
+    write().with_context(cannot_write)
+}

@@ -1,0 +1,126 @@
+//! The log: one JSON line for each decision.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::effect::Kind;
+use crate::os;
+use crate::places::Places;
+use crate::policy::Verdict;
+
+/// At this size the log replaces the one before it, so the two never hold much more than twice that.
+pub const LARGEST_FILE: u64 = 8 << 20;
+/// A longer command is cut.
+pub const LONGEST_COMMAND: usize = 4000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Allowed,
+    Blocked,
+    Edited,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        ["allowed", "blocked", "edited"][self as usize]
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Record<'a> {
+    #[serde(borrow)]
+    pub time: Cow<'a, str>,
+    pub session: Option<Cow<'a, str>>,
+    #[serde(borrow)]
+    pub directory: Cow<'a, str>,
+    #[serde(borrow)]
+    pub command: Cow<'a, str>,
+    /// What the person made of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edited: Option<Cow<'a, str>>,
+    pub effects: Vec<Kind>,
+    pub verdict: Verdict,
+    pub outcome: Outcome,
+    #[serde(borrow)]
+    pub by: Cow<'a, str>,
+    /// The programs and subcommands that needed the question.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asked: Vec<String>,
+    /// How long a person took.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waited_ms: Option<u64>,
+}
+
+pub struct Log {
+    pub path: PathBuf,
+}
+
+impl Log {
+    pub fn of(places: &Places) -> Log {
+        Log { path: places.state_folder.join("log.jsonl") }
+    }
+
+    fn older(&self) -> PathBuf {
+        self.path.with_extension("1.jsonl")
+    }
+
+    /// One appending write, which other writers cannot break into.
+    pub fn append(&self, record: &Record) -> io::Result<()> {
+        let mut line = serde_json::to_vec(record)?;
+        line.push(b'\n');
+        let mut file = self.open()?;
+        let size = file.metadata()?;
+        file.write_all(&line)?;
+        // Whoever holds the lock and still sees this file under its name is the one to retire it.
+        if size.len() >= LARGEST_FILE
+            && file.try_lock().is_ok()
+            && fs::metadata(&self.path)?.ino() == size.ino()
+        {
+            fs::rename(&self.path, self.older())?;
+        }
+        Ok(())
+    }
+
+    pub fn open(&self) -> io::Result<File> {
+        match os::open_for_append(&self.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                self.path.parent().map(os::create_private_folder).transpose()?;
+                os::open_for_append(&self.path)
+            }
+            opened => opened,
+        }
+    }
+
+    /// All the lines, oldest first.
+    pub fn read(&self) -> Result<String> {
+        let mut bytes = Vec::new();
+        for path in [&self.older(), &self.path] {
+            match os::open_regular(path).and_then(|mut file| file.read_to_end(&mut bytes)) {
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                read => drop(read.with_context(|| format!("cannot read {}", path.display()))?),
+            }
+        }
+        Ok(String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    }
+}
+
+/// The records in `lines`, each with its line. A line that a full disk or a crash cut short is left out.
+pub fn records(lines: &str) -> impl DoubleEndedIterator<Item = (Record<'_>, &str)> {
+    let last_record = |line| {
+        let line: &str = line;
+        &line[line.rfind("{\"time\":").unwrap_or(0)..]
+    };
+    lines.lines().filter_map(move |line| {
+        let parse = |line| Some((serde_json::from_str(line).ok()?, line));
+        parse(line).or_else(|| parse(last_record(line)))
+    })
+}

@@ -1,0 +1,53 @@
+//! The versioned JSON records in the user's state folder.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::document::{self, Document, Owner};
+
+const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+struct Version {
+    version: u32,
+}
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    version: u32,
+    #[serde(flatten)]
+    record: &'a T,
+}
+
+fn parse<T: DeserializeOwned + Default>(document: Option<Document>) -> Result<T> {
+    let Some(document) = document else { return Ok(T::default()) };
+    // This program writes the version first, which saves reading the file twice.
+    if !document.json.starts_with(&format!("{{\"version\":{VERSION},")) {
+        let Version { version } = document.parse()?;
+        ensure!(
+            version == VERSION,
+            "{} has format version {version}, which needs a newer bash-confirm",
+            document.path.display()
+        );
+    }
+    document.parse()
+}
+
+/// The record at `path`, or an empty one.
+pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    parse(Document::read(path)?)
+}
+
+pub fn update<T: Serialize + DeserializeOwned + Default>(
+    path: &Path,
+    change: impl FnOnce(&mut T),
+) -> Result<()> {
+    document::update(path, Owner::State, |document| {
+        let mut record = parse(document)?;
+        change(&mut record);
+        Ok(Some(serde_json::to_string(&Versioned { version: VERSION, record: &record })? + "\n"))
+    })
+}

@@ -1,0 +1,130 @@
+//! What a person has allowed for one session. It is private to the user, and expires.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{digest, private};
+use crate::host;
+use crate::places::Places;
+use crate::policy::{ProgramApproval, Silenced};
+
+/// Counted from the session's last change.
+pub const LIFETIME: Duration = Duration::from_secs(12 * 60 * 60);
+
+/// A script as it was when a command that runs it was approved.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fingerprint {
+    pub path: PathBuf,
+    /// `None` if there was no such file.
+    content: Option<String>,
+}
+
+impl Fingerprint {
+    pub fn of(path: &Path) -> Fingerprint {
+        Fingerprint { path: path.to_owned(), content: host::read_text(path, 16 << 20).map(digest) }
+    }
+
+    pub fn is_current(&self) -> bool {
+        *self == Fingerprint::of(&self.path)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CommandApproval {
+    /// A digest of the text, shell and working directory, since the text may hold credentials.
+    pub key: String,
+    /// The text with those masked.
+    pub shown: String,
+    pub scripts: Vec<Fingerprint>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct State {
+    pub id: String,
+    /// Where it was last used.
+    pub directory: String,
+    pub expires: u64,
+    pub silenced: Silenced,
+    pub commands: Vec<CommandApproval>,
+    pub programs: Vec<(ProgramApproval, Vec<Fingerprint>)>,
+}
+
+impl State {
+    /// `None` once it has expired.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.expires.checked_sub(now()).filter(|&left| left > 0).map(Duration::from_secs)
+    }
+}
+
+pub struct Session {
+    pub id: String,
+    folder: PathBuf,
+}
+
+impl Session {
+    pub fn new(id: String, places: &Places) -> Session {
+        Session { id, folder: folder(places) }
+    }
+
+    fn path(&self) -> PathBuf {
+        self.folder.join(digest(&self.id)).with_extension("json")
+    }
+
+    pub fn read(&self) -> Result<State> {
+        let state: State = private::read(&self.path())?;
+        Ok(if state.time_left().is_some() { state } else { State::default() })
+    }
+
+    pub fn update(&self, directory: &Path, change: impl FnOnce(&mut State)) -> Result<()> {
+        self.remove_expired();
+        private::update(&self.path(), |state: &mut State| {
+            if state.time_left().is_none() {
+                *state = State::default();
+            }
+            (state.id, state.directory) = (self.id.clone(), directory.display().to_string());
+            state.expires = now() + LIFETIME.as_secs();
+            change(state);
+        })
+    }
+
+    pub fn reset(&self) -> Result<()> {
+        if self.path().exists() {
+            fs::remove_file(self.path())?;
+        }
+        Ok(())
+    }
+
+    fn remove_expired(&self) {
+        let is_old = |path: &PathBuf| {
+            fs::metadata(path)
+                .and_then(|file| file.modified())
+                .is_ok_and(|time| time + LIFETIME < SystemTime::now())
+        };
+        files_in(&self.folder).filter(is_old).for_each(|path| drop(fs::remove_file(path)));
+    }
+}
+
+/// The sessions that hold anything, the most recently changed first.
+pub fn live(places: &Places) -> Vec<State> {
+    let states = files_in(&folder(places)).filter_map(|path| private::read::<State>(&path).ok());
+    let mut states: Vec<_> = states.filter(|state| state.time_left().is_some()).collect();
+    states.sort_by_key(|state| std::cmp::Reverse(state.expires));
+    states
+}
+
+fn folder(places: &Places) -> PathBuf {
+    places.state_folder.join("sessions")
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
+}

@@ -1,0 +1,68 @@
+//! What the user has accepted of a project's files. It is kept outside the project.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{digest, private};
+use crate::host::Repository;
+use crate::places::Places;
+use crate::policy::Listed;
+
+/// One setting, or one item of a list of them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setting {
+    pub key: String,
+    pub value: Value,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Accepted {
+    pub project: PathBuf,
+    pub settings: Vec<Setting>,
+    pub entries: Vec<Listed>,
+    /// For each whitelisted command that runs scripts, the effects that they had when it was approved.
+    pub script_effects: BTreeMap<String, Vec<String>>,
+}
+
+pub struct Trust {
+    project: PathBuf,
+    path: PathBuf,
+}
+
+impl Trust {
+    /// A repository's worktrees share one record.
+    pub fn of(places: &Places) -> Trust {
+        let in_main_tree = Repository::around(&places.root).and_then(|repository| {
+            let inner = places.root.strip_prefix(&repository.top).ok()?;
+            Some(repository.main_work_tree()?.join(inner).components().collect())
+        });
+        let project: PathBuf = in_main_tree.unwrap_or_else(|| places.root.clone());
+        let name = digest(project.as_os_str().as_encoded_bytes());
+        Trust { path: places.state_folder.join("trust").join(name).with_extension("json"), project }
+    }
+
+    pub fn read(&self) -> Result<Accepted> {
+        private::read(&self.path)
+    }
+
+    pub fn update(&self, change: impl FnOnce(&mut Accepted)) -> Result<()> {
+        private::update(&self.path, |accepted: &mut Accepted| {
+            accepted.project = self.project.to_string_lossy().into_owned().into();
+            change(accepted);
+        })
+    }
+
+    /// False if nothing was accepted.
+    pub fn forget(&self) -> Result<bool> {
+        let existed = self.path.exists();
+        if existed {
+            std::fs::remove_file(&self.path)?;
+        }
+        Ok(existed)
+    }
+}

@@ -1,0 +1,170 @@
+//! A whitelist file, in the format that pi-bash-confirm has, so that both can share one.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::document::{self, Document, Owner};
+use super::timestamp;
+use super::trust::Trust;
+use crate::places::{PROJECT_WHITELIST, Places};
+use crate::policy::Listed;
+
+const VERSION: u64 = 2;
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `entries`")]
+struct Stored<'a> {
+    version: Option<u64>,
+    #[serde(borrow)]
+    entries: Vec<StoredEntry<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an entry with `type` and `value`")]
+struct StoredEntry<'a> {
+    #[serde(borrow, default)]
+    r#type: Cow<'a, str>,
+    value: Option<String>,
+    /// Version 1 has this in place of `type` and `value`.
+    command: Option<String>,
+    note: Option<String>,
+}
+
+pub struct Item {
+    /// `None` for a type of entry that this version lacks, which is kept and does nothing.
+    pub listed: Option<Listed>,
+    pub note: Option<String>,
+}
+
+pub struct Whitelist {
+    pub path: PathBuf,
+    /// For a project's list, the record of which entries the user has accepted.
+    trust: Option<Trust>,
+}
+
+impl Whitelist {
+    pub fn of_project(places: &Places) -> Whitelist {
+        Whitelist { path: places.root.join(PROJECT_WHITELIST), trust: Some(Trust::of(places)) }
+    }
+
+    pub fn global(path: PathBuf) -> Whitelist {
+        Whitelist { path, trust: None }
+    }
+
+    pub fn items(&self) -> Result<Vec<Item>> {
+        Document::read(&self.path)?.map_or(Ok(Vec::new()), |document| items(&document))
+    }
+
+    pub fn entries(&self) -> Result<Vec<Listed>> {
+        Ok(self.items()?.into_iter().filter_map(|item| item.listed).collect())
+    }
+
+    /// Adds the entries that the file lacks, and accepts them all. Returns how many were new.
+    pub fn add(&self, entries: &[Listed], note: Option<&str>) -> Result<usize> {
+        let mut added = 0;
+        self.edit(|stored, items| {
+            for (index, entry) in entries.iter().enumerate() {
+                if !entries[..index].contains(entry) && !items.iter().any(|item| item.listed.as_ref() == Some(entry)) {
+                    let mut new = json!({"type": entry.type_name(), "value": entry.value(), "addedAt": timestamp(), "note": note, "source": "user"});
+                    new.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+                    stored.push(new);
+                    added += 1;
+                }
+            }
+        })?;
+        if let Some(trust) = &self.trust {
+            trust.update(|accepted| {
+                accepted.entries.retain(|old| !entries.contains(old));
+                accepted.entries.extend_from_slice(entries);
+            })?;
+        }
+        Ok(added)
+    }
+
+    /// Removes the entries with this value, or with none, all. Returns how many there were.
+    pub fn remove(&self, value: Option<&str>) -> Result<usize> {
+        let goes = |listed: Option<&Listed>| value.is_none() || listed.map(Listed::value) == value;
+        let mut removed = 0;
+        if self.path.exists() {
+            self.edit(|stored, items| {
+                let mut stays = items.iter().map(|item| !goes(item.listed.as_ref()));
+                stored.retain(|_| stays.next().unwrap_or(true));
+                removed = items.len() - stored.len();
+            })?;
+        }
+        if let Some(trust) = self.trust.as_ref().filter(|_| removed > 0) {
+            trust.update(|accepted| accepted.entries.retain(|entry| !goes(Some(entry))))?;
+        }
+        Ok(removed)
+    }
+
+    fn edit(&self, change: impl FnOnce(&mut Vec<Value>, &[Item])) -> Result<()> {
+        let owner = if self.trust.is_some() { Owner::Project } else { Owner::User };
+        document::update(&self.path, owner, |document| {
+            let (mut file, items): (Map<_, _>, _) =
+                match document.filter(|document| !document.is_blank() || document.has_comments()) {
+                    Some(document) => {
+                        let items = items(&document)
+                            .context("the whitelist is damaged and was left as it is")?;
+                        ensure!(
+                            !document.has_comments(),
+                            "{} has comments, which rewriting it would lose; move them into notes",
+                            self.path.display()
+                        );
+                        (document.parse()?, items)
+                    }
+                    None => Default::default(),
+                };
+            let stored = file
+                .entry("entries")
+                .or_insert(json!([]))
+                .as_array_mut()
+                .context("`entries` is not a list")?;
+            change(stored, &items);
+            if stored.len() == items.len() {
+                return Ok(None);
+            }
+            stored.iter_mut().filter_map(Value::as_object_mut).for_each(upgrade);
+            file.insert("version".into(), VERSION.into());
+            Ok(Some(serde_json::to_string_pretty(&file)? + "\n"))
+        })
+    }
+}
+
+fn items(document: &Document) -> Result<Vec<Item>> {
+    if document.is_blank() {
+        return Ok(Vec::new());
+    }
+    let Stored { version, entries } = document.parse()?;
+    let path = document.path.display();
+    ensure!(
+        version <= Some(VERSION),
+        "{path} has format version {}, which needs a newer bash-confirm",
+        version.unwrap_or_default()
+    );
+    let item = |(index, entry): (usize, StoredEntry)| {
+        let listed = match (&*entry.r#type, entry.value.or(entry.command)) {
+            ("exact" | "", Some(command)) => Some(Listed::Exact(command)),
+            ("pattern", Some(source)) => Some(Listed::Pattern(source)),
+            ("exact" | "pattern" | "", None) => bail!("{path}: entry {} has no `value`", index + 1),
+            _ => None,
+        };
+        Ok(Item { listed, note: entry.note })
+    };
+    entries.into_iter().enumerate().map(item).collect()
+}
+
+/// Rewrites a version 1 entry as version 2, keeping its other fields.
+fn upgrade(entry: &mut Map<String, Value>) {
+    if !entry.contains_key("value")
+        && !entry.contains_key("type")
+        && let Some(command) = entry.shift_remove("command")
+    {
+        entry.shift_insert(0, "type".into(), "exact".into());
+        entry.shift_insert(1, "value".into(), command);
+    }
+}
