@@ -1,3 +1,15 @@
-mod catalog;
 mod fixture;
+mod pty;
+
+mod cases;
+mod catalog;
+mod check;
+mod dialog;
+mod generated;
+mod layers;
+mod log;
+mod sessions;
+mod settings;
+#[cfg(target_os = "linux")]
 mod strace;
+mod whitelist;

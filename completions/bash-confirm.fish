@@ -1,0 +1,396 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_bash_confirm_global_optspecs
+    string join \n cwd= root= profile= session= config= whitelist= trust-project h/help V/version
+end
+
+function __fish_bash_confirm_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_bash_confirm_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_bash_confirm_using_subcommand
+    set -l cmd (__fish_bash_confirm_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -s V -l version -d 'Print version'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "check" -d 'Decide whether a command may run, asking a person if need be'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "explain" -d 'Show each part of a command, its effects, and what decides them'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "init" -d 'Choose a profile and write a settings file'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "profile" -d 'Show the profile in force, or set it'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "whitelist" -d 'List and change the commands that are always accepted'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "trust" -d 'Accept this project\'s settings and whitelist, and show what has changed in them'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "untrust" -d 'Withdraw trust from this project\'s settings and whitelist'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "session" -d 'Show and change what is allowed for a session'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "log" -d 'Show past decisions'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "suggest" -d 'Propose the rules that would have saved the most questions'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "debug" -d 'Show the settings in force, where each comes from, and anything wrong'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l print -d 'Print the command whenever it may run, edited or not, and exit 0'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l json -d 'Print the answer as one JSON object'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l no-prompt -d 'Ask nobody: block what needs a person'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l stdin -d 'Read the command from standard input'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l argv -d 'The arguments are a program and its arguments, and not shell text'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l stdin -d 'Read the command from standard input'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l argv -d 'The arguments are a program and its arguments, and not shell text'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l project -d 'Write to this project\'s settings, and not to your own'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l project -d 'Write to this project\'s settings, and not to your own'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "list" -d 'Show the entries'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "add" -d 'Always accept exactly this command'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "add-pattern" -d 'Always accept the commands that match this regular expression'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "remove" -d 'Remove the entries with exactly this value'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "clear" -d 'Remove all entries'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "path" -d 'Show where the file is'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l note -d 'Why it is there' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l note -d 'Why it is there' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "list" -d 'Show the entries'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "add" -d 'Always accept exactly this command'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "add-pattern" -d 'Always accept the commands that match this regular expression'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "remove" -d 'Remove the entries with exactly this value'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "clear" -d 'Remove all entries'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "path" -d 'Show where the file is'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -f -a "list" -d 'Show the sessions that were active lately'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -f -a "status" -d 'Show what is allowed for a session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -f -a "reset" -d 'Forget a session\'s approvals, and ask again'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -f -a "off" -d 'Stop the questions for a session. Blocks, ask rules and tamper still hold'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -f -a "on" -d 'Ask again'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l effect -d 'Only the questions about this effect' -r -f -a "read\t''
+write\t''
+run\t''
+unknown\t''
+network\t''
+publish\t''
+force-push\t''
+destroy\t''
+secret\t''
+system\t''
+opaque\t''
+tamper\t''
+disaster\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "list" -d 'Show the sessions that were active lately'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "status" -d 'Show what is allowed for a session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "reset" -d 'Forget a session\'s approvals, and ask again'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "off" -d 'Stop the questions for a session. Blocks, ask rules and tamper still hold'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "on" -d 'Ask again'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -s n -l limit -d 'Show this many of the latest; 0 shows all' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l outcome -d 'Only those with this outcome' -r -f -a "allowed\t''
+blocked\t''
+edited\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l effect -d 'Only those with this effect' -r -f -a "read\t''
+write\t''
+run\t''
+unknown\t''
+network\t''
+publish\t''
+force-push\t''
+destroy\t''
+secret\t''
+system\t''
+opaque\t''
+tamper\t''
+disaster\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l since -d 'Only those within this time, such as 2h or 7d' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l asked -d 'Only those that needed a person'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l here -d 'Only those from this project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l json -d 'Print the stored JSON lines'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l stats -d 'Show how many questions were saved, and what asks most'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l global -d 'Learn from every project, and add the rules to your own settings'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l no-prompt -d 'Only show them'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "check" -d 'Decide whether a command may run, asking a person if need be'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "explain" -d 'Show each part of a command, its effects, and what decides them'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "init" -d 'Choose a profile and write a settings file'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "profile" -d 'Show the profile in force, or set it'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "whitelist" -d 'List and change the commands that are always accepted'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "trust" -d 'Accept this project\'s settings and whitelist, and show what has changed in them'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "untrust" -d 'Withdraw trust from this project\'s settings and whitelist'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "session" -d 'Show and change what is allowed for a session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "log" -d 'Show past decisions'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "suggest" -d 'Propose the rules that would have saved the most questions'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "debug" -d 'Show the settings in force, where each comes from, and anything wrong'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from whitelist" -f -a "list" -d 'Show the entries'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from whitelist" -f -a "add" -d 'Always accept exactly this command'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from whitelist" -f -a "add-pattern" -d 'Always accept the commands that match this regular expression'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from whitelist" -f -a "remove" -d 'Remove the entries with exactly this value'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from whitelist" -f -a "clear" -d 'Remove all entries'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from whitelist" -f -a "path" -d 'Show where the file is'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "list" -d 'Show the sessions that were active lately'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "status" -d 'Show what is allowed for a session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "reset" -d 'Forget a session\'s approvals, and ask again'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "off" -d 'Stop the questions for a session. Blocks, ask rules and tamper still hold'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "on" -d 'Ask again'

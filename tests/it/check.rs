@@ -1,0 +1,172 @@
+//! `check` and `explain` with nobody to ask.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+
+use serde_json::json;
+
+use crate::fixture::{Fixture, Ran};
+
+#[test]
+fn exit_codes_and_streams() {
+    let fixture = Fixture::new();
+    let allowed = fixture.run(&["check", "--", "ls"]);
+    assert_eq!((allowed.code, &*allowed.stdout, &*allowed.stderr), (0, "", ""));
+    assert_eq!(
+        fixture.run(&["check", "--print", "--", "ls | wc"]).expect(0, &[]).stdout,
+        "ls | wc\n"
+    );
+    let asked = fixture.run(&["check", "--print", "--", "git push"]);
+    assert_eq!(
+        asked
+            .expect(1, &["no terminal", "publish: ", "bash-confirm whitelist add -- 'git push'"])
+            .stdout,
+        ""
+    );
+    fixture
+        .run(&["check", "--", "rm -rf ~"])
+        .expect(1, &["deletes everything in ~", "Nobody can approve"]);
+}
+
+#[test]
+fn only_routine_work_mentions_the_developer_profile() {
+    let fixture = Fixture::new();
+    fixture.run(&["check", "--", "cargo test > out"]).expect(1, &["profile developer"]);
+    assert!(
+        !fixture.run(&["check", "--", "cargo test; git push"]).stderr.contains("profile developer")
+    );
+}
+
+#[test]
+fn json_has_the_cause_of_each_effect() {
+    let fixture = Fixture::new();
+    let answer = fixture.run(&["check", "--json", "--", "git push"]).expect(1, &[]).json();
+    assert_eq!(
+        [&answer["verdict"], &answer["outcome"], &answer["command"], &answer["by"]],
+        ["ask", "blocked", "git push", "no-terminal"]
+    );
+    for (command, kind, cause) in [
+        ("git push", "network", "push"),
+        ("echo é日本 && git push --force", "force-push", "--force"),
+        ("git push origin +main", "force-push", "+main"),
+        ("git branch -D x", "destroy", "-D"),
+        ("ls; rm -r src", "destroy", "rm"),
+        ("cat README.md .env", "secret", ".env"),
+        ("ls > out", "write", "> out"),
+        ("echo \"$(sudo bash -c 'ls; git push')\"", "publish", "push"),
+        ("git \\\n  push", "publish", "push"),
+        ("cat <<EOF\n$(git push)\nEOF", "publish", "push"),
+        ("npm run ship", "publish", "ship"),
+    ] {
+        let answer = fixture.judge(&[], command);
+        let effects =
+            answer["effects"].as_array().unwrap().iter().filter(|effect| effect["kind"] == kind);
+        let causes: Vec<_> = effects
+            .map(|effect| serde_json::from_value(effect["span"].clone()).unwrap())
+            .map(|[start, end]: [usize; 2]| &command[start..end])
+            .collect();
+        assert_eq!(causes, [cause], "{command}");
+    }
+}
+
+#[test]
+fn several_arguments_are_read_both_ways() {
+    let fixture = Fixture::new();
+    for (args, code) in [
+        (&["--", "ls", "-la", "src"][..], 0),
+        (&["--", "echo", "a; rm -r src"], 1),
+        (&["--argv", "--", "echo", "a; rm -r src"], 0),
+        (&["--", "bash", "-c", "ls && git push"], 1),
+        (&["--", "sed", "-n", "1p;w out", "README.md"], 1),
+        (&["--argv", "--", "ls; pwd"], 1),
+    ] {
+        fixture.run(&[&["check"], args].concat()).expect(code, &[]);
+    }
+    assert_eq!(
+        fixture.run(&["check", "--print", "--argv", "--", "echo", "a b", "$x"]).stdout,
+        "echo 'a b' '$x'\n"
+    );
+}
+
+#[test]
+fn a_script_on_standard_input() {
+    let fixture = Fixture::new();
+    fixture.run_with_input(&["check", "--stdin"], "ls\npwd\n").expect(0, &[]);
+    fixture
+        .run_with_input(&["check", "--stdin"], "rm -rf /\necho 'unclosed\n")
+        .expect(1, &["disaster"]);
+    fixture
+        .run_with_input(&["check", "--stdin"], format!("echo {}", "a".repeat(1 << 20)))
+        .expect(1, &["longer than 1 MiB"]);
+}
+
+#[test]
+fn bad_input_is_a_clear_error() {
+    let fixture = Fixture::new();
+    fixture.run(&["check"]).expect(2, &["COMMAND"]);
+    fixture.run(&["check", "--", " "]).expect(2, &["empty"]);
+    fixture.run(&["check", "--profile", "dev", "--", "ls"]).expect(2, &["developer"]);
+    fixture.run(&["check", "--cwd", "missing", "--", "ls"]).expect(2, &["--cwd missing"]);
+    fixture.run(&["check", "--config", "missing", "--", "ls"]).expect(2, &["--config missing"]);
+    fixture.run_with_input(&["check", "--stdin"], "l\0s").expect(2, &["NUL"]);
+    fixture.run_with_input(&["check", "--stdin"], b"ls \xff").expect(2, &["UTF-8"]);
+    Ran::from(fixture.gate(&["check", "--"]).arg(OsStr::from_bytes(b"ls \xff")).output().unwrap())
+        .expect(2, &["UTF-8"]);
+}
+
+#[test]
+fn the_project_is_where_writes_are_routine() {
+    let fixture = Fixture::new();
+    let documents = fixture.path("~/Documents");
+    let (documents, home) = (documents.to_str().unwrap(), fixture.home.to_str().unwrap());
+    for (options, verdict) in [
+        (&["--cwd", "src"][..], "allow"),
+        (&["--cwd", documents], "ask"),
+        (&["--cwd", documents, "--root", documents], "allow"),
+        (&["--cwd", documents, "--root", home], "ask"),
+        (&["--root", "src"], "ask"),
+    ] {
+        assert_eq!(
+            fixture.judge(&[options, &["--profile", "developer"]].concat(), "touch x")["verdict"],
+            verdict,
+            "{options:?}"
+        );
+    }
+}
+
+#[test]
+fn reasons_hold_no_credentials() {
+    let fixture = Fixture::new();
+    fixture.settings(json!({"debug": true}));
+    let command = "sort --token=hunter22 README.md; frob --password hunter22";
+    for args in
+        [&["check", "--", command][..], &["explain", "--", command], &["check", "--token=hunter22"]]
+    {
+        let ran = fixture.run(args);
+        assert!(!(ran.stdout + &ran.stderr).contains("hunter22"), "{args:?}");
+    }
+}
+
+#[test]
+fn explain_names_what_decides_each_part() {
+    let fixture = Fixture::new();
+    fixture.settings(json!({"safeCommands": ["^git"], "rules": [{"command": "terraform destroy", "verdict": "block"}]}));
+    fixture.run(&["explain", "--", "ls; git fetch; git push; terraform destroy"]).expect(
+        0,
+        &[
+            "allow: the read-only profile (default)",
+            "allow: the safeCommands pattern `^git` (~/.pi/agent/settings.json)",
+            "does not spell out `push`",
+            "block: the block rule {command: terraform destroy} (~/.pi/agent/settings.json)",
+            "verdict: block",
+        ],
+    );
+    assert!(!fixture.path("~/.local/state/bash-confirm/log.jsonl").exists());
+}
+
+#[test]
+fn debug_explains_each_decision() {
+    let fixture = Fixture::new();
+    fixture.settings(json!({"debug": true}));
+    assert_eq!(fixture.run(&["check", "--", "ls"]).expect(0, &["read-only profile"]).stdout, "");
+}
