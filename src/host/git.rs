@@ -79,7 +79,9 @@ impl Git {
         let filters = self.filters.get_or_init(|| {
             let (_, keys) =
                 self.run(&[], &["config", "-z", "--name-only", "--get-regexp", r"^filter\."])?;
-            Some(keys.split_terminator('\0').map(str::to_owned).collect())
+            // A name that is not UTF-8 has lost its spelling, so that filter could not be blanked.
+            let is_intact = !keys.contains(char::REPLACEMENT_CHARACTER);
+            is_intact.then(|| keys.split_terminator('\0').map(str::to_owned).collect())
         });
         self.run(filters.as_ref()?, arguments)
             .filter(|(succeeded, _)| *succeeded)
