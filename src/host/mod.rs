@@ -1,11 +1,13 @@
-//! The only door to files and git for judging a command. It only reads.
+//! The only door to files, git and processes for judging a command. It only reads.
 
 mod files;
 mod git;
 mod locate;
+mod processes;
 mod walk;
 
 pub use files::{FileKind, kind_of, names_in, read_text, resolve};
 pub use git::{Git, Repository};
 pub use locate::{is_exported, locate};
-pub use walk::{Found, Step, walk};
+pub use processes::{matching_processes, processes};
+pub use walk::{Found, Step, measure, walk};

@@ -1,8 +1,9 @@
 //! A bounded look through a folder, nearest files first.
 
 use std::collections::VecDeque;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
+use std::{fs, io};
 
 use super::FileKind;
 
@@ -53,4 +54,30 @@ pub fn walk(root: &Path, allowance: &mut usize, mut visit: impl FnMut(&Found) ->
         }
     }
     true
+}
+
+/// Shows `visit` each file and link at or under `root`, with its size. No link is followed.
+/// False if some were missed: in a folder that cannot be listed, or at the deadline.
+pub fn measure(root: &Path, deadline: Instant, mut visit: impl FnMut(PathBuf, u64)) -> bool {
+    let (mut folders, mut whole) = (VecDeque::new(), true);
+    let mut note = |path, found: io::Result<fs::Metadata>, folders: &mut VecDeque<_>| match found {
+        Ok(found) if found.is_dir() => folders.push_back(path),
+        Ok(found) => visit(path, found.len()),
+        Err(error) => whole &= error.kind() == io::ErrorKind::NotFound,
+    };
+    note(root.to_owned(), fs::symlink_metadata(root), &mut folders);
+    while let Some(folder) = folders.pop_front() {
+        match fs::read_dir(&folder) {
+            Ok(entries) => {
+                for entry in entries.flatten().take_while(|_| Instant::now() < deadline) {
+                    note(entry.path(), entry.metadata(), &mut folders);
+                }
+            }
+            Err(error) => note(folder, Err(error), &mut folders),
+        }
+        if Instant::now() >= deadline {
+            return false;
+        }
+    }
+    whole
 }
