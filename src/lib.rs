@@ -28,6 +28,8 @@ pub mod store;
 
 pub mod config;
 
+pub mod preview;
+
 pub mod ask;
 
 pub mod gate;

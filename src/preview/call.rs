@@ -1,0 +1,111 @@
+//! The call behind an effect, where it is certain what will run, with which words, and where.
+
+use std::path::Path;
+
+use super::wording::HOLE;
+use crate::analysis::{Call, Part};
+use crate::catalog::{self, Certainty, Invocation, Role, Trait, Word};
+use crate::effect::{Effect, Kind};
+use crate::host;
+
+pub struct KnownCall<'a> {
+    pub words: &'a [String],
+    pub operands: Vec<&'a str>,
+    pub cwd: &'a Path,
+    invocation: Invocation,
+}
+
+impl<'a> KnownCall<'a> {
+    pub fn behind(effect: &Effect, part: &'a Part, parts: &[Part]) -> Option<KnownCall<'a>> {
+        // In a script, only a line that is one plain command shows which call it is.
+        let line = effect.origin.as_ref().and_then(|origin| origin.split_once(": "));
+        let line = line.map(|(_, line)| line.trim_start_matches(['@', '-']));
+        let mut calls = part.calls.iter().filter(|call| match line {
+            Some(line) => call.in_file && call.words.join(" ") == line,
+            None => !call.in_file,
+        });
+        // A loop, or a `cd` that may fail, gives several.
+        let call = calls.next().filter(|_| calls.next().is_none())?;
+
+        let text = line.unwrap_or(&part.text);
+        let enclosing = std::iter::successors(Some(part), |part| parts.get(part.parent?));
+        let mut enclosing = enclosing.flat_map(|part| &part.calls).filter_map(read);
+        let invocation = read(call)?;
+        let is_known = call.words.iter().all(|word| is_exact(word, text))
+            && !enclosing.any(|outer| outer.has(Trait::Elsewhere))
+            && !(call.names[0] == "git" && invocation.does(Kind::Unknown));
+        let operands = invocation.operands.iter().map(|&index| &*call.words[index]).collect();
+        let cwd = call.cwd.as_deref()?;
+        is_known.then_some(KnownCall { words: &call.words, operands, cwd, invocation })
+    }
+
+    pub fn program(&self) -> &str {
+        &self.words[0]
+    }
+
+    pub fn subcommand(&self) -> String {
+        self.invocation.names[1..].join(" ")
+    }
+
+    /// The flags given that are among the space-separated `names`.
+    pub fn flags(&self, names: &str) -> Vec<&'static str> {
+        let is_named = |flag: &&str| names.split_whitespace().any(|name| name == *flag);
+        self.invocation.flags.iter().copied().filter(is_named).collect()
+    }
+
+    pub fn has(&self, names: &str) -> bool {
+        !self.flags(names).is_empty()
+    }
+
+    /// `None` if git is given a flag that is neither among `names` nor without bearing on the result.
+    pub fn only(&self, names: &str) -> Option<()> {
+        let known =
+            self.flags(&format!("{names} -- -q --quiet --progress --no-progress --no-pager"));
+        // `-C` is a folder before the subcommand, and resets a branch after it.
+        let folders = self.invocation.uses.iter().filter(|used| used.role == Role::Chdir).count();
+        (known.len() + folders == self.invocation.flags.len()).then_some(())
+    }
+
+    /// The values of the subcommand's flags.
+    pub fn values(&self) -> Vec<&'a str> {
+        let Invocation { uses, operands, subject, .. } = &self.invocation;
+        let values = uses.iter().map(|used| (used.words.start, used.offset));
+        let values = values.filter(|(word, _)| word > subject && !operands.contains(word));
+        values.map(|(word, offset)| &self.words[word][offset..]).collect()
+    }
+
+    /// How many operands come before `--`, if it is there.
+    pub fn before_dashes(&self) -> Option<usize> {
+        let dashes = self.words.iter().position(|word| word == "--")?;
+        Some(self.invocation.operands.iter().filter(|&&index| index < dashes).count())
+    }
+}
+
+fn read(call: &Call) -> Option<Invocation> {
+    let words = call.words.iter().map(|text| Word { text, certainty: Certainty::Exact });
+    Some(catalog::invocation(catalog::lookup(&call.words[0])?, &words.collect::<Vec<_>>()))
+}
+
+/// The analysis writes a computed number as `1`, so a `1` is believed only where `text` spells it out.
+fn is_exact(word: &str, text: &str) -> bool {
+    let is_edge = |next: Option<char>| next.is_none_or(|c| " \t'\"".contains(c));
+    let stands_alone = |(at, _): (usize, &str)| {
+        is_edge(text[..at].chars().next_back()) && is_edge(text[at + word.len()..].chars().next())
+    };
+    let is_spelled = || !text.contains(['$', '`']) && text.match_indices(word).any(stands_alone);
+    !word.contains(HOLE) && (!word.contains('1') || is_spelled())
+}
+
+/// Whether later git commands may mean another branch or remote after this call.
+pub fn steers_git(call: &Call) -> bool {
+    const STEERING: [&str; 7] =
+        ["checkout", "switch", "branch", "remote", "config", "init", "clone"];
+    matches!(&call.names[..], [program, name, ..] if program == "git" && STEERING.contains(&&**name))
+}
+
+/// The command will inherit these, and our own git does not.
+pub fn environment_steers_git() -> bool {
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG_GLOBAL"]
+        .into_iter()
+        .any(host::is_exported)
+}
