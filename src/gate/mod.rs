@@ -22,7 +22,7 @@ use crate::places::Places;
 use crate::policy::{Approvals, Verdict, decide};
 use crate::store::session::Session;
 use crate::store::trust::Trust;
-use crate::{analysis, host, os};
+use crate::{analysis, host, os, preview};
 
 /// What a caller says about where and how a command will run.
 #[derive(Clone, Default)]
@@ -103,8 +103,9 @@ impl Gate {
 
     /// What is at stake for each effect of each part. Only a command that asks pays for it.
     pub fn stakes(&self, judgement: &Judgement) -> Vec<Vec<Option<String>>> {
-        // Call `preview::at_stake` here when the verdict is `ask`.
-        let _ = judgement;
-        Vec::new()
+        match judgement.decision.verdict {
+            Verdict::Ask => preview::at_stake(&judgement.parts, &self.places),
+            _ => Vec::new(),
+        }
     }
 }

@@ -101,6 +101,7 @@ impl Look<'_> {
 
     fn git(&self, kind: Kind, call: &KnownCall) -> Option<String> {
         let git = Git::new(call.cwd, self.deadline);
+        let contacts = || Some(format!("contacts {}", remote::Remote::of(&git, call)?.shown));
         match (call.subcommand().as_str(), kind) {
             ("reset", Kind::Destroy) => discards::reset(&git, call),
             ("checkout" | "switch", Kind::Destroy) => discards::checkout(&git, call),
@@ -108,11 +109,9 @@ impl Look<'_> {
             ("clean", Kind::Destroy) => discards::clean(&git, call, self.deadline),
             ("stash drop" | "stash clear", Kind::Destroy) => commits::stashes(&git, call),
             ("branch", Kind::Destroy) => commits::branches(&git, call),
-            ("push", Kind::Publish) => push::sent(&git, call),
+            ("push", Kind::Publish) => push::sent(&git, call).or_else(contacts),
             ("push", Kind::ForcePush) => push::dropped(&git, call),
-            ("push" | "fetch" | "pull" | "clone" | "ls-remote", Kind::Network) => {
-                Some(format!("contacts {}", remote::Remote::of(&git, call)?.shown))
-            }
+            ("push" | "fetch" | "pull" | "clone" | "ls-remote", Kind::Network) => contacts(),
             _ => None,
         }
     }
@@ -122,7 +121,12 @@ impl Look<'_> {
 /// or all that one call does of one kind.
 fn groups(part: &Part) -> BTreeMap<usize, Vec<&Effect>> {
     let (mut firsts, mut groups) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
-    for (index, effect) in part.effects.iter().enumerate() {
+    // The `publish` that `--force` brings is not shown beside it, so the one that `push` brings gets the preview.
+    let forced = part.effects.iter().filter(|effect| effect.kind == Kind::ForcePush);
+    let forced: HashSet<_> = forced.map(|effect| &effect.summary).collect();
+    let is_shown =
+        |effect: &Effect| effect.kind != Kind::Publish || !forced.contains(&effect.summary);
+    for (index, effect) in part.effects.iter().enumerate().filter(|(_, effect)| is_shown(effect)) {
         let files = files::fate(effect).map(|fate| (fate, effect.cause.start, effect.cause.end));
         let key = (effect.kind, &effect.origin, effect.by_redirect, files);
         groups.entry(*firsts.entry(key).or_insert(index)).or_default().push(effect);

@@ -6,6 +6,8 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Child;
 
+use serde_json::Value;
+
 use crate::fixture::Fixture;
 
 const NO_LOSS: &str = "no uncommitted changes would be lost";
@@ -13,13 +15,13 @@ const NO_LOSS: &str = "no uncommitted changes would be lost";
 impl Fixture {
     /// The kind and preview of each effect that has one.
     fn previews(&self, command: &str) -> Vec<(String, String)> {
-        let parts = bash_confirm::analysis::analyze(command, &self.places());
-        let stakes = bash_confirm::preview::at_stake(&parts, &self.places());
-        let effects = parts.iter().flat_map(|part| &part.effects).zip(stakes.into_iter().flatten());
-        effects.filter_map(|(effect, stake)| Some((effect.kind.to_string(), stake?))).collect()
+        let answer = self.judge(&["--profile", "manual"], command);
+        let text = |value: &Value| value.as_str().map(str::to_owned);
+        let effects = answer["effects"].as_array().unwrap().iter();
+        effects.filter_map(|effect| text(&effect["kind"]).zip(text(&effect["preview"]))).collect()
     }
 
-    /// The previews of the effects of one kind. A busy machine can miss the deadline, so it has a few tries.
+    /// Asserts the previews of one kind of effect. A busy machine can miss the deadline, so it has a few tries.
     fn preview(&self, kind: &str, command: &str, expected: &str) {
         let mut shown = String::new();
         for _ in 0..10 {
@@ -280,7 +282,7 @@ fn pushes_send_and_drop_what_was_shown() {
 
     fixture.git(&["switch", "-c", "topic"]);
     fixture.commit_file("d", "Four");
-    fixture.preview("publish", "git push", "");
+    fixture.preview("publish", "git push", "contacts origin (a local folder)");
     assert!(!fixture.shell("git push"));
     let sent = "pushes 1 commit to topic on origin (a local folder), a new branch: \"Four\"";
     fixture.preview("publish", "git push -u origin HEAD", sent);
@@ -316,6 +318,13 @@ fn hosts_are_shown_without_credentials() {
         "curl example.com https://me:hunter2@example.org",
         "contacts example.com, example.org",
     );
+}
+
+#[test]
+fn only_a_command_that_asks_is_previewed() {
+    let answer = Fixture::new().judge(&["--profile", "developer"], "echo > README.md");
+    assert_eq!(answer["verdict"], "allow");
+    assert!(!answer.to_string().contains("preview"), "{answer}");
 }
 
 #[test]
