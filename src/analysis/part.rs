@@ -42,6 +42,8 @@ pub struct Call {
     pub cwd: Option<PathBuf>,
     /// Whether it was found in an existing script or recipe.
     pub in_file: bool,
+    /// Whether it runs on this machine, with no word that is computed.
+    pub is_certain: bool,
 }
 
 impl Part {

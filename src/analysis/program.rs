@@ -289,6 +289,7 @@ impl Analyzer<'_> {
             operands,
             cwd: state.real_cwd().map(Into::into),
             in_file: self.scope.origin.is_some(),
+            is_certain: !self.scope.elsewhere && args.iter().all(|arg| arg.as_exact().is_some()),
         };
         let calls = &mut self.part().calls;
         if calls.last() != Some(&call) {

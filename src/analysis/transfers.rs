@@ -169,7 +169,12 @@ impl Analyzer<'_> {
         // content lands in the destination itself.
         let may_be_folder =
             is_folder || self.changes.created.iter().any(|created| created == destination);
-        let is_tree = from.as_ref().is_some_and(|from| from.is_dir());
+        // What is not there yet may be a folder that the line makes.
+        let is_tree = from.as_ref().is_some_and(|from| {
+            from.is_dir()
+                || host::kind_of(from).is_none()
+                    && !self.changes.written.iter().any(|(written, _)| written == from)
+        });
         let itself = (!is_folder || is_tree || name.is_none()).then(|| destination.to_owned());
         for (index, landing) in
             inside.filter(|_| may_be_folder).into_iter().chain(itself).enumerate()

@@ -7,7 +7,6 @@ use anyhow::Result;
 use super::answer::DEVELOPER_HINT;
 use super::{Answer, Gate, Judgement};
 use crate::ask::{Choice, Concern, Question, Silence, Terminal};
-use crate::effect::Target;
 use crate::host::Repository;
 use crate::policy::{
     Approvals, Listed, Sourced, Verdict, decide, generic_pattern, without_redirects,
@@ -196,13 +195,8 @@ impl Gate {
         let mut concerns: Vec<Concern> = Vec::new();
         for finding in judgement.deciding() {
             let (effect, ruling) = (finding.effect, finding.ruling);
-            let host = if let Target::Host(host) = &effect.target {
-                Some(format!("host: {host}"))
-            } else {
-                None
-            };
-            let stake =
-                finding.stake(&stakes).map(str::to_owned).or(effect.origin.clone()).or(host);
+
+            let stake = finding.stake(&stakes).map(str::to_owned).or(effect.origin.clone());
             let asked_by =
                 ruling.needs_person().then(|| format!("asked every time, by {}", ruling.ground));
             let details =

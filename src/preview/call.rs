@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::wording::HOLE;
 use crate::analysis::{Call, Part};
-use crate::catalog::{self, Certainty, Invocation, Role, Trait, Word};
+use crate::catalog::{self, Certainty, Invocation, Role, Word};
 use crate::effect::{Effect, Kind};
 use crate::host;
 
@@ -16,7 +15,7 @@ pub struct KnownCall<'a> {
 }
 
 impl<'a> KnownCall<'a> {
-    pub fn behind(effect: &Effect, part: &'a Part, parts: &[Part]) -> Option<KnownCall<'a>> {
+    pub fn behind(effect: &Effect, part: &'a Part) -> Option<KnownCall<'a>> {
         // In a script, only a line that is one plain command shows which call it is.
         let line = effect.origin.as_ref().and_then(|origin| origin.split_once(": "));
         let line = line.map(|(_, line)| line.trim_start_matches(['@', '-']));
@@ -27,13 +26,9 @@ impl<'a> KnownCall<'a> {
         // A loop, or a `cd` that may fail, gives several.
         let call = calls.next().filter(|_| calls.next().is_none())?;
 
-        let text = line.unwrap_or(&part.text);
-        let enclosing = std::iter::successors(Some(part), |part| parts.get(part.parent?));
-        let mut enclosing = enclosing.flat_map(|part| &part.calls).filter_map(read);
         let invocation = read(call)?;
-        let is_known = call.words.iter().all(|word| is_exact(word, text))
-            && !enclosing.any(|outer| outer.has(Trait::Elsewhere))
-            && !(call.names[0] == "git" && invocation.does(Kind::Unknown));
+        let is_known =
+            call.is_certain && !(call.names[0] == "git" && invocation.does(Kind::Unknown));
         let operands = invocation.operands.iter().map(|&index| &*call.words[index]).collect();
         let cwd = call.cwd.as_deref()?;
         is_known.then_some(KnownCall { words: &call.words, operands, cwd, invocation })
@@ -84,16 +79,6 @@ impl<'a> KnownCall<'a> {
 fn read(call: &Call) -> Option<Invocation> {
     let words = call.words.iter().map(|text| Word { text, certainty: Certainty::Exact });
     Some(catalog::invocation(catalog::lookup(&call.words[0])?, &words.collect::<Vec<_>>()))
-}
-
-/// The analysis writes a computed number as `1`, so a `1` is believed only where `text` spells it out.
-fn is_exact(word: &str, text: &str) -> bool {
-    let is_edge = |next: Option<char>| next.is_none_or(|c| " \t'\"".contains(c));
-    let stands_alone = |(at, _): (usize, &str)| {
-        is_edge(text[..at].chars().next_back()) && is_edge(text[at + word.len()..].chars().next())
-    };
-    let is_spelled = || !text.contains(['$', '`']) && text.match_indices(word).any(stands_alone);
-    !word.contains(HOLE) && (!word.contains('1') || is_spelled())
 }
 
 /// Whether later git commands may mean another branch or remote after this call.

@@ -38,9 +38,7 @@ pub fn at_stake(parts: &[Part], places: &Places) -> Vec<Vec<Option<String>>> {
         let follows_change =
             changing.len() > wrappers.filter(|outer| changing.contains(outer)).count();
         git_is_steered |= part.effects.iter().any(is_unclear);
-        previews.push(
-            Look { part, parts, places, deadline, follows_change, git_is_steered }.previews(),
-        );
+        previews.push(Look { part, places, deadline, follows_change, git_is_steered }.previews());
         if part.effects.iter().any(changes) {
             changing.insert(index);
             git_is_steered |= part.calls.iter().any(call::steers_git);
@@ -52,7 +50,6 @@ pub fn at_stake(parts: &[Part], places: &Places) -> Vec<Vec<Option<String>>> {
 /// A look at what one part puts at stake.
 struct Look<'a> {
     part: &'a Part,
-    parts: &'a [Part],
     places: &'a Places,
     deadline: Instant,
     /// Whether an earlier part may change what the machine shows now.
@@ -91,7 +88,7 @@ impl Look<'_> {
         if effect.kind < Kind::Network || effect.by_redirect {
             return None;
         }
-        let call = KnownCall::behind(effect, part, self.parts)?;
+        let call = KnownCall::behind(effect, part)?;
         match (call.program(), effect.kind) {
             ("git", kind) if !self.git_is_steered => self.git(kind, &call),
             (_, Kind::System) => processes::hit_by(&call, self.deadline),
