@@ -13,6 +13,11 @@ type Result<T> = std::result::Result<T, String>;
 
 const DECLARING: [&str; 5] = ["export", "declare", "typeset", "local", "readonly"];
 
+/// Where rable takes one of these for a program, bash does not.
+const KEYWORDS: [&str; 12] =
+    ["!", "{", "[[", "if", "for", "while", "until", "case", "select", "function", "coproc", "--"];
+const MISREAD_KEYWORD: &str = "has a keyword where it cannot be read";
+
 pub fn script(source: &str, nodes: &[Node]) -> Command {
     let bytes = (!source.is_ascii()).then(|| source.char_indices().map(|(at, _)| at).collect());
     let mut lowering = Lowering {
@@ -80,7 +85,15 @@ impl Lowering<'_> {
                 (Command::Pipeline(stages.map(|stage| self.command(stage)).collect()), &[])
             }
             NodeKind::Negation { pipeline } => (Command::Not(self.boxed(pipeline)), &[]),
-            NodeKind::Time { pipeline, .. } => (self.command(pipeline), &[]),
+            NodeKind::Time { pipeline, .. } => {
+                if matches!(
+                    self.source[self.span(pipeline)].split_whitespace().next(),
+                    Some("time" | "--")
+                ) {
+                    return Err(MISREAD_KEYWORD.into());
+                }
+                (self.command(pipeline), &[])
+            }
             NodeKind::Subshell { body, redirects } => {
                 (Command::Subshell(self.boxed(body)), redirects)
             }
@@ -248,12 +261,12 @@ impl Lowering<'_> {
                     pending.push(inner)
                 }
                 NodeKind::UnaryTest { op, operand } => {
-                    operands.push((op.clone(), self.loose_word(operand)?))
+                    operands.push((op.clone(), self.operand(operand)?))
                 }
                 NodeKind::BinaryTest { op, left, right } => {
                     operands.extend([
-                        (op.clone(), self.loose_word(left)?),
-                        (op.clone(), self.loose_word(right)?),
+                        (op.clone(), self.operand(left)?),
+                        (op.clone(), self.operand(right)?),
                     ]);
                 }
                 _ => return Err("has a test that cannot be read".into()),
@@ -284,6 +297,9 @@ impl Lowering<'_> {
         for node in nodes {
             let text = word_text(node)?;
             let span = self.extent(self.byte(node.span.start), text)?;
+            if span.start == simple.span.start && KEYWORDS.contains(&text) {
+                return Err(MISREAD_KEYWORD.into());
+            }
             simple.span.end = simple.span.end.max(span.end);
             let may_assign = simple.words.is_empty() || declares;
             match may_assign
@@ -322,21 +338,33 @@ impl Lowering<'_> {
 
     /// The span of `text`, for which rable gives none.
     fn locate(&mut self, text: &str) -> Span {
-        let found = self.source[self.cursor..].find(text).map(|at| self.cursor + at);
+        // Text that rable has altered is nowhere, so the search is kept short.
+        const REACH: usize = 4096;
+        let end = self.source.floor_char_boundary(self.cursor + text.len() + REACH);
+        let found = self.source[self.cursor..end].find(text).map(|at| self.cursor + at);
         let span = found.map_or(self.cursor..self.cursor, |start| start..start + text.len());
         self.cursor = span.end;
         span
     }
 
     fn loose_word(&mut self, node: &Node) -> Result<Word> {
+        let (text, span) = self.locate_word(node)?;
+        self.reader.word(text, span)
+    }
+
+    fn operand(&mut self, node: &Node) -> Result<Word> {
+        let (text, span) = self.locate_word(node)?;
+        self.reader.operand(text, span)
+    }
+
+    fn locate_word<'n>(&mut self, node: &'n Node) -> Result<(&'n str, Span)> {
         let text = word_text(node)?;
         // rable takes any token where it expects a word, and drops comments inside `$((…))`.
         let is_operator = text.trim_matches(['&', '|', ';', '<', '>', '\n']).is_empty();
         if is_operator || text.contains("$((") && text.contains('\n') {
             return Err("has a syntax error: a word is missing".into());
         }
-        let span = self.locate(text);
-        self.reader.word(text, span)
+        Ok((text, self.locate(text)))
     }
 
     fn redirects(&mut self, nodes: &[Node]) -> Result<Vec<Redirect>> {
@@ -389,8 +417,8 @@ impl Lowering<'_> {
     fn check_heredoc(&mut self, operator: &Span, delimiter: &str) -> Result<()> {
         const MOST_DELIMITERS: usize = 64;
         let written = &self.source[operator.clone()];
-        let oddly_quoted =
-            written.contains(['$', '`', '\n']) || written.contains('"') && written.contains('\\');
+        let oddly_quoted = written.contains(['$', '`', '\n', '[', '('])
+            || written.contains('"') && written.contains('\\');
         let mut doubtful =
             oddly_quoted || !self.heredocs_are_filled || self.delimiters.len() > MOST_DELIMITERS;
         if !doubtful && !self.delimiters.iter().any(|known| known == delimiter) {

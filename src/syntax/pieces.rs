@@ -15,6 +15,9 @@ const OPERATORS: [&str; 21] = [
     ":-", ":=", ":+", ":?", "##", "%%", "//", "^^", ",,", "-", "=", "+", "?", "#", "%", "/", "^",
     ",", ":", "@", "*",
 ];
+/// Unquoted, these end a word. rable reads past them after `name[`, `@(` and `=(` where bash does not.
+const WORD_ENDS: &str = " \t\n;&|<>()";
+const DOUBTFUL_WORD: &str = "has a word whose end is in doubt";
 const SPECIAL_PARAMETERS: &str = "@*#?-$!";
 
 pub fn literal(text: &str, span: Span) -> Word {
@@ -46,7 +49,30 @@ impl Reader {
     }
 
     pub fn word(&mut self, text: &str, span: Span) -> Result<Word> {
-        Ok(Word { pieces: self.cursor(text, &span).pieces(Quoting::None, "")?, span })
+        let word = Word { pieces: self.cursor(text, &span).pieces(Quoting::None, "")?, span };
+        if bare_text(&word.pieces).any(|c| WORD_ENDS.contains(c)) {
+            Err(DOUBTFUL_WORD.into())
+        } else {
+            Ok(word)
+        }
+    }
+
+    /// An operand in `[[ … ]]`, which may be a pattern with `|`, and with more within parentheses.
+    pub fn operand(&mut self, text: &str, span: Span) -> Result<Word> {
+        let word = Word { pieces: self.cursor(text, &span).pieces(Quoting::None, "")?, span };
+        let mut depth = 0;
+        for character in bare_text(&word.pieces) {
+            match character {
+                '(' => depth += 1,
+                ')' if depth > 0 => depth -= 1,
+                '|' => {}
+                _ if depth == 0 && WORD_ENDS.contains(character) => {
+                    return Err(DOUBTFUL_WORD.into());
+                }
+                _ => {}
+            }
+        }
+        Ok(word)
     }
 
     /// Text in which quotes are ordinary characters: a here-document or arithmetic.
@@ -68,6 +94,9 @@ impl Reader {
         let appends = cursor.eat("+");
         if !cursor.eat("=") {
             return Ok(None);
+        }
+        if text[..cursor.at].contains([';', '&', '|', '<', '>', '\n']) {
+            return Err(DOUBTFUL_WORD.into());
         }
         let value = match cursor.eat("(") {
             true => Assigned::Array(cursor.array()?),
@@ -103,6 +132,14 @@ fn push_text(pieces: &mut Vec<Piece>, more: &str, is_quoted: bool) {
         Some(Piece::Text { text, quoted }) if *quoted == is_quoted => text.push_str(more),
         _ => pieces.push(Piece::Text { text: more.to_owned(), quoted: is_quoted }),
     }
+}
+
+/// The characters that are written without quotes.
+fn bare_text(pieces: &[Piece]) -> impl Iterator<Item = char> {
+    pieces.iter().flat_map(|piece| match piece {
+        Piece::Text { text, quoted: false } => text.chars(),
+        _ => "".chars(),
+    })
 }
 
 fn unclosed(what: &str) -> String {
@@ -283,23 +320,43 @@ impl<'a> Cursor<'a> {
     /// The commands after `$(`. They end at the first `)` that would close a subshell.
     fn substitution(&mut self) -> Result<(String, Span)> {
         let (start, rest) = (self.at, self.rest());
-        for (length, _) in rest.match_indices(')') {
-            *self.reparsed += length;
-            if *self.reparsed > REPARSE_ALLOWANCE {
-                return Err("has a substitution that is too long to read".into());
-            }
-            let inside = &rest[..length];
-            if inside.trim().is_empty() || rable::parse(&format!("( {inside})"), false).is_ok() {
-                if ends_a_heredoc_early(inside) {
-                    return Err("has a here-document whose end is in doubt".into());
-                }
-                self.at += length;
-                let span = self.span_from(start);
-                self.at += 1;
-                return Ok((inside.to_owned(), span));
+        let mut length = rest.find(')').ok_or_else(|| unclosed("a substitution"))?;
+        if !self.fills_a_subshell(&rest[..length])? {
+            length = self.stray_parenthesis(rest)?;
+            if !self.fills_a_subshell(&rest[..length])? {
+                return Err(unclosed("a substitution"));
             }
         }
-        Err(unclosed("a substitution"))
+        let inside = self.take(length);
+        if ends_a_heredoc_early(inside) {
+            return Err("has a here-document whose end is in doubt".into());
+        }
+        let span = self.span_from(start);
+        self.at += 1;
+        Ok((inside.to_owned(), span))
+    }
+
+    fn fills_a_subshell(&mut self, commands: &str) -> Result<bool> {
+        self.reparse(commands)?;
+        Ok(commands.trim().is_empty() || rable::parse(&format!("( {commands})"), false).is_ok())
+    }
+
+    /// Where the parser trips over a `)` that nothing in `commands` opened.
+    fn stray_parenthesis(&mut self, commands: &str) -> Result<usize> {
+        self.reparse(commands)?;
+        let position = rable::parse(commands, false).err().map(|error| error.pos());
+        match position.and_then(|position| commands.char_indices().nth(position)) {
+            Some((at, ')')) => Ok(at),
+            _ => Err(unclosed("a substitution")),
+        }
+    }
+
+    fn reparse(&mut self, text: &str) -> Result<()> {
+        *self.reparsed += text.len();
+        match *self.reparsed > REPARSE_ALLOWANCE {
+            true => Err("has a substitution that is too long to read".into()),
+            false => Ok(()),
+        }
     }
 
     fn backticks(&mut self, quoting: Quoting) -> Result<Piece> {
@@ -395,6 +452,9 @@ impl<'a> Cursor<'a> {
                 Some(')' | '[') | None => return Err("has an array that cannot be read".into()),
                 Some(_) => {
                     let pieces = self.pieces(Quoting::None, " \t\n)")?;
+                    if bare_text(&pieces).any(|c| WORD_ENDS.contains(c)) {
+                        return Err(DOUBTFUL_WORD.into());
+                    }
                     words.push(Word { span: self.span_from(start), pieces });
                 }
             }
