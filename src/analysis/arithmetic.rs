@@ -4,6 +4,7 @@
 use super::Analyzer;
 use super::state::State;
 use super::value::{Arg, Known, Value};
+use super::variables::mark;
 use crate::catalog::Role;
 use crate::effect::Span;
 use crate::syntax::{Piece, Word};
@@ -28,7 +29,7 @@ impl Analyzer<'_> {
         let Some(mut rest) = expression.as_code().filter(|text| !text.contains(['$', '`'])) else {
             return self.opaque(EVALUATES, span);
         };
-        let mut assigned = Vec::new();
+        let (may_assign, mut assigned) = (rest.contains('=') || steps(rest), Vec::new());
         while let Some(start) = rest.find(is_name_char) {
             let (before, from_token) = rest.split_at(start);
             let is_literal = from_token.starts_with(|c: char| c.is_ascii_digit());
@@ -47,6 +48,9 @@ impl Analyzer<'_> {
                 .unwrap_or_default();
             let only_assigned = operator.starts_with('=') && !operator.starts_with("==");
             let known = self.values_of(name, state);
+            if !self.afford(1 + known.as_ref().map_or(0, Vec::len)) {
+                return;
+            }
             let is_numeric = known.as_ref().is_some_and(|values| {
                 values.iter().all(|value| value.is_number() || value.as_exact() == Some(""))
             });
@@ -56,21 +60,22 @@ impl Analyzer<'_> {
                     span,
                 );
             }
-            let compares =
-                ["==", "!=", "<=", ">="].iter().any(|comparison| operator.starts_with(comparison));
-            let steps = |text: &str| text.contains("++") || text.contains("--");
-            if operator.contains(['=', '[']) && !compares || steps(operator) || steps(before) {
+            // `name[i]` is taken as assigned if anything in the expression could be.
+            let has_subscript = operator.starts_with('[');
+            if has_subscript && may_assign || assigns(operator) || steps(before) {
                 // The assignment may sit in a branch that is not taken.
-                assigned.push((
-                    name,
-                    if is_numeric || known.is_none() { Value::number() } else { Value::unknown() },
-                ));
+                let value =
+                    if is_numeric || known.is_none() { Value::number() } else { Value::unknown() };
+                assigned.push((name, value, has_subscript));
             }
         }
-        for (name, value) in assigned {
+        for (name, value, has_subscript) in assigned {
+            // With a subscript, there may be more elements than before.
             let count =
                 state.variables.get(name).map_or(1, |variable| variable.values.len().max(1));
-            self.assign(name, vec![value; count], span, state);
+            let values = if has_subscript { vec![Value::unknown()] } else { vec![value; count] };
+            self.assign(name, values, span, state);
+            mark(name, state, |variable| variable.is_array |= has_subscript);
         }
     }
 
@@ -78,7 +83,7 @@ impl Analyzer<'_> {
     pub(super) fn double_brackets(&mut self, operands: &[(String, Word)], state: &mut State) {
         self.scope.testing = true;
         for (operator, word) in operands {
-            let value = self.expand_whole(&word.pieces, &word.span, state);
+            let value = state.perhaps(|state| self.expand_whole(&word.pieces, &word.span, state));
             match operator.as_str() {
                 operator if COMPARISONS.contains(&operator) => {
                     self.evaluate_arithmetic(&value, &word.span, state)
@@ -106,4 +111,15 @@ impl Analyzer<'_> {
             }
         }
     }
+}
+
+/// Whether the operators after a name change it.
+fn assigns(operator: &str) -> bool {
+    let compares =
+        ["==", "!=", "<=", ">="].iter().any(|comparison| operator.starts_with(comparison));
+    operator.contains('=') && !compares || steps(operator)
+}
+
+fn steps(text: &str) -> bool {
+    text.contains("++") || text.contains("--")
 }

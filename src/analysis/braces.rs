@@ -20,11 +20,11 @@ pub fn expand(pieces: &[Piece], budget: &mut usize) -> Option<Vec<Vec<Piece>>> {
     });
     let (mut pending, mut words) = (vec![tokens.collect::<Vec<_>>()], Vec::new());
     while let Some(word) = pending.pop() {
-        *budget = budget.checked_sub(1 + word.len() / 8)?;
+        spend(budget, 1 + word.len() / 8)?;
         match first_group(&word, budget)? {
             None => words.push(to_pieces(&word)?),
             Some(Group { open, close, choices }) => {
-                *budget = budget.checked_sub(choices.len() * (1 + word.len() / 8))?;
+                spend(budget, choices.len() * (1 + word.len() / 8))?;
                 pending.extend(
                     choices
                         .iter()
@@ -35,6 +35,11 @@ pub fn expand(pieces: &[Piece], budget: &mut usize) -> Option<Vec<Vec<Piece>>> {
         }
     }
     Some(words)
+}
+
+fn spend(budget: &mut usize, cost: usize) -> Option<()> {
+    *budget = budget.saturating_sub(cost);
+    (*budget > 0).then_some(())
 }
 
 pub fn may_expand(pieces: &[Piece]) -> bool {
@@ -55,7 +60,7 @@ struct Group<'a> {
 fn first_group<'a>(word: &[Token<'a>], budget: &mut usize) -> Option<Option<Group<'a>>> {
     let mut passed_a_group = false;
     for open in (0..word.len()).filter(|&at| matches!(word[at], Token::Char('{'))) {
-        *budget = budget.checked_sub(word.len() / 64)?;
+        spend(budget, word.len() / 64)?;
         let (mut depth, mut commas, mut close) = (0, Vec::new(), None);
         for (at, token) in word.iter().enumerate().skip(open) {
             match token {
@@ -81,22 +86,23 @@ fn first_group<'a>(word: &[Token<'a>], budget: &mut usize) -> Option<Option<Grou
             return (!passed_a_group).then_some(Some(Group { open, close, choices }));
         }
         // In `{a},b}` bash reads past the first `}`.
-        let rest = word[close + 1..].iter();
-        let balance = |token: &Token| {
-            i32::from(matches!(token, Token::Char('{')))
-                - i32::from(matches!(token, Token::Char('}')))
-        };
-        passed_a_group |= rest
-            .scan(0, |depth, token| {
-                Some(*{
-                    *depth += balance(token);
-                    depth
-                })
-            })
-            .any(|depth| depth < 0);
+        passed_a_group |= has_stray_close(&word[close + 1..]);
     }
     let has_comma = word.iter().any(|token| matches!(token, Token::Char(',')));
     (!passed_a_group || !has_comma).then_some(None)
+}
+
+fn has_stray_close(tokens: &[Token]) -> bool {
+    let mut depth = 0;
+    for token in tokens {
+        match token {
+            Token::Char('{') => depth += 1,
+            Token::Char('}') if depth == 0 => return true,
+            Token::Char('}') => depth -= 1,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// The items of `1..5`, `01..10..2` or `a..e`; none if this is no sequence.

@@ -1,10 +1,11 @@
 //! The builtins that change the shell itself. Those that only have effects are in the catalog.
 
 use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
 
 use super::Analyzer;
 use super::output::{echoed, formatted};
-use super::state::{Flow, Folder, State};
+use super::state::{Flow, Folder, State, Variable, merge};
 use super::value::{Arg, Known, Value};
 use crate::effect::Kind;
 use crate::syntax::Assignment;
@@ -34,6 +35,11 @@ impl Analyzer<'_> {
             "unset" => self.unset(rest, &mut after),
             "set" => self.set(args, &mut after),
             "shift" => shift(rest, &mut after),
+            "dirs" if !rest.is_empty() => {
+                // `-c` empties the stack.
+                after.edit().pushed.clear();
+                self.print(Value::unknown());
+            }
             "let" => rest
                 .iter()
                 .for_each(|arg| self.evaluate_arithmetic(&arg.value, &arg.span, &mut after)),
@@ -51,7 +57,8 @@ impl Analyzer<'_> {
             .iter()
             .take_while(|arg| builtin == "cd" && matches!(arg.text(), "-L" | "-P" | "--"))
             .count();
-        let physical = args[..options].iter().any(|arg| arg.text() == "-P");
+        let physical =
+            args[..options].iter().map(Arg::text).rfind(|&option| option != "--") == Some("-P");
         let mut moved = state.clone();
         let home = || self.values_of("HOME", state).and_then(|values| values.into_iter().next());
         let target = match (builtin, &args[options..]) {
@@ -119,24 +126,27 @@ impl Analyzer<'_> {
     }
 
     fn jump(&mut self, builtin: &str, args: &[Arg], state: &State) -> Flow {
+        self.cut_output_short();
+        self.run_traps(state);
         match (builtin, args) {
             ("exit", [] | [_]) => {}
             ("return", [] | [_]) if self.scope.in_function => {
-                self.left_function.push(state.clone())
+                merge(&mut self.left_function, [state.clone()])
             }
-            ("break" | "continue", [levels]) if levels.as_exact() != Some("1") => {
-                self.opaque("leaves several loops at once", &levels.span);
+            ("break" | "continue", [_, ..]) if !matches!(args, [levels] if levels.as_exact() == Some("1")) =>
+            {
+                self.opaque("leaves several loops at once", &args[0].span);
             }
-            ("break" | "continue", _) if self.scope.in_loop => self.left_loop.push(state.clone()),
+            ("break" | "continue", _) if self.scope.in_loop => {
+                merge(&mut self.left_loop, [state.clone()])
+            }
             _ => return state.clone().into(),
         }
-        // Whatever is printed after this point may not be.
-        self.printed = self
-            .printed
-            .take()
-            .filter(|printed| printed.known != Known::Exactly)
-            .or(Some(Value::unknown()));
-        Flow::default()
+        // Given `--help`, it prints that and carries on.
+        match args.iter().all(|arg| arg.value.is_number()) {
+            true => Flow::default(),
+            false => state.clone().into(),
+        }
     }
 
     fn unset(&mut self, args: &[Arg], state: &mut State) {
@@ -150,17 +160,19 @@ impl Analyzer<'_> {
             }
             let is_local =
                 state.locals.iter().any(|local| local == arg.text()) || self.scope.in_function;
-            if matches!(arg.text(), "PATH" | "HOME" | "PWD" | "IFS")
+            if matches!(arg.text(), "PATH" | "HOME" | "PWD" | "OLDPWD" | "IFS")
                 || !arg.as_exact().is_some_and(crate::text::is_name)
             {
                 self.opaque("unsets a variable that other commands depend on", &arg.span);
             } else {
                 // Unsetting a local can uncover the caller's variable.
-                let values = if is_local { vec![Value::unknown()] } else { Vec::new() };
-                let variable = std::rc::Rc::make_mut(
-                    state.edit().variables.entry(arg.text().to_owned()).or_default(),
-                );
-                variable.values = if variable.read_only { vec![Value::unknown()] } else { values };
+                let variable =
+                    Rc::make_mut(state.edit().variables.entry(arg.text().to_owned()).or_default());
+                if is_local || variable.read_only {
+                    variable.values = vec![Value::unknown()];
+                } else {
+                    *variable = Variable::default();
+                }
             }
         }
     }
@@ -169,6 +181,8 @@ impl Analyzer<'_> {
         if args.len() == 1 {
             return self.report(Kind::Secret, "prints the environment", &args[0].span);
         }
+        // With `-e` or `-u`, any later command may be the last.
+        self.cut_output_short();
         let mut rest = &args[1..];
         while let [option, later @ ..] = rest {
             let Some(letters) =
@@ -207,17 +221,12 @@ impl Analyzer<'_> {
             [option, rest @ ..] if option.text() == "--" => self.printf(rest, state),
             // `-vname`, `%n` and a computed format can all assign, and so evaluate a subscript.
             [format, rest @ ..] => {
-                let mut conversions = format.text().split('%').skip(1);
-                let assigns = conversions.any(|spec| {
-                    spec.trim_start_matches(|c: char| {
-                        !c.is_ascii_alphabetic() || "hjlLtz".contains(c)
-                    })
-                    .starts_with('n')
-                        && !spec.contains(['\\', ' '])
-                });
                 let hidden =
                     format.value.known == Known::Not && (!rest.is_empty() || format.splits);
-                if assigns && !rest.is_empty() || hidden || format.text().starts_with("-v") {
+                if has_count_conversion(format.text()) && !rest.is_empty()
+                    || hidden
+                    || format.text().starts_with("-v")
+                {
                     self.opaque("gives printf a format that may set variables", &format.span);
                 }
                 self.print(formatted(format, rest));
@@ -227,11 +236,17 @@ impl Analyzer<'_> {
     }
 }
 
+/// Whether a format has `%n`, which stores a count in the variable that its argument names.
+fn has_count_conversion(format: &str) -> bool {
+    let is_modifier = |c: char| !c.is_ascii_alphabetic() && c != '\\' || "hjlLtz".contains(c);
+    format.split('%').skip(1).any(|spec| spec.trim_start_matches(is_modifier).starts_with('n'))
+}
+
 fn shift(args: &[Arg], state: &mut State) {
     let count = args.first().map_or(Some(1), |arg| arg.as_exact()?.parse::<usize>().ok());
     let arguments = state.edit().arguments.take().zip(count);
-    let is_single = |value: &Value| value.as_code().is_some() || value.known == Known::AsWord;
+
     state.edit().arguments = arguments
-        .filter(|(arguments, count)| arguments.iter().take(*count).all(is_single))
+        .filter(|(arguments, count)| arguments.iter().take(*count).all(Value::is_single))
         .map(|(arguments, count)| arguments.get(count..).map_or(arguments.clone(), <[_]>::to_vec));
 }

@@ -1,12 +1,17 @@
 //! Word expansion, in bash's order: braces, tildes, substitutions, splitting, then globs.
 
-use super::output::PROCESS_PATH;
+use super::output::{Input, PROCESS_PATH};
 use super::state::State;
 use super::value::{Arg, Known, Value};
 use super::{Analyzer, braces};
 use crate::effect::Span;
 use crate::syntax::{Piece, Word};
 use crate::text::is_name;
+
+/// What a word that is worked out or passed on takes from the budget.
+pub const WORD_COST: usize = 8;
+
+const ODD_TILDE: &str = "has a `~` whose meaning depends on the shell's mode";
 
 /// A word after substitution and before splitting.
 pub enum Chunk {
@@ -116,6 +121,9 @@ impl Analyzer<'_> {
     pub(super) fn expand_words(&mut self, words: &[Word], state: &mut State) -> Vec<Arg> {
         let mut args = Vec::with_capacity(words.len());
         for Word { span, pieces } in words {
+            if self.budget == 0 {
+                break;
+            }
             match &pieces[..] {
                 [Piece::Text { text, quoted }]
                     if *quoted || !text.contains(['{', '~', '*', '?', '[']) =>
@@ -124,7 +132,8 @@ impl Analyzer<'_> {
                     args.push(Arg::exact(text, span));
                 }
                 _ if !braces::may_expand(pieces) => {
-                    self.expand_word(pieces, span, state, &mut args)
+                    let chunks = self.substitute_argument(pieces, span, state);
+                    self.add_fields(&chunks, span, state, &mut args)
                 }
                 _ => match braces::expand(pieces, &mut self.budget) {
                     Some(words) => words
@@ -149,7 +158,53 @@ impl Analyzer<'_> {
     ) {
         let mut chunks = Vec::new();
         self.substitute(pieces, span, state, &mut chunks);
-        for field in split(&chunks) {
+        self.add_fields(&chunks, span, state, args);
+    }
+
+    /// In a word that looks like an assignment, such as `of=~/image`, the value may start with `~`.
+    fn substitute_argument(
+        &mut self,
+        pieces: &[Piece],
+        span: &Span,
+        state: &mut State,
+    ) -> Vec<Chunk> {
+        let mut chunks = Vec::new();
+        match split_assignment(pieces) {
+            Some((name, value)) => {
+                self.refuse_later_tildes(&value, span);
+                chunks.push(Chunk::Literal(name.to_owned()));
+                self.substitute(&value, span, state, &mut chunks);
+            }
+            None => self.substitute(pieces, span, state, &mut chunks),
+        }
+        chunks
+    }
+
+    /// The value of an assignment.
+    pub(super) fn expand_value(
+        &mut self,
+        pieces: &[Piece],
+        span: &Span,
+        state: &mut State,
+    ) -> Value {
+        self.refuse_later_tildes(pieces, span);
+        self.expand_whole(pieces, span, state)
+    }
+
+    /// In the value of an assignment, bash also expands `~` after a colon.
+    fn refuse_later_tildes(&mut self, value: &[Piece], span: &Span) {
+        if value.iter().any(
+            |piece| matches!(piece, Piece::Text { text, quoted: false } if text.contains(":~")),
+        ) {
+            self.opaque(ODD_TILDE, span);
+        }
+    }
+
+    fn add_fields(&mut self, chunks: &[Chunk], span: &Span, state: &State, args: &mut Vec<Arg>) {
+        for field in split(chunks) {
+            if !self.afford(WORD_COST) {
+                return;
+            }
             if field.is_glob && self.expand_glob(&field, span, state, args) {
                 continue;
             }
@@ -189,7 +244,7 @@ impl Analyzer<'_> {
                     chunks.push(Chunk::Quoted(Value::exact(text)))
                 }
                 Piece::Text { text, .. } if index == 0 => {
-                    self.tilde(text, pieces.len() == 1, state, chunks)
+                    self.tilde(text, pieces.len() == 1, span, state, chunks)
                 }
                 Piece::Text { text, .. } => chunks.push(Chunk::Literal(text.clone())),
                 Piece::Parameter(parameter) => self.parameter(parameter, span, state, chunks),
@@ -203,10 +258,8 @@ impl Analyzer<'_> {
                     chunks.push(Chunk::of(output, *quoted));
                 }
                 Piece::Process { text, span } => {
-                    let input = std::mem::replace(
-                        &mut self.scope.input,
-                        super::output::Input::Pipe(Value::unknown()),
-                    );
+                    let input =
+                        std::mem::replace(&mut self.scope.input, Input::Pipe(Value::unknown()));
                     self.process_output = Some(self.substitution(text, span, state));
                     self.scope.input = input;
                     chunks.push(Chunk::Quoted(Value::exact(PROCESS_PATH)));
@@ -225,19 +278,22 @@ impl Analyzer<'_> {
         }
     }
 
-    /// The start of a word, where `~` is a home folder. So it is after `name=`, as in `of=~/image`.
-    fn tilde(&mut self, text: &str, is_whole_word: bool, state: &State, chunks: &mut Vec<Chunk>) {
-        let start = text
-            .split_once('=')
-            .filter(|(name, _)| is_name(name))
-            .map_or(0, |(name, _)| name.len() + 1);
-        let (before, rest) = text.split_at(start);
-        let end = rest.find('/').or(is_whole_word.then_some(rest.len()));
-        let Some((prefix, after)) =
-            end.filter(|_| rest.starts_with('~')).map(|end| rest.split_at(end))
-        else {
+    /// The start of a word, where `~` is a home folder.
+    fn tilde(
+        &mut self,
+        text: &str,
+        is_whole_word: bool,
+        span: &Span,
+        state: &State,
+        chunks: &mut Vec<Chunk>,
+    ) {
+        let (prefix, after) = text.split_at(text.find('/').unwrap_or(text.len()));
+        if prefix.starts_with('~') && prefix.contains([':', '=']) {
+            self.opaque(ODD_TILDE, span);
+        }
+        if !prefix.starts_with('~') || after.is_empty() && !is_whole_word {
             return chunks.push(Chunk::Literal(text.to_owned()));
-        };
+        }
         let folder = match prefix {
             "~" => self.values_of("HOME", state),
             "~+" => self.values_of("PWD", state),
@@ -245,10 +301,15 @@ impl Analyzer<'_> {
         };
         let folder =
             folder.and_then(|values| values.into_iter().next()).unwrap_or_else(Value::unknown);
-        chunks.extend([
-            Chunk::Literal(before.to_owned()),
-            Chunk::Quoted(folder),
-            Chunk::Literal(after.to_owned()),
-        ]);
+        chunks.extend([Chunk::Quoted(folder), Chunk::Literal(after.to_owned())]);
     }
+}
+
+/// A word that starts as `name=` or `name+=` does, as that start and the rest.
+fn split_assignment(pieces: &[Piece]) -> Option<(&str, Vec<Piece>)> {
+    let [Piece::Text { text, quoted: false }, later @ ..] = pieces else { return None };
+    let (target, value) = text.split_once('=')?;
+    let name = target.strip_suffix('+').unwrap_or(target);
+    let first = Piece::Text { text: value.to_owned(), quoted: false };
+    is_name(name).then(|| (&text[..=target.len()], [&[first], later].concat()))
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Analyzer;
 use super::output::Input;
-use super::state::{Flow, Function, State, merge, widen};
+use super::state::{Flow, Function, State, Variable, merge, widen};
 use super::value::{Arg, Known, Value};
 use crate::catalog;
 use crate::effect::{Kind, Span};
@@ -16,7 +16,7 @@ const EXACT_ROUNDS: usize = 3;
 
 impl Analyzer<'_> {
     pub(super) fn run(&mut self, command: &Command, states: Vec<State>) -> Flow {
-        if !self.afford(1) {
+        if !self.afford(1 + states.iter().map(State::size).sum::<usize>() / 4) {
             return Flow::default();
         }
         match command {
@@ -29,10 +29,7 @@ impl Analyzer<'_> {
                 self.in_each(states, |this, state| this.pipeline(stages, state))
             }
             Command::Subshell(body) => self.subshell(states, |this, states| this.run(body, states)),
-            Command::Background(body) => self.subshell(states, |this, states| {
-                this.scope.forked = true;
-                this.run(body, states)
-            }),
+            Command::Background(body) => self.background(body, states),
             // rable reads `! ! a` as `a`, which has the same outcome.
             Command::Not(body) => {
                 let flow = self.run(body, states);
@@ -57,9 +54,9 @@ impl Analyzer<'_> {
             }
             Command::Case { head, words, arms, falls_through } => {
                 let states = self.evaluate(head, states, |this, state| {
-                    words
-                        .iter()
-                        .for_each(|word| drop(this.expand_whole(&word.pieces, head, state)));
+                    for word in words {
+                        state.perhaps(|state| this.expand_whole(&word.pieces, head, state));
+                    }
                 });
                 self.case(arms, *falls_through, states.all())
             }
@@ -93,7 +90,12 @@ impl Analyzer<'_> {
         let conditional = self.scope.conditional;
         self.scope.conditional |= states.len() > 1;
         let mut flow = Flow::default();
-        states.into_iter().for_each(|state| flow.add(work(self, state)));
+        for state in states {
+            self.run_traps(&state);
+            let mut after = work(self, state);
+            after.each().for_each(|state| self.run_traps(state));
+            flow.add(after);
+        }
         self.scope.conditional = conditional;
         flow
     }
@@ -143,7 +145,12 @@ impl Analyzer<'_> {
         let mut flow = self.run(first, states.clone());
         for (outcome, command) in rest {
             let continuing = take(flow.after(*outcome));
-            let next = self.branch(command, continuing, &states);
+            // `cd src && pwd` always prints, if the folder is there.
+            let is_certain = !continuing.is_empty() && flow.each().next().is_none();
+            let next = match is_certain {
+                true => self.run(command, continuing),
+                false => self.branch(command, continuing, &states),
+            };
             flow.add(next);
         }
         flow
@@ -160,6 +167,19 @@ impl Analyzer<'_> {
             work(this, states.clone());
         });
         Flow::either(states)
+    }
+
+    fn background(&mut self, body: &Command, states: Vec<State>) -> Flow {
+        let mut flow = self.subshell(states, |this, states| {
+            this.scope.forked = true;
+            this.run(body, states)
+        });
+        // Until now `$!` may have been empty.
+        let job = Rc::new(Variable { values: vec![Value::number()], ..Variable::default() });
+        for state in flow.each() {
+            state.edit().variables.insert("!".to_owned(), job.clone());
+        }
+        flow
     }
 
     fn pipeline(&mut self, stages: &[Command], state: State) -> Flow {
@@ -246,7 +266,7 @@ impl Analyzer<'_> {
         let visit = |this: &mut Self, value: &Value, mut states: Vec<State>| {
             for state in &mut states {
                 this.in_part(head.clone(), |this| {
-                    this.assign(name, vec![value.clone()], head, state)
+                    this.assign_first(name, value.clone(), head, state)
                 });
             }
             this.run(body, states).all()
@@ -259,6 +279,9 @@ impl Analyzer<'_> {
             );
         }
         for Arg { value, .. } in &items {
+            if self.budget == 0 {
+                break;
+            }
             let starting = if states.is_empty() { vec![state.clone()] } else { states };
             states = match value.known {
                 Known::Exactly => self.round(|this| visit(this, value, starting), &mut done),
@@ -311,8 +334,9 @@ impl Analyzer<'_> {
             self.report_whole(name.span.clone(), kind, summary);
             return state.into();
         };
+        let caller = state.clone();
         let shell = state.edit();
-        let caller = (shell.arguments.replace(arguments), take(&mut shell.locals));
+        (shell.arguments, shell.locals) = (Some(arguments), Vec::new());
         let outer_returns = take(&mut self.left_function);
         self.following.push(key);
         let mut flow = self.deeper(&name.span, state, |this, state| {
@@ -323,11 +347,10 @@ impl Analyzer<'_> {
         self.following.pop();
         flow.add(Flow::either(std::mem::replace(&mut self.left_function, outer_returns)));
         for state in flow.each() {
-            let shell = state.edit();
-            for local in std::mem::replace(&mut shell.locals, caller.1.clone()) {
-                shell.variables.remove(&local);
+            for local in std::mem::replace(&mut state.edit().locals, caller.locals.clone()) {
+                state.uncover(&local, &caller);
             }
-            shell.arguments.clone_from(&caller.0);
+            state.edit().arguments.clone_from(&caller.arguments);
         }
         flow
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Analyzer;
 use super::expand::Field;
 use super::state::State;
-use super::value::{Arg, Known, Value};
+use super::value::{Arg, HOLE, Known, Value};
 use crate::effect::Span;
 use crate::host;
 use crate::text::compile_glob;
@@ -44,7 +44,7 @@ impl Analyzer<'_> {
                 Value::exact(field.value.text.split(['*', '?', '[']).next().unwrap_or_default());
             value.push(&Value::unknown());
             args.push(Arg {
-                splits: value.text == super::value::HOLE || field.value.known == Known::Not,
+                splits: value.text == HOLE || field.value.known == Known::Not,
                 ..Arg::new(value, span)
             });
             return true;
@@ -70,6 +70,29 @@ impl Analyzer<'_> {
         args.len() > first
     }
 
+    /// The names in a folder, with those that the line has made so far. `None` if there are too many.
+    fn names_by_now(&mut self, folder: &Path) -> Option<Vec<String>> {
+        let mut names =
+            if folder.is_dir() { host::names_in(folder, MOST_MATCHES)? } else { Vec::new() };
+        if !self.changes.created.is_empty() {
+            self.afford(self.changes.created.len() / 4);
+            let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+            let within = self
+                .changes
+                .created
+                .iter()
+                .filter_map(|new| new.strip_prefix(&real).ok()?.iter().next());
+            names.extend(
+                within
+                    .map(|name| name.to_string_lossy().into_owned())
+                    .filter(|name| !name.contains(HOLE)),
+            );
+            names.sort();
+            names.dedup();
+        }
+        Some(names)
+    }
+
     /// `None` if there are too many to go through.
     fn matches(&mut self, base: &Path, glob: &str) -> Option<Vec<String>> {
         let mut paths = vec![String::new()];
@@ -83,11 +106,7 @@ impl Analyzer<'_> {
             let mut matched = Vec::new();
             for path in paths {
                 let folder = base.join(format!("{path}{separator}"));
-                let names = if folder.is_dir() {
-                    host::names_in(&folder, MOST_MATCHES)?
-                } else {
-                    Vec::new()
-                };
+                let names = self.names_by_now(&folder)?;
                 let fits = |name: &&String| {
                     (!name.starts_with('.') || component.starts_with('.')) && pattern.matches(name)
                 };
@@ -101,7 +120,11 @@ impl Analyzer<'_> {
             paths = matched;
         }
         if !glob.rsplit('/').next()?.contains(['*', '?', '[']) {
-            paths.retain(|path| host::kind_of(&base.join(path)).is_some());
+            self.afford(paths.len() * self.changes.created.len() / 16);
+            let exists = |path: &Path| {
+                host::kind_of(path).is_some() || self.changes.created.iter().any(|new| new == path)
+            };
+            paths.retain(|path| exists(&base.join(path)));
         }
         // A name that is not UTF-8 cannot be followed.
         paths.iter().all(|path| !path.contains(char::REPLACEMENT_CHARACTER)).then_some(paths)

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Analyzer;
+use super::expand::WORD_COST;
 use super::output::Input;
 use super::program::{Launch, Reading};
 use super::record::Frame;
@@ -34,7 +35,8 @@ impl Analyzer<'_> {
 
     /// Follows the commands of `frame`, which share the current input.
     pub(super) fn follow(&mut self, frame: Rc<Frame>, cause: &Span, state: State) -> Flow {
-        if !self.afford_text(&frame.source) {
+        // Parsing takes far more time and memory than copying text does.
+        if !self.afford(8 + frame.source.len() / 2) {
             return state.into();
         }
         self.deeper(cause, state, |this, state| {
@@ -78,7 +80,7 @@ impl Analyzer<'_> {
         let spans = args.iter().map(|arg| &arg.span).filter(|span| !span.is_empty());
         let span = spans.clone().map(|span| span.start).min().unwrap_or(0)
             ..spans.map(|span| span.end).max().unwrap_or(0);
-        if args.is_empty() || !self.afford(args.len()) {
+        if args.is_empty() || !self.afford(WORD_COST * args.len()) {
             return state.into();
         }
         let steered = self.part().steered
@@ -175,7 +177,7 @@ impl Analyzer<'_> {
             Role::FindExpression => {
                 return Some(self.find(&[std::slice::from_ref(first), later].concat(), state));
             }
-            Role::Trap => return Some(self.set_trap(first, state.clone())),
+            Role::Trap => return Some(self.set_trap(first, reading, state.clone())),
             _ => return None,
         };
         let mut args = [std::slice::from_ref(first), later].concat();
@@ -223,19 +225,29 @@ impl Analyzer<'_> {
         self.shell_text(&Arg::new(input.value(), &shell.span), child)
     }
 
-    fn set_trap(&mut self, text: &Arg, mut state: State) -> Flow {
-        if text.text() != "-" {
-            self.capture(|this| this.shell_text(text, state.clone()));
-            let frame = self.scope.frame.nest(text.text(), &text.span);
-            if !state.traps.contains(&frame) {
-                state.edit().traps.push(frame);
-            }
+    fn set_trap(&mut self, text: &Arg, reading: &Reading, mut state: State) -> Flow {
+        if text.text() == "-" {
+            return state.into();
+        }
+        let (mut after, _) = self.capture(|this| this.shell_text(text, state.clone()));
+        let fires_midway = !reading.with_role(&[Role::Text]).all(is_final_signal);
+        if fires_midway && after.each().any(|after| *after != state) {
+            self.opaque("sets a trap that changes the shell between commands", &text.span);
+        }
+        self.print(Value::unknown());
+        let frame = self.scope.frame.nest(text.text(), &text.span);
+        if !state.traps.contains(&frame) {
+            state.edit().traps.push(frame);
         }
         state.into()
     }
 
-    /// A trap can fire at any time, so it is judged again whenever the shell changes.
+    /// A trap can fire at any time, so it is judged again whenever the shell has changed.
     pub(super) fn run_traps(&mut self, state: &State) {
+        if state.traps.is_empty() || self.record.trapped_in.as_ref() == Some(state) {
+            return;
+        }
+        self.record.trapped_in = Some(state.clone());
         let mut untrapped = state.clone();
         for trap in std::mem::take(&mut untrapped.edit().traps) {
             self.capture(|this| {
@@ -243,6 +255,12 @@ impl Analyzer<'_> {
             });
         }
     }
+}
+
+/// The shell's end, or a signal that only something else sends to end it.
+fn is_final_signal(signal: &Arg) -> bool {
+    let name = signal.text().trim_start_matches("SIG");
+    matches!(name, "EXIT" | "0" | "INT" | "TERM" | "HUP" | "QUIT")
 }
 
 /// `args` with the items in place of `placeholder`, or else added at the end.

@@ -42,11 +42,15 @@ impl Input {
 
     /// What is known of any one line.
     pub fn line(&self) -> Value {
-        match self.value() {
-            value if value.is_number() => Value::number(),
-            value if value.known != Known::Exactly && value.text == HOLE => value,
-            _ => Value::unknown(),
-        }
+        any_line(self.value())
+    }
+}
+
+fn any_line(text: Value) -> Value {
+    match text {
+        text if text.is_number() => Value::number(),
+        text if text.known != Known::Exactly && text.text == HOLE => text,
+        _ => Value::unknown(),
     }
 }
 
@@ -62,26 +66,24 @@ impl Analyzer<'_> {
     }
 
     pub(super) fn print(&mut self, output: Value) {
-        let is_folder = |value: &Value| {
-            value
-                .as_exact()
-                .is_some_and(|text| text.starts_with('/') && Path::new(text.trim_end()).is_dir())
-        };
-        self.printed = match (self.printed.take(), output) {
-            (before, output) if output.as_exact() == Some("") => before,
-            (None, output) if output.known != Known::Exactly || !self.scope.conditional => {
-                Some(output)
-            }
-            // `$(cd src && pwd)`, `$(git rev-parse --show-toplevel || pwd)`
-            (before, output)
-                if before.as_ref().is_none_or(|before| *before == output) && is_folder(&output) =>
-            {
-                Some(output)
-            }
-            (before, output) => {
-                Some(Input::Pipe(before.map_or(output.clone(), |before| before.or(&output))).line())
-            }
-        };
+        if output.as_exact() == Some("") {
+            return;
+        }
+        let is_folder = |text: &str| text.starts_with('/') && Path::new(text.trim_end()).is_dir();
+        let may_be_skipped = self.scope.conditional;
+        self.printed = Some(match self.printed.take() {
+            None if output.known != Known::Exactly || !may_be_skipped => output,
+            None => any_line(output),
+            // `$(git rev-parse --show-toplevel || pwd)`
+            Some(before) if may_be_skipped && before == output && is_folder(&output.text) => output,
+            Some(before) => any_line(before.or(&output)),
+        });
+    }
+
+    /// What would be printed from here on may not be.
+    pub(super) fn cut_output_short(&mut self) {
+        let computed = self.printed.take().filter(|printed| printed.known != Known::Exactly);
+        self.printed = computed.or(Some(Value::unknown()));
     }
 
     pub(super) fn input_from(&mut self, file: &Arg) -> Input {

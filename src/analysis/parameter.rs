@@ -16,7 +16,7 @@ impl Analyzer<'_> {
     /// The elements of a variable, if they are known. One that is unset has none.
     pub(super) fn values_of(&self, name: &str, state: &State) -> Option<Vec<Value>> {
         if let Some(variable) = state.variables.get(name) {
-            return Some(variable.values.clone());
+            return (!is_kept_by_bash(name)).then(|| variable.values.clone());
         }
         let path = |path: &std::path::Path| vec![Value::exact(path.to_string_lossy())];
         match name {
@@ -26,7 +26,7 @@ impl Analyzer<'_> {
             "TMPDIR" => Some(self.places.temp.as_deref().map(path).unwrap_or_default()),
             "@" | "*" => state.arguments.clone(),
             "0" | "BASH_SOURCE" => state.script_name.clone().map(|name| vec![name]),
-            "?" | "$" | "#" | "!" => Some(vec![Value::number()]),
+            "?" | "$" | "#" => Some(vec![Value::number()]),
             _ if names::is_numeric_variable(name) => Some(vec![Value::number()]),
             _ => {
                 let position = name.parse::<usize>().ok()?.checked_sub(1)?;
@@ -47,7 +47,7 @@ impl Analyzer<'_> {
         let mut fallback = Vec::new();
         match *operator {
             ":" => self.arithmetic(argument, span, state),
-            _ => self.substitute(argument, span, state, &mut fallback),
+            _ => state.perhaps(|state| self.substitute(argument, span, state, &mut fallback)),
         }
         let prompt_expansion = *operator == "@"
             && Field::whole(&fallback).value.as_exact().is_none_or(|letter| letter == "P");
@@ -78,7 +78,10 @@ impl Analyzer<'_> {
                     } else {
                         Value::unknown()
                     };
-                    self.assign(name, vec![value], span, state);
+                    match parameter.subscript {
+                        Some(_) => self.opaque("assigns to an element while expanding it", span),
+                        None => self.assign_first(name, value, span, state),
+                    }
                 }
                 match (is_set, test) {
                     (Some(true), "+") | (Some(false), "-") => {
@@ -95,6 +98,8 @@ impl Analyzer<'_> {
             }
             _ => match values.as_deref() {
                 Some([value]) if !matches!(name.as_str(), "@" | "*") => {
+                    // A pattern is tried at every cut.
+                    self.afford(value.text.len().min(LONGEST_TRIMMED).pow(2) / 64);
                     vec![edited(value, operator, &Field::whole(&fallback))]
                 }
                 _ => vec![Value::unknown()],
@@ -138,8 +143,9 @@ impl Analyzer<'_> {
             }
         };
         let values = self.values_of(&parameter.name, state)?;
+        self.afford(values.len() / 8);
         match position {
-            _ if names::is_numeric_variable(&parameter.name) => Some(values),
+            _ if parameter.name == "PIPESTATUS" => Some(values),
             Some(position) => element(&values, position),
             None => values
                 .iter()
@@ -151,12 +157,16 @@ impl Analyzer<'_> {
     }
 }
 
+/// Whether bash sets this variable as it goes, or ignores what is assigned to it.
+fn is_kept_by_bash(name: &str) -> bool {
+    const NAMES: [&str; 8] =
+        ["_", "OPTARG", "MAPFILE", "FUNCNAME", "GROUPS", "DIRSTACK", "EPOCHREALTIME", "BASHOPTS"];
+    NAMES.contains(&name) || name.starts_with("BASH_") || names::is_numeric_variable(name)
+}
+
 /// `None` when a computed element before it may stand for several.
 fn element(values: &[Value], position: usize) -> Option<Vec<Value>> {
-    let certain = values
-        .iter()
-        .take(position)
-        .all(|value| matches!(value.known, Known::Exactly | Known::AsNumber | Known::AsWord));
+    let certain = values.iter().take(position).all(Value::is_single);
     certain.then(|| values.get(position).cloned().into_iter().collect())
 }
 

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::Analyzer;
 use super::output::Input;
 use super::part::Part;
+use super::state::State;
 use crate::effect::{Effect, Kind, Span, Target};
 use crate::text::excerpt;
 
@@ -92,6 +93,8 @@ pub struct Record {
     by_place: BTreeMap<(usize, usize, String), usize>,
     /// How many `run` effects there have been.
     pub runs: usize,
+    /// The state in which the traps were last judged.
+    pub trapped_in: Option<State>,
 }
 
 impl Record {

@@ -6,7 +6,7 @@ use super::Analyzer;
 use super::output::Input;
 use super::scripts::Content;
 use super::state::{Flow, State, merge};
-use super::value::{Arg, Value};
+use super::value::{Arg, Known, Value};
 use crate::catalog::Role;
 use crate::effect::{Kind, Span, Target};
 use crate::syntax::{Redirect, RedirectKind};
@@ -52,6 +52,17 @@ impl Analyzer<'_> {
         self.plumb(plumbing, state, work)
     }
 
+    /// The redirects of `exec`, which change what later commands read and where they print.
+    pub(super) fn lasting_redirects(&mut self, redirects: &[Redirect]) {
+        self.print(Value::unknown());
+        let counts_on_input = self.scope.input.value().known != Known::Not;
+        if let Some(redirect) =
+            redirects.iter().find(|redirect| redirect.fd == 0 && counts_on_input)
+        {
+            self.opaque("changes the input of the commands after it", &redirect.span);
+        }
+    }
+
     fn plumb(
         &mut self,
         plumbing: Plumbing,
@@ -73,7 +84,10 @@ impl Analyzer<'_> {
             );
         }
         if plumbing.mixed || !plumbing.diverted {
-            self.print(output);
+            self.scoped(|this| {
+                this.scope.conditional |= plumbing.may_fail;
+                this.print(output);
+            });
         }
         merge(&mut flow.failed, undone);
         flow

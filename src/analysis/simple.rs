@@ -8,23 +8,18 @@ use crate::syntax::{Piece, Simple};
 
 impl Analyzer<'_> {
     pub(super) fn simple(&mut self, command: &Simple, mut state: State) -> Flow {
-        let trapped = (!state.traps.is_empty()).then(|| state.clone());
         self.in_part(command.span.clone(), |this| {
             let first = command.words.first().map(|word| &word.pieces[..]);
             this.scope.testing =
                 matches!(first, Some([Piece::Text { text, .. }]) if text == "[" || text == "test");
             let args = this.expand_words(&command.words, &mut state);
             this.scope.testing = false;
-            let mut flow = this.redirected(&command.redirects, state, |this, state| {
-                this.perform(command, &args, state)
-            });
-            if let Some(before) = trapped {
-                flow.succeeded
-                    .iter_mut()
-                    .filter(|after| **after != before)
-                    .for_each(|after| this.run_traps(after));
+            if is_bare_exec(&args) {
+                this.lasting_redirects(&command.redirects);
             }
-            flow
+            this.redirected(&command.redirects, state, |this, state| {
+                this.perform(command, &args, state)
+            })
         })
     }
 
@@ -78,4 +73,11 @@ impl Analyzer<'_> {
             part.steered |= moved;
         }
     }
+}
+
+/// `exec` with no program, whose redirects stay in place.
+fn is_bare_exec(args: &[Arg]) -> bool {
+    let mut words =
+        args.iter().map(Arg::text).filter(|word| *word != "command" && !word.starts_with('-'));
+    words.next() == Some("exec") && words.next().is_none()
 }

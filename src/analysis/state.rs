@@ -23,8 +23,31 @@ pub struct Folder {
 pub struct Variable {
     /// None if it is unset; several for an array.
     pub values: Vec<Value>,
+    /// It may be an array, so that a value which is not known may be several.
+    pub is_array: bool,
     pub exported: bool,
     pub read_only: bool,
+}
+
+impl Variable {
+    /// The same variable, with anything in it.
+    pub fn forgotten(&self) -> Rc<Variable> {
+        Rc::new(Variable { values: vec![Value::unknown()], ..*self })
+    }
+
+    /// What is known of a variable that is this one or `other`.
+    fn or(&self, other: &Variable) -> Variable {
+        let value = match (&self.values[..], &other.values[..]) {
+            ([own], [theirs]) if self.exported == other.exported => own.or(theirs),
+            _ => Value::unknown(),
+        };
+        Variable {
+            values: vec![value],
+            is_array: self.is_array || other.is_array,
+            exported: self.exported || other.exported,
+            read_only: self.read_only || other.read_only,
+        }
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -84,10 +107,37 @@ impl State {
         moved
     }
 
+    /// Runs `work`, which bash may skip, and keeps what holds either way.
+    pub fn perhaps<T>(&mut self, work: impl FnOnce(&mut State) -> T) -> T {
+        let skipped = self.clone();
+        let result = work(self);
+        self.widen(&skipped);
+        result
+    }
+
+    /// Ends a local or temporary variable. What it hid may have been changed meanwhile.
+    pub fn uncover(&mut self, name: &str, outer: &State) {
+        let variables = &mut self.edit().variables;
+        match outer.variables.get(name) {
+            Some(old) => variables.insert(name.to_owned(), old.forgotten()),
+            None => variables.remove(name),
+        };
+    }
+
+    /// How many things it holds, which is what copying or comparing it costs.
+    pub fn size(&self) -> usize {
+        let arguments = self.arguments.as_ref().map_or(0, Vec::len);
+        self.variables.len()
+            + self.functions.len()
+            + self.pushed.len()
+            + self.locals.len()
+            + arguments
+    }
+
     /// The state of a new shell that this one starts.
     pub fn child(&self, script_name: Option<Value>, arguments: Vec<Value>) -> State {
         let mut variables = self.variables.clone();
-        variables.retain(|_, variable| variable.exported);
+        variables.retain(|_, variable| variable.exported && !variable.is_array);
         State(Rc::new(Shell {
             cwd: self.cwd.clone(),
             variables,
@@ -98,11 +148,14 @@ impl State {
     }
 
     /// Keeps only what also holds in `other`.
-    fn widen(&mut self, other: &State) {
+    pub fn widen(&mut self, other: &State) {
         fn keep_if_equal<T: PartialEq + Default>(own: &mut T, other: &T) {
             if own != other {
                 *own = T::default();
             }
+        }
+        if self == other {
+            return;
         }
         let shell = self.edit();
         keep_if_equal(&mut shell.cwd, &other.cwd);
@@ -110,20 +163,13 @@ impl State {
         keep_if_equal(&mut shell.pushed, &other.pushed);
         keep_if_equal(&mut shell.arguments, &other.arguments);
         for (name, theirs) in &other.variables {
-            shell.variables.entry(name.clone()).or_insert_with(|| {
-                Rc::new(Variable { values: vec![Value::unknown()], ..**theirs })
-            });
+            shell.variables.entry(name.clone()).or_insert_with(|| theirs.forgotten());
         }
         for (name, own) in &mut shell.variables {
-            let theirs = other.variables.get(name);
-            if theirs != Some(own) {
-                let value = match (&own.values[..], theirs.map(|theirs| &theirs.values[..])) {
-                    ([own], Some([theirs])) => own.or(theirs),
-                    _ => Value::unknown(),
-                };
-                let read_only = own.read_only || theirs.is_some_and(|theirs| theirs.read_only);
-                let exported = own.exported || theirs.is_some_and(|theirs| theirs.exported);
-                *own = Rc::new(Variable { values: vec![value], exported, read_only });
+            match other.variables.get(name) {
+                Some(theirs) if theirs == own => {}
+                Some(theirs) => *own = Rc::new(own.or(theirs)),
+                None => *own = own.forgotten(),
             }
         }
         for name in other.functions.keys() {

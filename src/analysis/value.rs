@@ -58,6 +58,11 @@ impl Value {
         self.as_code().is_some_and(|text| is_digits(text.trim().trim_start_matches('-')))
     }
 
+    /// Whether, as an element of a list, it stands for just one.
+    pub fn is_single(&self) -> bool {
+        matches!(self.known, Known::Exactly | Known::AsNumber | Known::AsWord)
+    }
+
     pub fn push(&mut self, more: &Value) {
         use Known::*;
         self.known = match (&self.known, &more.known) {
@@ -81,11 +86,14 @@ impl Value {
     /// What is known of a value that is this one or `other`.
     pub fn or(&self, other: &Value) -> Value {
         let is_word = |value: &Value| value.is_number() || *value == Value::computed(Known::AsWord);
-        match () {
-            () if self == other => self.clone(),
-            () if self.is_number() && other.is_number() => Value::number(),
-            () if is_word(self) && is_word(other) => Value::computed(Known::AsWord),
-            () => Value::unknown(),
+        if self == other {
+            self.clone()
+        } else if self.is_number() && other.is_number() {
+            Value::number()
+        } else if is_word(self) && is_word(other) {
+            Value::computed(Known::AsWord)
+        } else {
+            Value::unknown()
         }
     }
 }

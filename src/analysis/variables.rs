@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::Analyzer;
 use super::state::{Flow, State, Variable};
-use super::value::{Arg, Value};
+use super::value::{Arg, Known, Value};
+use super::{Analyzer, braces};
 use crate::catalog::names::{self, Sway};
 use crate::effect::{Kind, Span};
 use crate::host;
@@ -20,7 +20,7 @@ impl Analyzer<'_> {
     ) -> Vec<Value> {
         let Assignment { span, name, subscript, appends, value } = assignment;
         let new = match value {
-            Assigned::Scalar(word) => vec![self.expand_whole(&word.pieces, span, state)],
+            Assigned::Scalar(word) => vec![self.expand_value(&word.pieces, span, state)],
             Assigned::Array(words) => {
                 self.expand_words(words, state).into_iter().map(|arg| arg.value).collect()
             }
@@ -29,21 +29,31 @@ impl Analyzer<'_> {
             self.arithmetic(subscript, span, state);
             return vec![Value::unknown()];
         }
-        let old = self.values_of(name, state);
-        match (value, appends, old) {
-            (_, true, None) => vec![Value::unknown()],
-            (Assigned::Array(_), true, Some(old)) => [old, new].concat(),
-            (Assigned::Scalar(_), _, Some(mut old)) if !old.is_empty() => {
-                old[0] = Value::joined(old[..1].iter().filter(|_| *appends).chain(&new), "");
-                old
+        let old = if *appends { self.values_of(name, state) } else { Some(Vec::new()) };
+        let old = old.unwrap_or_else(|| vec![Value::unknown()]);
+        match value {
+            Assigned::Array(_) => [old, new].concat(),
+            Assigned::Scalar(_) => {
+                with_first(name, Value::joined(old.first().into_iter().chain(&new), ""), state)
             }
-            _ => new,
         }
     }
 
     pub(super) fn assignment(&mut self, assignment: &Assignment, state: &mut State) {
         let values = self.assigned_values(assignment, state);
         self.assign(&assignment.name, values, &assignment.span, state);
+        mark(&assignment.name, state, |variable| variable.is_array |= makes_array(assignment));
+    }
+
+    /// `name=value`, which leaves the later elements of an array as they are.
+    pub(super) fn assign_first(
+        &mut self,
+        name: &str,
+        value: Value,
+        span: &Span,
+        state: &mut State,
+    ) {
+        self.assign(name, with_first(name, value, state), span, state);
     }
 
     pub(super) fn assign(
@@ -61,29 +71,36 @@ impl Analyzer<'_> {
             || names::is_always_exported(name) || host::is_exported(name),
             |old| old.exported,
         );
-        let read_only = old.is_some_and(|old| old.read_only);
+        let (is_array, read_only) = old.map_or((false, false), |old| (old.is_array, old.read_only));
         self.judge_setting(name, values.first(), exported, span);
-        let too_long =
-            values.iter().map(|value| 1 + value.text.len()).sum::<usize>() > super::LONGEST_COMMAND;
-        let values = if read_only || too_long { vec![Value::unknown()] } else { values };
-        // bash sets these itself as it goes.
-        if !matches!(name, "_" | "OPTARG" | "MAPFILE") && !name.starts_with("BASH_") {
-            self.afford(state.variables.len() / 16);
-            state
-                .edit()
-                .variables
-                .insert(name.to_owned(), Rc::new(Variable { values, exported, read_only }));
+        let length: usize = values.iter().map(|value| 1 + value.text.len()).sum();
+        self.afford(values.len() + length / 64);
+        let is_kept = !read_only && length <= super::LONGEST_COMMAND;
+        let values = if is_kept { values } else { vec![Value::unknown()] };
+        let shell = state.edit();
+        shell
+            .variables
+            .insert(name.to_owned(), Rc::new(Variable { values, is_array, exported, read_only }));
+        if name == "DIRSTACK" {
+            shell.pushed.clear();
         }
     }
 
-    /// Sets the variable that a word names, as `read` and `printf -v` do.
-    pub(super) fn assign_to(&mut self, name: &Arg, values: Vec<Value>, state: &mut State) {
-        self.assign(name.as_exact().unwrap_or_default(), values, &name.span, state);
+    /// Sets the variable that a word names, as `read`, `mapfile` and `printf -v` do.
+    pub(super) fn assign_to(&mut self, word: &Arg, values: Vec<Value>, state: &mut State) {
+        let name = word.as_exact().unwrap_or_default();
+        let value = Value::joined(&values, " ");
+        let may_be_list = value.known == Known::Not;
+        self.assign_first(name, value, &word.span, state);
+        mark(name, state, |variable| variable.is_array |= may_be_list);
     }
 
     pub(super) fn store_exported(name: &str, value: Value, state: &mut State) {
-        let variable = Variable { values: vec![value], exported: true, read_only: false };
-        state.edit().variables.insert(name.to_owned(), Rc::new(variable));
+        let variable = match state.variables.get(name) {
+            Some(old) if old.read_only => old.forgotten(),
+            _ => Rc::new(Variable { values: vec![value], exported: true, ..Variable::default() }),
+        };
+        state.edit().variables.insert(name.to_owned(), variable);
     }
 
     pub(super) fn judge_setting(
@@ -134,17 +151,7 @@ impl Analyzer<'_> {
         let is_run = self.record.runs > runs;
         for (name, arg) in environment {
             self.judge_setting(name, Some(&arg.value), !is_run, &arg.span);
-            for state in flow.each() {
-                let variables = &mut state.edit().variables;
-                match outer.variables.get(name) {
-                    // Whether the old value comes back depends on the command and the shell's mode.
-                    Some(old) => drop(variables.insert(
-                        name.clone(),
-                        Rc::new(Variable { values: vec![Value::unknown()], ..**old }),
-                    )),
-                    None => drop(variables.remove(name)),
-                }
-            }
+            flow.each().for_each(|state| state.uncover(name, &outer));
         }
         flow
     }
@@ -172,74 +179,140 @@ impl Analyzer<'_> {
         if names.is_empty() && declarations.is_empty() {
             return self.report(Kind::Secret, "prints the environment", &args[0].span);
         }
+        let declaring = Declaring {
+            is_local: self.scope.in_function
+                && !letters.contains('g')
+                && !matches!(builtin, "export" | "readonly"),
+            builtin,
+            letters: &letters,
+        };
         // All values are worked out before any is stored.
-        let mut settings: Vec<_> = (declarations.iter())
-            .map(|set| {
-                (
-                    set.name.clone(),
-                    Some(self.assigned_values(set, state)),
-                    &set.span,
-                    matches!(set.value, Assigned::Scalar(_)),
-                )
-            })
-            .collect();
-        for arg in names {
-            let (name, value) = arg
-                .text()
-                .split_once('=')
-                .map_or((arg.text(), None), |(name, value)| (name, Some(value)));
-            let name = if arg.splits || arg.value.known == super::value::Known::AsNumber {
-                ""
-            } else {
-                name
-            };
-            settings.push((
-                name.to_owned(),
-                value.map(|value| vec![arg.with_text(value).value]),
-                &arg.span,
-                true,
-            ));
+        let mut settings = Vec::new();
+        for assignment in declarations {
+            settings.push(self.declared_setting(assignment, &declaring, state));
         }
-        let is_local = self.scope.in_function
-            && !letters.contains('g')
-            && !matches!(builtin, "export" | "readonly");
-        for (name, values, span, is_scalar) in settings {
-            let old = self.values_of(&name, state);
-            let is_array = letters.contains(['a', 'A'])
-                || old.as_ref().is_some_and(|old| old.len() != 1) && !is_local;
-            let may_be_list = |value: &Value| {
-                value.text.starts_with('(') || is_array && value.as_code().is_none()
-            };
-            if is_scalar && values.iter().flatten().any(may_be_list) {
-                self.opaque("declares an array from text, which can run commands", span);
-            }
-            if letters.contains('p') {
-                self.variable_shown(&name, span);
-            }
-            // Outside a function, `local` fails and the old value stays.
-            let takes_effect = !letters.contains(['p', 'A']) && (builtin != "local" || is_local);
-            let values =
-                values.or(if is_local { Some(Vec::new()) } else { old }).filter(|_| takes_effect);
-            let values = values.unwrap_or_else(|| vec![Value::unknown()]);
-            let exports = builtin == "export" || letters.contains('x');
-            if exports {
-                self.judge_setting(&name, values.first(), true, span);
-            }
-            if names::is_secret_variable(&name)
-                && !state.variables.contains_key(&name)
-                && values == [Value::unknown()]
-                && is_name(&name)
-            {
-                // It still holds the inherited secret.
-                continue;
-            }
-            self.assign(&name, values, span, state);
-            let shell = state.edit();
-            if let Some(variable) = shell.variables.get_mut(&name).map(Rc::make_mut) {
-                variable.exported |= exports;
-                variable.read_only |= builtin == "readonly" || letters.contains('r');
-            }
-            shell.locals.extend(is_local.then_some(name));
+        settings.extend(names.iter().map(|word| Setting::of_word(word, &declaring, state)));
+        for setting in settings {
+            self.declare_one(setting, &declaring, state);
         }
     }
+
+    fn declared_setting<'s>(
+        &mut self,
+        assignment: &'s Assignment,
+        declaring: &Declaring,
+        state: &mut State,
+    ) -> Setting<'s> {
+        let Assignment { name, span, appends, value, .. } = assignment;
+        let mut values = self.assigned_values(assignment, state);
+        if let Assigned::Scalar(word) = value {
+            if braces::may_expand(&word.pieces) {
+                self.opaque("has braces in a declaration, which then sets it several times", span);
+            }
+            values.truncate(if declaring.hides(name, state) { 1 } else { usize::MAX });
+        }
+        if *appends && declaring.hides(name, state) {
+            values = vec![Value::unknown()];
+        }
+        Setting { name, span, values: Some(values), is_list: makes_array(assignment) }
+    }
+
+    fn declare_one(&mut self, setting: Setting, declaring: &Declaring, state: &mut State) {
+        let Setting { name, span, values, is_list } = setting;
+        let Declaring { builtin, letters, is_local } = *declaring;
+        let hides = declaring.hides(name, state);
+        let was_array = !hides && state.variables.get(name).is_some_and(|old| old.is_array);
+        let is_array = was_array || letters.contains(['a', 'A']);
+        let may_be_list =
+            |value: &Value| value.text.starts_with('(') || is_array && value.as_code().is_none();
+        if !is_list && values.iter().flatten().take(1).any(may_be_list) {
+            self.opaque("declares an array from text, which can run commands", span);
+        }
+        if letters.contains('p') {
+            self.variable_shown(name, span);
+        }
+        // Outside a function `local` fails, and `-g` may set a variable that a local one hides.
+        let takes_effect = !letters.contains(['p', 'A'])
+            && (builtin != "local" || is_local)
+            && !(letters.contains('g') && self.scope.in_function);
+        let values =
+            values.or_else(|| if hides { Some(Vec::new()) } else { self.values_of(name, state) });
+        let values = values.filter(|_| takes_effect).unwrap_or_else(|| vec![Value::unknown()]);
+        let exports = builtin == "export" || letters.contains('x');
+        if exports {
+            self.judge_setting(name, values.first(), true, span);
+        }
+        let may_be_inherited = !state.variables.contains_key(name) && values == [Value::unknown()];
+        if may_be_inherited && is_name(name) && names::is_secret_variable(name) {
+            return;
+        }
+        self.assign(name, values, span, state);
+        mark(name, state, |variable| {
+            variable.is_array = is_array || is_list;
+            variable.exported |= exports;
+            variable.read_only |= builtin == "readonly" || letters.contains('r');
+        });
+        if hides {
+            state.edit().locals.push(name.to_owned());
+        }
+    }
+}
+
+/// A call of `declare` or its kin.
+#[derive(Clone, Copy)]
+struct Declaring<'a> {
+    builtin: &'a str,
+    /// The letters of its options.
+    letters: &'a str,
+    is_local: bool,
+}
+
+impl Declaring<'_> {
+    /// Whether it makes a new variable in front of the caller's.
+    fn hides(&self, name: &str, state: &State) -> bool {
+        self.is_local && !state.locals.iter().any(|local| local == name)
+    }
+}
+
+/// One variable that is declared.
+struct Setting<'a> {
+    name: &'a str,
+    span: &'a Span,
+    /// `None` if only the name is given.
+    values: Option<Vec<Value>>,
+    is_list: bool,
+}
+
+impl<'a> Setting<'a> {
+    /// From `name`, or a `name=value` that was quoted or computed.
+    fn of_word(word: &'a Arg, declaring: &Declaring, state: &State) -> Setting<'a> {
+        let (name, value) = word.text().split_once('=').unzip();
+        let is_computed = word.splits || word.value.known == Known::AsNumber;
+        let name = if is_computed { "" } else { name.unwrap_or(word.text()) };
+        let values = value.map(|text| word.with_text(text).value).map(|value| {
+            match declaring.hides(name, state) {
+                true => vec![value],
+                false => with_first(name, value, state),
+            }
+        });
+        Setting { name, span: &word.span, values, is_list: false }
+    }
+}
+
+fn makes_array(assignment: &Assignment) -> bool {
+    assignment.subscript.is_some() || matches!(assignment.value, Assigned::Array(_))
+}
+
+/// The elements of `name` once the first is `value`.
+fn with_first(name: &str, value: Value, state: &State) -> Vec<Value> {
+    let array = state.variables.get(name).filter(|variable| variable.is_array);
+    match array.and_then(|array| array.values.split_first()) {
+        None => vec![value],
+        Some((first, later)) if first.is_single() => [&[value], later].concat(),
+        Some(_) => vec![value, Value::unknown()],
+    }
+}
+
+pub fn mark(name: &str, state: &mut State, change: impl FnOnce(&mut Variable)) {
+    state.edit().variables.get_mut(name).map(Rc::make_mut).map(change);
 }
