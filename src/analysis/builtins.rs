@@ -167,7 +167,7 @@ impl Analyzer<'_> {
             } else {
                 // Unsetting a local can uncover the caller's variable.
                 let variable =
-                    Rc::make_mut(state.edit().variables.entry(arg.text().to_owned()).or_default());
+                    Rc::make_mut(state.edit().variables.entry(arg.text().into()).or_default());
                 if is_local || variable.read_only {
                     variable.values = vec![Value::unknown()];
                 } else {

@@ -128,7 +128,7 @@ impl Analyzer<'_> {
                 [Piece::Text { text, quoted }]
                     if *quoted || !text.contains(['{', '~', '*', '?', '[']) =>
                 {
-                    self.afford_text(text);
+                    self.afford(WORD_COST / 2 + text.len() / 64);
                     args.push(Arg::exact(text, span));
                 }
                 _ if !braces::may_expand(pieces) => {

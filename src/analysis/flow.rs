@@ -177,7 +177,7 @@ impl Analyzer<'_> {
         // Until now `$!` may have been empty.
         let job = Rc::new(Variable { values: vec![Value::number()], ..Variable::default() });
         for state in flow.each() {
-            state.edit().variables.insert("!".to_owned(), job.clone());
+            state.edit().variables.insert("!".into(), job.clone());
         }
         flow
     }
@@ -294,7 +294,7 @@ impl Analyzer<'_> {
 
     fn define(&mut self, span: &Span, name: &str, body: &Rc<Command>, mut state: State) -> Flow {
         let function = Rc::new(Function { body: body.clone(), frame: self.scope.frame.clone() });
-        state.edit().functions.insert(name.to_owned(), Some(function.clone()));
+        state.edit().functions.insert(name.into(), Some(function.clone()));
         if self.scope.origin.is_none() {
             if catalog::lookup(name).is_some() || name == "command_not_found_handle" {
                 self.report_whole(

@@ -57,10 +57,10 @@ impl Analyzer<'_> {
             self.opaque(format!("evaluates the content of ${name}"), span);
         }
         let shows_value = parameter.prefix.is_none() && !operator.ends_with('+');
-        if shows_value && !self.scope.testing && !state.variables.contains_key(name) {
+        if shows_value && !self.scope.testing && !state.variables.contains_key(name.as_str()) {
             self.variable_shown(name, span);
         }
-        if (state.variables.contains_key(name) || state.arguments.is_some())
+        if (state.variables.contains_key(name.as_str()) || state.arguments.is_some())
             && let Some(part) = self.own_part()
         {
             part.steered = true;

@@ -77,6 +77,7 @@ impl Analyzer<'_> {
         let output =
             if plumbing.mixed && output.as_exact() != Some("") { Value::unknown() } else { output };
         for (path, appends, is_output) in plumbing.files {
+            self.afford(self.changes.written.len() / 16);
             let content = if is_output { output.clone() } else { Value::unknown() };
             self.note_written(
                 path,

@@ -63,11 +63,11 @@ pub struct Shell {
     pub previous: Option<Folder>,
     pub pushed: Vec<Option<Folder>>,
     /// Those set on the line. Any other is inherited, and not known.
-    pub variables: BTreeMap<String, Rc<Variable>>,
+    pub variables: BTreeMap<Rc<str>, Rc<Variable>>,
     /// The names declared `local` in the current function.
     pub locals: Vec<String>,
     /// `None` for a name whose definition depends on the path taken.
-    pub functions: BTreeMap<String, Option<Rc<Function>>>,
+    pub functions: BTreeMap<Rc<str>, Option<Rc<Function>>>,
     pub traps: Vec<Rc<Frame>>,
     /// `$0`, then `$1` and on, when they are known.
     pub script_name: Option<Value>,
@@ -119,7 +119,7 @@ impl State {
     pub fn uncover(&mut self, name: &str, outer: &State) {
         let variables = &mut self.edit().variables;
         match outer.variables.get(name) {
-            Some(old) => variables.insert(name.to_owned(), old.forgotten()),
+            Some(old) => variables.insert(name.into(), old.forgotten()),
             None => variables.remove(name),
         };
     }

@@ -80,7 +80,7 @@ impl Analyzer<'_> {
         let shell = state.edit();
         shell
             .variables
-            .insert(name.to_owned(), Rc::new(Variable { values, is_array, exported, read_only }));
+            .insert(name.into(), Rc::new(Variable { values, is_array, exported, read_only }));
         if name == "DIRSTACK" {
             shell.pushed.clear();
         }
@@ -100,7 +100,7 @@ impl Analyzer<'_> {
             Some(old) if old.read_only => old.forgotten(),
             _ => Rc::new(Variable { values: vec![value], exported: true, ..Variable::default() }),
         };
-        state.edit().variables.insert(name.to_owned(), variable);
+        state.edit().variables.insert(name.into(), variable);
     }
 
     pub(super) fn judge_setting(

@@ -338,6 +338,11 @@ impl<'a> Cursor<'a> {
 
     fn fills_a_subshell(&mut self, commands: &str) -> Result<bool> {
         self.reparse(commands)?;
+        // rable's time grows with the cube of their depth, which a count cannot be fooled about.
+        let openers = ["$(", "<(", ">("].map(|opener| commands.matches(opener).count());
+        if openers.iter().sum::<usize>() > MOST_NESTING {
+            return Err("has too many substitutions within one".into());
+        }
         Ok(commands.trim().is_empty() || rable::parse(&format!("( {commands})"), false).is_ok())
     }
 
