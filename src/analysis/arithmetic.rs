@@ -8,16 +8,31 @@ use super::variables::mark;
 use crate::catalog::Role;
 use crate::effect::Span;
 use crate::syntax::{Piece, Word};
-use crate::text::{is_name, is_name_char};
+use crate::text::{is_digits, is_name, is_name_char};
 
 const COMPARISONS: [&str; 6] = ["-eq", "-ne", "-lt", "-le", "-gt", "-ge"];
 const FILE_TESTS: [&str; 9] = ["-e", "-f", "-d", "-r", "-w", "-x", "-s", "-L", "-h"];
 const EVALUATES: &str = "evaluates text as arithmetic, which can run commands";
 
 impl Analyzer<'_> {
+    /// Arithmetic within a word. An error there makes bash skip to the next line and carry on.
     pub(super) fn arithmetic(&mut self, expression: &[Piece], span: &Span, state: &mut State) {
         let expression = self.expand_whole(expression, span, state);
+        if expression.as_code().is_some_and(may_fail) {
+            self.opaque("has arithmetic that may fail and skip the rest of its line", span);
+        }
         self.evaluate_arithmetic(&expression, span, state);
+    }
+
+    /// The `offset:length` of `${name:offset:length}`, which fails if it ends before it starts.
+    pub(super) fn slice_bounds(&mut self, bounds: &[Piece], span: &Span, state: &mut State) {
+        let bounds = self.expand_whole(bounds, span, state);
+        let (offset, length) = bounds.text.split_once(':').unwrap_or((&bounds.text, ""));
+        let is_bad = |bound: &str| !bound.is_empty() && may_fail(bound);
+        if bounds.text.is_empty() || is_bad(offset) || is_bad(length) || length.contains('-') {
+            self.opaque("has a slice that may fail and skip the rest of its line", span);
+        }
+        self.evaluate_arithmetic(&bounds, span, state);
     }
 
     pub(super) fn evaluate_arithmetic(
@@ -52,7 +67,9 @@ impl Analyzer<'_> {
                 return;
             }
             let is_numeric = known.as_ref().is_some_and(|values| {
-                values.iter().all(|value| value.is_number() || value.as_exact() == Some(""))
+                values.iter().all(|value| {
+                    value.is_number() && !may_fail(&value.text) || value.as_exact() == Some("")
+                })
             });
             if !is_numeric && !only_assigned {
                 self.opaque(
@@ -109,6 +126,50 @@ impl Analyzer<'_> {
             } else if FILE_TESTS.contains(&before.text()) {
                 self.access(Role::List, arg, state);
             }
+        }
+    }
+}
+
+/// False only for plain arithmetic: numbers, names and common operators in turn, and no division by
+/// what may be zero.
+fn may_fail(expression: &str) -> bool {
+    const BINARY: [&str; 19] = [
+        "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+", "-", "*", "/", "%", "<", ">", "&",
+        "|", "^", ",",
+    ];
+    const ASSIGNING: [&str; 4] = ["+=", "-=", "*=", "="];
+    let (mut rest, mut depth, mut operator) = (expression, 0_usize, ",");
+    loop {
+        let operand = rest.trim_start_matches([' ', '\t', '\n', '(', '+', '-', '!', '~']);
+        let before = &rest[..rest.len() - operand.len()];
+        let (token, after) =
+            operand.split_at(operand.find(|c| !is_name_char(c)).unwrap_or(operand.len()));
+        let is_decimal = is_digits(token) && (token == "0" || !token.starts_with('0'));
+        // A computed number is spelled `1`.
+        let is_safe_divisor = is_decimal && !matches!(token, "0" | "1") && before.trim().is_empty();
+        if !is_decimal && !is_name(token) || matches!(operator, "/" | "%") && !is_safe_divisor {
+            return true;
+        }
+        let stepped = after.strip_prefix("++").or(after.strip_prefix("--"));
+        let after = stepped.filter(|_| !is_decimal && !steps(before)).unwrap_or(after);
+        rest = after.trim_start_matches([' ', '\t', '\n', ')']);
+        let closed = after[..after.len() - rest.len()].matches(')').count();
+        let Some(open) = (depth + before.matches('(').count()).checked_sub(closed) else {
+            return true;
+        };
+        depth = open;
+        if rest.is_empty() {
+            return depth > 0;
+        }
+        let is_assignable =
+            operator == "," && !is_decimal && before.trim().is_empty() && stepped.is_none();
+        let assigning =
+            ASSIGNING.iter().filter(|_| is_assignable && closed == 0 && !rest.starts_with("=="));
+        match assigning.chain(&BINARY).find(|next| rest.starts_with(**next)) {
+            Some(next) if !rest.starts_with("++") && !rest.starts_with("--") => {
+                (operator, rest) = (next, &rest[next.len()..])
+            }
+            _ => return true,
         }
     }
 }

@@ -27,6 +27,8 @@ impl Analyzer<'_> {
         let mut after = state.clone();
         let mut flow = None;
         match name {
+            "shift" | "exit" | "return" if rest.len() > 1 => self
+                .opaque("has too many arguments, which skips the rest of its line", &rest[1].span),
             "cd" | "pushd" | "popd" => flow = Some(self.change_folder(name, rest, state)),
             "exit" | "return" | "break" | "continue" => flow = Some(self.jump(name, rest, state)),
             "export" | "declare" | "typeset" | "local" | "readonly" => {

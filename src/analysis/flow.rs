@@ -64,7 +64,8 @@ impl Analyzer<'_> {
                 self.in_each(states, |this, state| this.define(span, name, body, state))
             }
             Command::Arithmetic(word) => self.evaluate(&word.span, states, |this, state| {
-                this.arithmetic(&word.pieces, &word.span, state)
+                let expression = this.expand_whole(&word.pieces, &word.span, state);
+                this.evaluate_arithmetic(&expression, &word.span, state);
             }),
             Command::Test { span, operands } => {
                 self.evaluate(span, states, |this, state| this.double_brackets(operands, state))

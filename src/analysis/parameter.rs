@@ -46,11 +46,14 @@ impl Analyzer<'_> {
         let values = self.selected(parameter, span, state);
         let mut fallback = Vec::new();
         match *operator {
-            ":" => self.arithmetic(argument, span, state),
+            ":" => self.slice_bounds(argument, span, state),
             _ => state.perhaps(|state| self.substitute(argument, span, state, &mut fallback)),
         }
         let prompt_expansion = *operator == "@"
-            && Field::whole(&fallback).value.as_exact().is_none_or(|letter| letter == "P");
+            && Field::whole(&fallback)
+                .value
+                .as_exact()
+                .is_none_or(|letter| !matches!(letter, "Q" | "U" | "L" | "u"));
         let lists_keys =
             parameter.subscript.as_deref().and_then(every_element).is_some() && operator.is_empty();
         if prompt_expansion || parameter.prefix == Some('!') && !lists_keys {

@@ -11,6 +11,9 @@ use crate::host;
 use crate::syntax::{Assigned, Assignment};
 use crate::text::is_name;
 
+/// bash starts with these read-only.
+const READ_ONLY: [&str; 4] = ["UID", "EUID", "PPID", "BASH_VERSINFO"];
+
 impl Analyzer<'_> {
     /// The elements that the variable holds after `assignment`.
     pub(super) fn assigned_values(
@@ -71,12 +74,18 @@ impl Analyzer<'_> {
             || names::is_always_exported(name) || host::is_exported(name),
             |old| old.exported,
         );
-        let (is_array, read_only) = old.map_or((false, false), |old| (old.is_array, old.read_only));
+        let is_array = old.is_some_and(|old| old.is_array);
+        let read_only = old.is_some_and(|old| old.read_only) || READ_ONLY.contains(&name);
+        if read_only {
+            self.opaque(
+                format!("sets the read-only {name}, which skips the rest of its line"),
+                span,
+            );
+        }
         self.judge_setting(name, values.first(), exported, span);
         let length: usize = values.iter().map(|value| 1 + value.text.len()).sum();
         self.afford(values.len() + length / 64);
-        let is_kept = !read_only && length <= super::LONGEST_COMMAND;
-        let values = if is_kept { values } else { vec![Value::unknown()] };
+        let values = if length <= super::LONGEST_COMMAND { values } else { vec![Value::unknown()] };
         let shell = state.edit();
         shell
             .variables

@@ -6,7 +6,7 @@
 use super::tree::{Assigned, Assignment, Parameter, Piece, Word};
 use super::{MOST_NESTING, REPARSE_ALLOWANCE, too_deep};
 use crate::effect::Span;
-use crate::text::{is_name, is_name_char};
+use crate::text::{is_digits, is_name, is_name_char};
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -397,7 +397,11 @@ impl<'a> Cursor<'a> {
             OPERATORS.into_iter().find(|operator| self.eat(operator)).unwrap_or_default();
         let argument =
             self.pieces(if quoted { Quoting::QuotedArgument } else { Quoting::None }, "}")?;
-        if name.is_empty() || operator.is_empty() && !argument.is_empty() || !self.eat("}") {
+        let is_parameter =
+            is_name(&name) || subscript.is_none() && (is_special || is_digits(&name));
+        let takes_operator = prefix != Some('#') && operator != "*";
+        let ends_well = if operator.is_empty() { argument.is_empty() } else { takes_operator };
+        if !is_parameter || !ends_well || !self.eat("}") {
             return Err("has a `${…}` that cannot be read".into());
         }
         Ok(Piece::Parameter(Box::new(Parameter {
@@ -457,7 +461,9 @@ impl<'a> Cursor<'a> {
                 Some(')' | '[') | None => return Err("has an array that cannot be read".into()),
                 Some(_) => {
                     let pieces = self.pieces(Quoting::None, " \t\n)")?;
-                    if bare_text(&pieces).any(|c| WORD_ENDS.contains(c)) {
+                    // Unlike in an argument, the `~` of `name=~` stays as it is here.
+                    let bare: String = bare_text(&pieces).collect();
+                    if bare.contains(|c| WORD_ENDS.contains(c)) || bare.contains("=~") {
                         return Err(DOUBTFUL_WORD.into());
                     }
                     words.push(Word { span: self.span_from(start), pieces });
