@@ -14,3 +14,7 @@ mod settings;
 #[cfg(target_os = "linux")]
 mod strace;
 mod whitelist;
+mod generator;
+mod laws;
+mod limits;
+mod real_bash;
