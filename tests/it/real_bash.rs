@@ -194,11 +194,10 @@ impl Sandbox {
                 return Prediction::Wrong(format!("wrote {file:?}"));
             }
         }
-        // Whether a glob sees a file that the line writes can be a race.
+        // A glob is predicted to see each file that the line may write, whether or not it does.
         let is_settled = |word: &&String| {
-            !written
-                .iter()
-                .any(|file| file.ends_with(word) && !word.is_empty() || word.ends_with("/0ut"))
+            let name = Path::new(word).file_name();
+            !word.ends_with("0ut") && !written.iter().any(|file| file.file_name() == name)
         };
         let spell = |words: &[String]| {
             words
