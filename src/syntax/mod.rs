@@ -10,13 +10,16 @@ pub use tree::*;
 pub const MOST_NESTING: usize = 64;
 
 /// Bytes that may be parsed again in search of where a substitution or the valid text ends.
-const REPARSE_ALLOWANCE: usize = 8 << 20;
+const REPARSE_ALLOWANCE: usize = 4 << 20;
+
+/// The parser needs up to a kilobyte of memory or stack for each token.
+const MOST_TOKENS: usize = 100_000;
 
 /// The commands in `source`. What cannot be read is in the tree as `Unreadable`, after the complete
 /// lines before it, which bash would have run.
 pub fn parse(source: &str) -> Command {
     let unreadable = |why: String| Command::Unreadable { span: 0..source.len(), why };
-    if let Err(why) = check_depth(source) {
+    if let Err(why) = check_depth(source).and_then(|()| check_bulk(source)) {
         return unreadable(why);
     }
     let error = match rable::parse(source, false) {
@@ -26,7 +29,7 @@ pub fn parse(source: &str) -> Command {
     let why = format!("has a syntax error on line {}: {}", error.line(), error.message());
     let line_ends: Vec<_> =
         source.match_indices('\n').map(|(at, _)| at).take(error.line()).collect();
-    let affordable = line_ends.iter().rev().take(REPARSE_ALLOWANCE / source.len().max(1));
+    let affordable = line_ends.iter().rev().take(1 + REPARSE_ALLOWANCE / 8 / source.len().max(1));
     let mut prefixes = affordable.map(|&end| &source[..end]);
     match prefixes.find_map(|prefix| Some((prefix, rable::parse(prefix, false).ok()?))) {
         None => unreadable(why),
@@ -42,7 +45,7 @@ fn check_depth(source: &str) -> Result<(), String> {
     let mut depth = 0_usize;
     for pair in source.as_bytes().windows(2) {
         match pair {
-            [b'$' | b'<' | b'>' | b'(', b'('] | [b'$', b'{' | b'['] => depth += 1,
+            [b'$' | b'<' | b'>' | b'(', b'('] | [_, b'{'] | [b'$', b'['] => depth += 1,
             [_, b')' | b'}' | b']'] => depth = depth.saturating_sub(1),
             _ => continue,
         }
@@ -51,6 +54,17 @@ fn check_depth(source: &str) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// Refuses text that may hold more words and operators than the parser can keep.
+fn check_bulk(source: &str) -> Result<(), String> {
+    let marks = source.bytes().filter(|byte| byte.is_ascii_punctuation() || *byte == b'\n').count();
+    let words = source.split(|c: char| c.is_ascii_punctuation() || c.is_ascii_whitespace());
+    let words = words.filter(|word| !word.is_empty());
+    match marks + words.count() > MOST_TOKENS {
+        true => Err("has more words than can be checked".into()),
+        false => Ok(()),
+    }
 }
 
 pub fn too_deep() -> String {

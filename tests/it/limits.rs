@@ -44,6 +44,7 @@ const SHAPES: &[[&str; 5]] = &[
     ["", "! ", "@@", "", ""],
     ["", "time ", "@@", "", ""],
     ["", "eval ", "@@", "", ""],
+    ["a=':&&'; a=$a$a$a$a; a=$a$a$a$a; a=$a$a$a$a; a=$a$a$a$a; a=$a$a$a$a; a=$a$a$a$a; a=$a$a$a$a; eval $a @@ #", " ", "", "", ""],
     ["", "env ", "@@", "", ""],
     ["", ":;", "@@", "", ""],
     ["", ":\n", "@@", "", ""],
@@ -123,7 +124,32 @@ fn assert_nothing_hides(size: usize) {
 
 #[test]
 fn nothing_hides_in_a_short_line() {
-    assert_nothing_hides(3000);
+    assert_nothing_hides(1900);
+}
+
+#[test]
+fn nothing_hides_in_the_longest_line() {
+    assert_nothing_hides(LONGEST_COMMAND - 200);
+}
+
+#[test]
+#[ignore = "slow without --release"]
+fn nothing_hides_at_any_size() {
+    [300, 8_000, 30_000, 100_000, 300_000].into_iter().for_each(assert_nothing_hides);
+}
+
+#[test]
+#[ignore = "waits for the deadline, and leaves the parser running"]
+fn text_that_stalls_the_parser_is_opaque() {
+    let fixture = Fixture::new();
+    for shape in [
+        ["", "echo \"$(: ')'; ", "@@", ")\"", ""],
+        ["", "cat <(: ')'; ", "@@", ")", ""],
+        ["", "echo `: ')' $(", "@@", "", ""],
+        ["echo ", "{'}'", "; @@", "", ""],
+    ] {
+        assert!(kinds(&build(shape, 4000), &fixture).contains(&Kind::Opaque), "{shape:?}");
+    }
 }
 
 #[test]
