@@ -2,9 +2,23 @@
 
 mod lower;
 mod pieces;
+mod powershell;
 mod tree;
 
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+pub use powershell::{is_parameter, parse as parse_powershell};
 pub use tree::*;
+
+/// The language that a command is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shell {
+    #[default]
+    Bash,
+    Powershell,
+}
 
 /// How deeply commands and expansions may nest.
 pub const MOST_NESTING: usize = 64;
