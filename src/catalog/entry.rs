@@ -136,7 +136,7 @@ impl Entry {
         self.language
     }
 
-    pub(super) fn has(&self, wanted: Trait) -> bool {
+    pub fn has(&self, wanted: Trait) -> bool {
         self.traits.has(wanted)
     }
 
@@ -160,6 +160,10 @@ impl Entry {
 
     pub(super) fn has_subcommands(&self) -> bool {
         self.subcommands.1 > 0
+    }
+
+    pub(super) fn subcommands(&self) -> impl Iterator<Item = (&'static str, &'static Entry)> {
+        self.subcommands.of(&NAMES).iter().map(|name| (name.0.get(), &ENTRIES[name.1 as usize]))
     }
 
     pub(super) fn subcommand(&self, name: &str) -> Option<&'static Entry> {

@@ -1,12 +1,14 @@
 //! What programs do, as data, and the one matcher that reads their arguments by it.
 
+mod cmdlet;
 mod entry;
 mod matcher;
 pub mod names;
 mod scanner;
 mod vocabulary;
 
+pub use cmdlet::cmdlet;
 pub use entry::{Entry, Traits, canonical_names, lookup};
 pub use matcher::{Declared, Invocation, Use, invocation};
 pub use scanner::{Certainty, Word};
-pub use vocabulary::{Language, Prints, Role, Trait};
+pub use vocabulary::{Language, Prints, Role, Takes, Trait};
