@@ -18,6 +18,7 @@ mod output;
 mod parameter;
 mod part;
 mod paths;
+mod powershell;
 mod program;
 pub mod readers;
 mod record;
@@ -39,6 +40,7 @@ pub use part::{Call, Part};
 
 use crate::effect::Kind;
 use crate::places::Places;
+use crate::syntax::{self, Shell};
 use record::{Record, Scope};
 use scripts::Content;
 use state::State;
@@ -58,8 +60,8 @@ const LONG_TEXT: usize = 2048;
 const LARGE_STACK: usize = 96 << 20;
 
 /// The parts of `line`, outer ones before those nested in them. There is always at least one.
-pub fn analyze(line: &str, places: &Places) -> Vec<Part> {
-    let work = || Analyzer::new(line, places).finish();
+pub fn analyze(line: &str, shell: Shell, places: &Places) -> Vec<Part> {
+    let work = || Analyzer::new(line, places).finish(shell);
     if line.len() > LONGEST_COMMAND {
         return vec![Part::opaque(line, "is longer than 1 MiB")];
     }
@@ -128,9 +130,13 @@ impl<'a> Analyzer<'a> {
         }
     }
 
-    fn finish(mut self) -> Vec<Part> {
+    fn finish(mut self, shell: Shell) -> Vec<Part> {
         let line = self.scope.frame.source.clone();
-        self.run(&crate::syntax::parse(&line), vec![State::new(self.places)]);
+        let states = vec![State::new(self.places)];
+        match shell {
+            Shell::Bash => self.run(&syntax::parse(&line), states),
+            Shell::Powershell => self.powershell(&syntax::parse_powershell(&line), states),
+        };
         if self.budget == 0 {
             self.report_whole(0..line.len(), Kind::Opaque, "expands to more than can be checked");
         } else if self.record.is_empty() {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use bash_confirm::analysis::analyze;
+use bash_confirm::syntax::Shell;
 
 use crate::fixture::Fixture;
 
@@ -38,7 +39,8 @@ fn examples_have_their_effects() {
     let fixture = Fixture::new();
     let (examples, mut wrong) = (examples(), Vec::new());
     for Example { file, command, effects } in &examples {
-        let parts = analyze(command, &fixture.places());
+        let shell = if file == "powershell.toml" { Shell::Powershell } else { Shell::Bash };
+        let parts = analyze(command, shell, &fixture.places());
         let found: Vec<_> = parts
             .iter()
             .flat_map(|part| &part.effects)
