@@ -8,6 +8,7 @@ mod dialog;
 mod generated;
 mod layers;
 mod log;
+mod powershell;
 mod preview;
 mod sessions;
 mod settings;
