@@ -206,7 +206,7 @@ _bash__confirm() {
 
     case "${cmd}" in
         bash__confirm)
-            opts="-h -V --cwd --root --profile --session --config --whitelist --trust-project --help --version check explain init profile whitelist trust untrust session log suggest debug help"
+            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check explain init profile whitelist trust untrust session log suggest debug help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -228,6 +228,10 @@ _bash__confirm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
                 --config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -244,7 +248,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__check)
-            opts="-h --print --json --no-prompt --stdin --argv --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --print --json --no-prompt --stdin --argv --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -264,6 +268,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -282,7 +290,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__debug)
-            opts="-h --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -302,6 +310,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -320,7 +332,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__explain)
-            opts="-h --stdin --argv --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --stdin --argv --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -340,6 +352,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -694,7 +710,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__init)
-            opts="-h --project --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --project --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -716,6 +732,10 @@ _bash__confirm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
                 --config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -732,7 +752,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__log)
-            opts="-n -h --limit --outcome --effect --asked --here --since --json --stats --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-n -h --limit --outcome --effect --asked --here --since --json --stats --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -774,6 +794,10 @@ _bash__confirm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
                 --config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -790,7 +814,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__profile)
-            opts="-h --project --cwd --root --profile --session --config --whitelist --trust-project --help manual read-only developer guard"
+            opts="-h --project --cwd --root --profile --session --shell --config --whitelist --trust-project --help manual read-only developer guard"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -810,6 +834,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -828,7 +856,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__session)
-            opts="-h --cwd --root --profile --session --config --whitelist --trust-project --help list status reset off on help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help list status reset off on help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -848,6 +876,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -964,7 +996,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__session__subcmd__list)
-            opts="-h --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -986,6 +1018,10 @@ _bash__confirm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
                 --config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1002,7 +1038,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__session__subcmd__off)
-            opts="-h --effect --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --effect --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1028,6 +1064,10 @@ _bash__confirm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
                 --config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1044,7 +1084,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__session__subcmd__on)
-            opts="-h --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1064,6 +1104,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1082,7 +1126,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__session__subcmd__reset)
-            opts="-h --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1102,6 +1146,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1120,7 +1168,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__session__subcmd__status)
-            opts="-h --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1140,6 +1188,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1158,7 +1210,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__suggest)
-            opts="-h --global --no-prompt --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --global --no-prompt --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1178,6 +1230,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1196,7 +1252,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__trust)
-            opts="-h --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1216,6 +1272,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1234,7 +1294,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__untrust)
-            opts="-h --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1254,6 +1314,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1272,7 +1336,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist)
-            opts="-h --global --cwd --root --profile --session --config --whitelist --trust-project --help list add add-pattern remove clear path help"
+            opts="-h --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help list add add-pattern remove clear path help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1294,6 +1358,10 @@ _bash__confirm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
                 --config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1310,7 +1378,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__add)
-            opts="-h --note --global --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --note --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1334,6 +1402,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1352,7 +1424,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__add__subcmd__pattern)
-            opts="-h --note --global --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --note --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1378,6 +1450,10 @@ _bash__confirm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
                 --config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1394,7 +1470,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__clear)
-            opts="-h --global --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1414,6 +1490,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1544,7 +1624,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__list)
-            opts="-h --global --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1564,6 +1644,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1582,7 +1666,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__path)
-            opts="-h --global --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1602,6 +1686,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1620,7 +1708,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__remove)
-            opts="-h --global --cwd --root --profile --session --config --whitelist --trust-project --help"
+            opts="-h --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1640,6 +1728,10 @@ _bash__confirm() {
                     ;;
                 --session)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_bash_confirm_global_optspecs
-    string join \n cwd= root= profile= session= config= whitelist= trust-project h/help V/version
+    string join \n cwd= root= profile= session= shell= config= whitelist= trust-project h/help V/version
 end
 
 function __fish_bash_confirm_needs_command
@@ -31,6 +31,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
@@ -55,6 +57,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l print -d 'Print the command whenever it may run, edited or not, and exit 0'
@@ -71,6 +75,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l stdin -d 'Read the command from standard input'
@@ -84,6 +90,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l project -d 'Write to this project\'s settings, and not to your own'
@@ -96,6 +104,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l project -d 'Write to this project\'s settings, and not to your own'
@@ -108,6 +118,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l global -d 'Use your own whitelist, which holds in every project'
@@ -127,6 +139,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l global -d 'Use your own whitelist, which holds in every project'
@@ -140,6 +154,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l global -d 'Use your own whitelist, which holds in every project'
@@ -153,6 +169,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l global -d 'Use your own whitelist, which holds in every project'
@@ -165,6 +183,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l global -d 'Use your own whitelist, which holds in every project'
@@ -177,6 +197,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l global -d 'Use your own whitelist, which holds in every project'
@@ -189,6 +211,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l global -d 'Use your own whitelist, which holds in every project'
@@ -208,6 +232,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
@@ -219,6 +245,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
@@ -230,6 +258,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
@@ -247,6 +277,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
@@ -258,6 +290,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
@@ -269,6 +303,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
@@ -293,6 +329,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
@@ -304,6 +342,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
@@ -339,6 +379,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l asked -d 'Only those that needed a person'
@@ -354,6 +396,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l global -d 'Learn from every project, and add the rules to your own settings'
@@ -367,6 +411,8 @@ read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'

@@ -11,6 +11,7 @@ use crate::effect::Kind;
 use crate::gate::{Answer, Context, Gate};
 use crate::policy::Verdict;
 use crate::store::log::Outcome;
+use crate::syntax::Shell;
 use crate::text::{shell_join, visible};
 
 const LARGEST_INPUT: usize = 16 << 20;
@@ -45,7 +46,11 @@ pub struct CommandArgs {
 
 impl CommandArgs {
     /// The shell text for each way that the caller may run the command; the first is the one to print.
-    pub fn readings(self) -> Result<Vec<String>> {
+    pub fn readings(self, shell: Shell) -> Result<Vec<String>> {
+        ensure!(
+            shell == Shell::Bash || !self.argv && self.command.len() <= 1,
+            "PowerShell is given as one argument or on standard input, and without --argv"
+        );
         let mut readings = match &self.command[..] {
             [] => vec![read_input()?],
             words if self.argv => vec![shell_join(words)],
@@ -76,7 +81,7 @@ fn read_input() -> Result<String> {
 }
 
 pub fn run(Args { print, json, no_prompt, command }: Args, context: &Context) -> Result<Exit> {
-    let readings = command.readings()?;
+    let readings = command.readings(context.shell)?;
     let gate = Gate::open(context)?;
     let answer = gate.check(&readings, !no_prompt)?;
     if gate.settings.explains_decisions() {

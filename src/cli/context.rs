@@ -9,6 +9,7 @@ use clap::ValueEnum;
 use crate::config::Options;
 use crate::gate::Context;
 use crate::policy::{Profile, Sourced};
+use crate::syntax::Shell;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Context")]
@@ -25,6 +26,9 @@ pub struct Args {
     /// The session that approvals belong to, in place of the terminal's own [env: BASH_CONFIRM_SESSION]
     #[arg(long, global = true, value_name = "ID")]
     session: Option<String>,
+    /// The language that the command is written in
+    #[arg(long, global = true, value_name = "NAME", default_value = "bash")]
+    shell: Shell,
     /// Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -70,6 +74,7 @@ impl Args {
                 .session
                 .filter(|id| !id.is_empty())
                 .or_else(|| text_variable("BASH_CONFIRM_SESSION")),
+            shell: self.shell,
             options: Options {
                 profile,
                 config: self.config.or_else(|| variable("BASH_CONFIRM_CONFIG")),

@@ -11,7 +11,7 @@ use crate::text::{excerpt, visible_line};
 
 pub fn run(command: CommandArgs, context: &Context) -> Result<String> {
     let gate = Gate::open(context)?;
-    let readings = command.readings()?;
+    let readings = command.readings(context.shell)?;
     let mut report = String::new();
     for (line, heading) in
         readings.iter().zip(["As a program and its arguments:\n", "\nJoined into shell text:\n"])

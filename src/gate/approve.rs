@@ -70,7 +70,7 @@ impl Gate {
     }
 
     fn command_key(&self, line: &str) -> String {
-        digest(format!("{:?}\0{line}", self.places.cwd))
+        digest(format!("{:?}\0{:?}\0{line}", self.context.shell, self.places.cwd))
     }
 
     pub(super) fn program_approvals(&self, judgement: &Judgement) -> Vec<ProgramApproval> {
@@ -114,8 +114,9 @@ impl Gate {
     /// Records what the scripts of these exact entries do now.
     pub fn accept_scripts_of(&self, entries: &[Listed]) -> Result<()> {
         let commands = entries.iter().filter(|entry| matches!(entry, Listed::Exact(_)));
-        let parts: Vec<_> =
-            commands.flat_map(|entry| analysis::analyze(entry.value(), &self.places)).collect();
+        let parts: Vec<_> = commands
+            .flat_map(|entry| analysis::analyze(entry.value(), self.context.shell, &self.places))
+            .collect();
         self.accept_scripts(parts.iter(), true)
     }
 

@@ -22,6 +22,7 @@ use crate::places::Places;
 use crate::policy::{Approvals, Verdict, decide};
 use crate::store::session::Session;
 use crate::store::trust::Trust;
+use crate::syntax::Shell;
 use crate::{analysis, host, os, preview};
 
 /// What a caller says about where and how a command will run.
@@ -30,6 +31,7 @@ pub struct Context {
     pub cwd: Option<PathBuf>,
     pub root: Option<PathBuf>,
     pub session: Option<String>,
+    pub shell: Shell,
     pub options: Options,
 }
 
@@ -77,7 +79,7 @@ impl Gate {
 
     /// The policy's verdict on `line`, before any person.
     pub fn judge(&self, line: &str) -> Result<Judgement> {
-        let parts = analysis::analyze(line, &self.places);
+        let parts = analysis::analyze(line, self.context.shell, &self.places);
         let decision = decide(line, &parts, &self.settings.policy, &Approvals::default());
         let mut judgement = Judgement { line: line.to_owned(), parts, decision, untrusted: None };
         // Most commands are settled by now, without a look at the whitelists or the session.

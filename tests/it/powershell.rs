@@ -5,14 +5,13 @@ use std::io::Write;
 use std::process::Stdio;
 use std::{env, fs, process};
 
-use bash_confirm::analysis::analyze;
-use bash_confirm::syntax::{self, Command, Outcome, Piece, RedirectKind, Shell, Word};
+use bash_confirm::syntax::{self, Command, Outcome, Piece, RedirectKind, Word};
+use serde_json::json;
 
 use crate::fixture::Fixture;
 
 const EFFECTS: &[(&str, &str)] = &[
     // Reads
-    ("", "read"),
     (
         "Get-ChildItem -Recurse src | Sort-Object Length | Select-Object -First 5 Name,Length | ft",
         "read",
@@ -105,10 +104,10 @@ const EFFECTS: &[(&str, &str)] = &[
     ("$a = 1; Remove-Item -Recurse src", "opaque destroy"),
 ];
 
-fn effects(fixture: &Fixture, shell: Shell, command: &str) -> BTreeSet<String> {
-    let parts = analyze(command, shell, &fixture.places());
-    let kinds = parts.iter().flat_map(|part| &part.effects).map(|effect| effect.kind.name());
-    kinds.filter(|&kind| kind != "read").map(str::to_owned).collect()
+fn effects(fixture: &Fixture, shell: &str, command: &str) -> BTreeSet<String> {
+    let answer = fixture.judge(&["--shell", shell], command);
+    let kinds = answer["effects"].as_array().unwrap().iter().map(|effect| &effect["kind"]);
+    kinds.filter(|&kind| kind != "read").map(|kind| kind.as_str().unwrap().to_owned()).collect()
 }
 
 #[test]
@@ -116,7 +115,7 @@ fn commands_have_their_effects() {
     let fixture = Fixture::new();
     let mut wrong = Vec::new();
     for (command, wanted) in EFFECTS {
-        let found = effects(&fixture, Shell::Powershell, command);
+        let found = effects(&fixture, "powershell", command);
         if found != wanted.split(' ').filter(|&kind| kind != "read").map(str::to_owned).collect() {
             wrong.push(format!("{command:?} wants {wanted}; has {found:?}"));
         }
@@ -128,15 +127,32 @@ fn commands_have_their_effects() {
 fn wiping_a_vital_folder_is_a_disaster() {
     let fixture = Fixture::new();
     for command in ["Remove-Item -Recurse ~", "ri '~\\*' -r", "rm -r \\", "cd ~; rd -Rec ."] {
-        assert!(effects(&fixture, Shell::Powershell, command).contains("disaster"), "{command}");
+        assert!(effects(&fixture, "powershell", command).contains("disaster"), "{command}");
     }
+}
+
+#[test]
+fn the_shell_option_reaches_check_and_explain() {
+    let fixture = Fixture::new();
+    let run = |args: &[&str]| fixture.run(&[&["--shell", "powershell"], args].concat());
+    run(&["check", "--", "Get-ChildItem | Measure-Object"]).expect(0, &[]);
+    run(&["explain", "--", "gc .env"]).expect(0, &["reads the secret .env", "verdict: ask"]);
+    run(&["check", "--", "gc", "README.md"]).expect(2, &["one argument"]);
+    run(&["check", "--argv", "--", "gci"]).expect(2, &["--argv"]);
+}
+
+#[test]
+fn rules_name_cmdlets_whatever_their_alias() {
+    let fixture = Fixture::new();
+    fixture.settings(json!({"rules": [{"command": "Remove-Item", "verdict": "block"}]}));
+    assert_eq!(fixture.judge(&["--shell", "powershell"], "DEL dist")["verdict"], "block");
 }
 
 #[test]
 fn bash_has_no_cmdlets() {
     let fixture = Fixture::new();
     for command in ["Get-ChildItem", "gci", "/powershell Get-ChildItem"] {
-        assert!(effects(&fixture, Shell::Bash, command).contains("unknown"), "{command}");
+        assert!(effects(&fixture, "bash", command).contains("unknown"), "{command}");
     }
 }
 

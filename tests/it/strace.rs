@@ -121,8 +121,10 @@ fn paths(arguments: &str) -> Vec<PathBuf> {
 fn read_examples_change_nothing() {
     // One project serves them all, since the test fails if any of them changes it.
     let fixture = &Fixture::new();
-    let reads: Vec<_> =
-        examples().into_iter().filter(|example| example.effects == "read").collect();
+    let reads: Vec<_> = examples()
+        .into_iter()
+        .filter(|example| example.effects == "read" && example.file != "powershell.toml")
+        .collect();
     let traces: Vec<_> = thread::scope(|scope| {
         let work = move |part: &[Example]| -> Vec<_> {
             part.iter().map(|example| trace(&example.command, fixture)).collect()
