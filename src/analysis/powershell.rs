@@ -11,7 +11,7 @@ use super::state::{Flow, State};
 use super::value::{Arg, Known, Value};
 use crate::catalog::{self, Entry, Prints, Role, Takes, Trait};
 use crate::effect::Kind;
-use crate::host;
+use crate::host::{self, FileKind};
 use crate::syntax::{Command, Piece, Redirect, RedirectKind, Simple, Word, is_parameter};
 use crate::text::wildcard;
 
@@ -182,8 +182,9 @@ impl Analyzer<'_> {
         let mut are_folders = true;
         for &(name, role, word) in &bound {
             for item in items(word) {
-                let is_folder = |cwd: &Path| cwd.join(item.text().replace('\\', "/")).is_dir();
-                are_folders &= role != Role::List || state.real_cwd().is_some_and(is_folder);
+                let names_folder =
+                    |cwd: &Path| is_folder(&cwd.join(item.text().replace('\\', "/")));
+                are_folders &= role != Role::List || state.real_cwd().is_some_and(names_folder);
                 let values = match role {
                     Role::Into | Role::Chdir if item.text().contains(['*', '?']) => {
                         self.opaque("names a folder with a wildcard", &item.span);
@@ -276,7 +277,7 @@ impl Analyzer<'_> {
             }
             for folder in take(&mut found) {
                 let names = state.real_cwd().map(|cwd| cwd.join(&folder)).and_then(|real| {
-                    if real.is_dir() {
+                    if is_folder(&real) {
                         host::names_in(&real, MOST_MATCHES)
                     } else {
                         Some(Vec::new())
@@ -365,6 +366,11 @@ fn inexact(arg: &Arg, text: &str) -> Arg {
 fn split_home(path: &str) -> (bool, &str) {
     let rest = path.strip_prefix("~/").or((path == "~").then_some(""));
     (rest.is_some(), rest.map_or(path, |rest| rest.trim_start_matches('/')))
+}
+
+/// Links to folders count.
+fn is_folder(path: &Path) -> bool {
+    host::kind_of(&path.join(".")) == Some(FileKind::Folder)
 }
 
 fn is_path(role: Role) -> bool {
