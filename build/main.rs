@@ -29,9 +29,22 @@ struct Node {
 
 fn main() {
     println!("cargo::rerun-if-changed={PROGRAMS}");
+    link_at_a_fixed_address();
     if let Err(error) = compile() {
         eprintln!("{PROGRAMS}: {error}");
         process::exit(1);
+    }
+}
+
+/// The libraries' tables hold thousands of pointers. In a position-independent binary, the loader rewrites
+/// them all on every start, which costs more than judging a command does.
+fn link_at_a_fixed_address() {
+    let target = |name| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
+    if target("OS") == "linux"
+        && target("ENV") == "gnu"
+        && !target("FEATURE").contains("crt-static")
+    {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
     }
 }
 

@@ -217,7 +217,7 @@ fn kinds(names: &str, says: &str) -> Result<u16> {
 }
 
 /// The traits that are set, and those cleared with a leading `-`.
-fn traits(names: &str) -> Result<(u32, u32)> {
+fn traits(names: &str) -> Result<(u64, u64)> {
     names.split_whitespace().try_fold((0, 0), |(sets, clears), name| {
         let bit = 1 << named::<Trait>(name.trim_start_matches('-'))? as u32;
         Ok(match name.starts_with('-') {

@@ -88,39 +88,6 @@ _bash__confirm() {
             bash__confirm__subcmd__help,whitelist)
                 cmd="bash__confirm__subcmd__help__subcmd__whitelist"
                 ;;
-            bash__confirm__subcmd__help__subcmd__session,list)
-                cmd="bash__confirm__subcmd__help__subcmd__session__subcmd__list"
-                ;;
-            bash__confirm__subcmd__help__subcmd__session,off)
-                cmd="bash__confirm__subcmd__help__subcmd__session__subcmd__off"
-                ;;
-            bash__confirm__subcmd__help__subcmd__session,on)
-                cmd="bash__confirm__subcmd__help__subcmd__session__subcmd__on"
-                ;;
-            bash__confirm__subcmd__help__subcmd__session,reset)
-                cmd="bash__confirm__subcmd__help__subcmd__session__subcmd__reset"
-                ;;
-            bash__confirm__subcmd__help__subcmd__session,status)
-                cmd="bash__confirm__subcmd__help__subcmd__session__subcmd__status"
-                ;;
-            bash__confirm__subcmd__help__subcmd__whitelist,add)
-                cmd="bash__confirm__subcmd__help__subcmd__whitelist__subcmd__add"
-                ;;
-            bash__confirm__subcmd__help__subcmd__whitelist,add-pattern)
-                cmd="bash__confirm__subcmd__help__subcmd__whitelist__subcmd__add__subcmd__pattern"
-                ;;
-            bash__confirm__subcmd__help__subcmd__whitelist,clear)
-                cmd="bash__confirm__subcmd__help__subcmd__whitelist__subcmd__clear"
-                ;;
-            bash__confirm__subcmd__help__subcmd__whitelist,list)
-                cmd="bash__confirm__subcmd__help__subcmd__whitelist__subcmd__list"
-                ;;
-            bash__confirm__subcmd__help__subcmd__whitelist,path)
-                cmd="bash__confirm__subcmd__help__subcmd__whitelist__subcmd__path"
-                ;;
-            bash__confirm__subcmd__help__subcmd__whitelist,remove)
-                cmd="bash__confirm__subcmd__help__subcmd__whitelist__subcmd__remove"
-                ;;
             bash__confirm__subcmd__session,help)
                 cmd="bash__confirm__subcmd__session__subcmd__help"
                 ;;
@@ -248,7 +215,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__check)
-            opts="-h --print --json --no-prompt --stdin --argv --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --print --json --no-prompt --stdin --argv --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -332,7 +299,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__explain)
-            opts="-h --stdin --argv --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --stdin --argv --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -486,78 +453,8 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help__subcmd__session)
-            opts="list status reset off on"
+            opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        bash__subcmd__confirm__subcmd__help__subcmd__session__subcmd__list)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        bash__subcmd__confirm__subcmd__help__subcmd__session__subcmd__off)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        bash__subcmd__confirm__subcmd__help__subcmd__session__subcmd__on)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        bash__subcmd__confirm__subcmd__help__subcmd__session__subcmd__reset)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        bash__subcmd__confirm__subcmd__help__subcmd__session__subcmd__status)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -612,7 +509,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help__subcmd__whitelist)
-            opts="list add add-pattern remove clear path"
+            opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -625,92 +522,8 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        bash__subcmd__confirm__subcmd__help__subcmd__whitelist__subcmd__add)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        bash__subcmd__confirm__subcmd__help__subcmd__whitelist__subcmd__add__subcmd__pattern)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        bash__subcmd__confirm__subcmd__help__subcmd__whitelist__subcmd__clear)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        bash__subcmd__confirm__subcmd__help__subcmd__whitelist__subcmd__list)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        bash__subcmd__confirm__subcmd__help__subcmd__whitelist__subcmd__path)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        bash__subcmd__confirm__subcmd__help__subcmd__whitelist__subcmd__remove)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
         bash__subcmd__confirm__subcmd__init)
-            opts="-h --project --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -752,32 +565,12 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__log)
-            opts="-n -h --limit --outcome --effect --asked --here --since --json --stats --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            opts="-n -h --cwd --root --profile --session --shell --config --whitelist --trust-project --limit --outcome --effect --asked --here --since --json --stats --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --limit)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -n)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --outcome)
-                    COMPREPLY=($(compgen -W "allowed blocked edited" -- "${cur}"))
-                    return 0
-                    ;;
-                --effect)
-                    COMPREPLY=($(compgen -W "read write run unknown network publish force-push destroy secret system opaque tamper disaster" -- "${cur}"))
-                    return 0
-                    ;;
-                --since)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --cwd)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -806,6 +599,26 @@ _bash__confirm() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --outcome)
+                    COMPREPLY=($(compgen -W "allowed blocked edited" -- "${cur}"))
+                    return 0
+                    ;;
+                --effect)
+                    COMPREPLY=($(compgen -W "read write run unknown network publish force-push destroy secret system opaque tamper disaster" -- "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -814,7 +627,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__profile)
-            opts="-h --project --cwd --root --profile --session --shell --config --whitelist --trust-project --help manual read-only developer guard"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --project --help manual read-only developer guard"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1210,7 +1023,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__suggest)
-            opts="-h --global --no-prompt --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --no-prompt --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1336,7 +1149,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist)
-            opts="-h --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help list add add-pattern remove clear path help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help list add add-pattern remove clear path help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1378,7 +1191,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__add)
-            opts="-h --note --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            opts="-h --note --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1424,7 +1237,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__add__subcmd__pattern)
-            opts="-h --note --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            opts="-h --note --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1470,7 +1283,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__clear)
-            opts="-h --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1624,7 +1437,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__list)
-            opts="-h --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1666,7 +1479,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__path)
-            opts="-h --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1708,7 +1521,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__remove)
-            opts="-h --global --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

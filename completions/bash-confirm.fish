@@ -61,12 +61,12 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l shel
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l print -d 'Print the command whenever it may run, edited or not, and exit 0'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l json -d 'Print the answer as one JSON object'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l no-prompt -d 'Ask nobody: block what needs a person'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l stdin -d 'Read the command from standard input'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l argv -d 'The arguments are a program and its arguments, and not shell text'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
@@ -79,9 +79,9 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l sh
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l stdin -d 'Read the command from standard input'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l argv -d 'The arguments are a program and its arguments, and not shell text'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
@@ -94,8 +94,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l shell
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l project -d 'Write to this project\'s settings, and not to your own'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l project -d 'Write to this project\'s settings, and not to your own'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
@@ -108,8 +108,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l sh
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l project -d 'Write to this project\'s settings, and not to your own'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l project -d 'Write to this project\'s settings, and not to your own'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
@@ -122,8 +122,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "list" -d 'Show the entries'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "add" -d 'Always accept exactly this command'
@@ -143,8 +143,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l note -d 'Why it is there' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l cwd -d 'Where the command will run' -r -F
@@ -158,8 +158,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l note -d 'Why it is there' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l cwd -d 'Where the command will run' -r -F
@@ -173,8 +173,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
@@ -187,8 +187,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
@@ -201,8 +201,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
@@ -215,8 +215,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "list" -d 'Show the entries'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "add" -d 'Always accept exactly this command'
@@ -354,6 +354,17 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and _
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "off" -d 'Stop the questions for a session. Blocks, ask rules and tamper still hold'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "on" -d 'Ask again'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -s n -l limit -d 'Show this many of the latest; 0 shows all' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l outcome -d 'Only those with this outcome' -r -f -a "allowed\t''
 blocked\t''
@@ -372,22 +383,11 @@ opaque\t''
 tamper\t''
 disaster\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l since -d 'Only those within this time, such as 2h or 7d' -r
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l cwd -d 'Where the command will run' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
-read-only\t'Allow reading'
-developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
-powershell\t''"
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l asked -d 'Only those that needed a person'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l here -d 'Only those from this project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l json -d 'Print the stored JSON lines'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l stats -d 'Show how many questions were saved, and what asks most'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
@@ -400,9 +400,9 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l sh
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l global -d 'Learn from every project, and add the rules to your own settings'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l no-prompt -d 'Only show them'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
@@ -429,14 +429,3 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not 
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "suggest" -d 'Propose the rules that would have saved the most questions'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "debug" -d 'Show the settings in force, where each comes from, and anything wrong'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from whitelist" -f -a "list" -d 'Show the entries'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from whitelist" -f -a "add" -d 'Always accept exactly this command'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from whitelist" -f -a "add-pattern" -d 'Always accept the commands that match this regular expression'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from whitelist" -f -a "remove" -d 'Remove the entries with exactly this value'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from whitelist" -f -a "clear" -d 'Remove all entries'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from whitelist" -f -a "path" -d 'Show where the file is'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "list" -d 'Show the sessions that were active lately'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "status" -d 'Show what is allowed for a session'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "reset" -d 'Forget a session\'s approvals, and ask again'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "off" -d 'Stop the questions for a session. Blocks, ask rules and tamper still hold'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "on" -d 'Ask again'

@@ -28,6 +28,7 @@ pub mod store;
 
 pub mod config;
 
+pub mod net;
 pub mod preview;
 
 pub mod ask;

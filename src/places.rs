@@ -48,6 +48,10 @@ const GATE_PATHS: &str = "
 /// Folders whose files git runs by itself.
 const HOOK_FOLDERS: &str = ".git .husky .githooks";
 
+const STARTUP_PATHS: &str = "
+    .bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .config/fish .config/autostart
+    .config/systemd .ssh/authorized_keys .git/hooks library/launchagents";
+
 const SCRATCH_NAMES: &str = "
     target node_modules dist build out obj tmp temp .tmp .temp .cache coverage htmlcov __pycache__ .venv venv
     .tox .nox .pytest_cache .mypy_cache .ruff_cache .hypothesis *.egg-info .eggs .next .nuxt .output .turbo
@@ -223,6 +227,10 @@ pub fn is_disk(path: &Path) -> bool {
 /// Whether git would run, or be steered by, what is written at `path`.
 pub fn runs_later(path: &Path) -> bool {
     lies_in(HOOK_FOLDERS, &lowered(path))
+}
+
+pub fn is_startup_file(path: &Path) -> bool {
+    lies_in(STARTUP_PATHS, &lowered(path))
 }
 
 /// Whether programs in `folder` are the system's own, which the catalog describes.

@@ -8,6 +8,7 @@ use super::output::{echoed, formatted};
 use super::state::{Flow, Folder, State, Variable, merge};
 use super::value::{Arg, Known, Value};
 use crate::effect::Kind;
+use crate::host;
 use crate::syntax::Assignment;
 
 /// The options of `set` that change nothing that is predicted here.
@@ -84,7 +85,7 @@ impl Analyzer<'_> {
             let is_temp = self.changes.temp_paths > 0
                 && self.changes.created.contains(real)
                 && real.to_string_lossy().contains(super::value::HOLE);
-            (is_temp || real.join(".").is_dir())
+            (is_temp || host::is_folder(real.join(".")))
                 && !self.changes.removed.iter().any(|removed| real.starts_with(removed))
         });
         let shell = moved.edit();
@@ -122,8 +123,8 @@ impl Analyzer<'_> {
         }
         match self.resolve(&arg.with_text(&logical.to_string_lossy()), state, true)? {
             same if same == real => Some(Folder { logical, real }),
-            other if other.is_dir() => Some(Folder { logical, real: other }),
-            _ => real.is_dir().then(|| Folder { logical: real.clone(), real }),
+            other if host::is_folder(&other) => Some(Folder { logical, real: other }),
+            _ => host::is_folder(&real).then(|| Folder { logical: real.clone(), real }),
         }
     }
 

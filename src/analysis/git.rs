@@ -4,14 +4,26 @@ use super::Analyzer;
 use super::program::Reading;
 use super::state::State;
 use super::value::{Arg, Known};
-use crate::catalog::Role;
 use crate::catalog::names::{Sway, git_key_sway};
+use crate::catalog::{Role, Trait};
+use crate::credentials;
 use crate::effect::{Kind, Target};
-use crate::host;
+use crate::host::{self, Repository};
 use crate::places::Zone;
+
+pub fn holds_git_credential(file: &std::path::Path, only_urls: bool) -> bool {
+    let may_hold = |line: &&str| {
+        line.contains("://") || !only_urls && !line.contains("helper") && !line.contains("Store")
+    };
+    host::read_text(file, 1 << 20)
+        .is_some_and(|text| text.lines().filter(may_hold).any(credentials::holds_any))
+}
 
 impl Analyzer<'_> {
     pub(super) fn use_git(&mut self, reading: &Reading, state: &State) {
+        if reading.has(Trait::ShowsGitSettings) {
+            self.git_settings_shown(reading, state);
+        }
         for (index, (role, arg, _)) in reading.uses.iter().enumerate() {
             match role {
                 Role::Refspec => self.refspec(arg, reading, state),
@@ -34,6 +46,23 @@ impl Analyzer<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// A remote's URL or an HTTP header in git's settings can hold a token.
+    fn git_settings_shown(&mut self, reading: &Reading, state: &State) {
+        let own = state
+            .real_cwd()
+            .and_then(Repository::around)
+            .map(|repository| repository.settings_file());
+        let files = own
+            .into_iter()
+            .chain([".gitconfig", ".config/git/config"].map(|name| self.places.home.join(name)));
+        // `git remote` shows only URLs.
+        let only_urls = reading.invocation.names.contains(&"remote");
+        if let Some(file) = files.into_iter().find(|file| holds_git_credential(file, only_urls)) {
+            let summary = format!("shows a credential that is kept in {}", self.places.show(&file));
+            self.report_on(Target::File(file), Kind::Secret, summary, &reading.subject().span);
         }
     }
 

@@ -72,11 +72,14 @@ impl Analyzer<'_> {
 
     /// The names in a folder, with those that the line has made so far. `None` if there are too many.
     fn names_by_now(&mut self, folder: &Path) -> Option<Vec<String>> {
-        let mut names =
-            if folder.is_dir() { host::names_in(folder, MOST_MATCHES)? } else { Vec::new() };
+        let mut names = if host::is_folder(folder) {
+            host::names_in(folder, MOST_MATCHES)?
+        } else {
+            Vec::new()
+        };
         if !self.changes.created.is_empty() {
             self.afford(self.changes.created.len() / 4);
-            let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+            let real = host::real_path(folder).unwrap_or_else(|| folder.to_owned());
             let within = self
                 .changes
                 .created

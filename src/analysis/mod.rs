@@ -34,6 +34,7 @@ mod value;
 mod variables;
 
 use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 pub use part::{Call, Part};
@@ -55,29 +56,45 @@ const BUDGET: usize = 1_000_000;
 const LOOK_ALLOWANCE: usize = 20_000;
 const GIT_TIME: Duration = Duration::from_secs(2);
 
-/// The parser recurses once for each link of a list, so long text gets a stack to match.
-const LONG_TEXT: usize = 2048;
+/// The parser recurses once for each link of a list.
 const LARGE_STACK: usize = 96 << 20;
+/// Text that is nested deeper than this is parsed on that stack too.
+const SHALLOW: usize = 8;
+/// The parser's time cannot be budgeted, and on some text it grows with the cube of the length.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 /// The parts of `line`, outer ones before those nested in them. There is always at least one.
 pub fn analyze(line: &str, shell: Shell, places: &Places) -> Vec<Part> {
-    let work = || Analyzer::new(line, places).finish(shell);
     if line.len() > LONGEST_COMMAND {
         return vec![Part::opaque(line, "is longer than 1 MiB")];
     }
-    if line.len() <= LONG_TEXT {
-        return work();
+    // A thread costs more than most lines do, so it is only started once heavy text turns up.
+    if let Some(parts) = Analyzer::new(line, places, Parsing::LightOnly).finish(shell) {
+        return parts;
     }
-    std::thread::scope(|threads| {
-        let thread =
-            std::thread::Builder::new().stack_size(LARGE_STACK).spawn_scoped(threads, work);
-        let parts = thread.ok().and_then(|thread| thread.join().ok());
-        parts.unwrap_or_else(|| vec![Part::opaque(line, "could not be analysed")])
-    })
+    let (text, places) = (line.to_owned(), places.clone());
+    let (sender, answer) = mpsc::channel();
+    let work = move || sender.send(Analyzer::new(&text, &places, Parsing::Anything).finish(shell));
+    // If the thread cannot start, or panics, the sender is dropped.
+    let _ = std::thread::Builder::new().stack_size(LARGE_STACK).spawn(work);
+    match answer.recv_timeout(PATIENCE) {
+        Ok(Some(parts)) => parts,
+        Err(RecvTimeoutError::Timeout) => vec![Part::opaque(line, "takes too long to check")],
+        _ => vec![Part::opaque(line, "could not be analysed")],
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Parsing {
+    /// On the caller's stack, with no deadline.
+    LightOnly,
+    MetHeavyText,
+    Anything,
 }
 
 struct Analyzer<'a> {
     places: &'a Places,
+    parsing: Parsing,
     scope: Scope,
     record: Record,
     changes: Changes,
@@ -113,9 +130,10 @@ struct Changes {
 }
 
 impl<'a> Analyzer<'a> {
-    fn new(line: &str, places: &'a Places) -> Self {
+    fn new(line: &str, places: &'a Places, parsing: Parsing) -> Self {
         Analyzer {
             places,
+            parsing,
             scope: Scope::of_line(line),
             record: Record::default(),
             changes: Changes::default(),
@@ -130,19 +148,32 @@ impl<'a> Analyzer<'a> {
         }
     }
 
-    fn finish(mut self, shell: Shell) -> Vec<Part> {
+    fn finish(mut self, shell: Shell) -> Option<Vec<Part>> {
         let line = self.scope.frame.source.clone();
+        self.may_parse(&line).then_some(())?;
         let states = vec![State::new(self.places)];
         match shell {
             Shell::Bash => self.run(&syntax::parse(&line), states),
             Shell::Powershell => self.powershell(&syntax::parse_powershell(&line), states),
         };
-        if self.budget == 0 {
+        if self.parsing == Parsing::MetHeavyText {
+            return None;
+        } else if self.budget == 0 {
             self.report_whole(0..line.len(), Kind::Opaque, "expands to more than can be checked");
         } else if self.record.is_empty() {
             self.report_whole(0..line.len(), Kind::Read, "does nothing");
         }
-        self.record.into_parts()
+        Some(self.record.into_parts())
+    }
+
+    /// False if `text` must wait for a thread, in which case this attempt winds up.
+    fn may_parse(&mut self, text: &str) -> bool {
+        if self.parsing == Parsing::LightOnly
+            && (self.scope.depth > SHALLOW || !syntax::is_light(text))
+        {
+            (self.parsing, self.budget) = (Parsing::MetHeavyText, 0);
+        }
+        self.parsing != Parsing::MetHeavyText
     }
 
     /// Takes `cost` from the budget. Once that is spent, the line is opaque and work stops.

@@ -6,7 +6,7 @@ use super::Analyzer;
 use super::expand::WORD_COST;
 use super::output::Input;
 use super::program::{Launch, Reading};
-use super::record::Frame;
+use super::record::{Frame, UNSPELLED};
 use super::state::{Flow, State};
 use super::value::{Arg, HOLE, Known, Value};
 use crate::catalog::{Role, Trait};
@@ -36,7 +36,7 @@ impl Analyzer<'_> {
     /// Follows the commands of `frame`, which share the current input.
     pub(super) fn follow(&mut self, frame: Rc<Frame>, cause: &Span, state: State) -> Flow {
         // Parsing takes far more time and memory than copying text does.
-        if !self.afford(8 + frame.source.len() / 2) {
+        if !self.may_parse(&frame.source) || !self.afford(8 + frame.source.len() / 2) {
             return state.into();
         }
         self.deeper(cause, state, |this, state| {
@@ -97,6 +97,11 @@ impl Analyzer<'_> {
 
     /// Follows the commands that a catalogued program runs. `None` if it runs none.
     pub(super) fn use_commands(&mut self, reading: &Reading, state: State) -> Option<Flow> {
+        let state = if reading.has(Trait::ClearsVariables) {
+            state.with_unknown_variables()
+        } else {
+            state
+        };
         let mut environment = Vec::new();
         for setting in reading.with_role(&[Role::Export]) {
             match setting.text().split_once('=') {
@@ -219,8 +224,8 @@ impl Analyzer<'_> {
         match input {
             Input::File(file) => return self.shell_script(&file, child, false),
             // Its commands can read the rest of the script, and so change what the shell sees of it.
-            Input::Text(_) => self.report(Kind::Run, "runs a script from its input", &shell.span),
-            _ => self.opaque("runs whatever is piped into it", &shell.span),
+            Input::Text(_) => self.report(Kind::Run, "runs a script from its input", &UNSPELLED),
+            _ => self.opaque("runs whatever is piped into it", &UNSPELLED),
         }
         self.shell_text(&Arg::new(input.value(), &shell.span), child)
     }

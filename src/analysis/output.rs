@@ -8,7 +8,7 @@ use super::program::Reading;
 use super::state::State;
 use super::value::{Arg, HOLE, Known, Value};
 use crate::catalog::{Prints, Role};
-use crate::host::Repository;
+use crate::host::{self, Repository};
 use crate::places::name_of;
 
 /// What `<(…)` expands to.
@@ -46,10 +46,16 @@ impl Input {
     }
 }
 
+fn numbered_line() -> Value {
+    Value { text: format!("1:{HOLE}"), known: Known::Not }
+}
+
 fn any_line(text: Value) -> Value {
     match text {
         text if text.is_number() => Value::number(),
-        text if text.known != Known::Exactly && text.text == HOLE => text,
+        text if text.known != Known::Exactly && text.text == HOLE || text == numbered_line() => {
+            text
+        }
         _ => Value::unknown(),
     }
 }
@@ -69,7 +75,7 @@ impl Analyzer<'_> {
         if output.as_exact() == Some("") {
             return;
         }
-        let is_folder = |text: &str| text.starts_with('/') && Path::new(text.trim_end()).is_dir();
+        let is_folder = |text: &str| text.starts_with('/') && host::is_folder(text.trim_end());
         let may_be_skipped = self.scope.conditional;
         self.printed = Some(match self.printed.take() {
             None if output.known != Known::Exactly || !may_be_skipped => output,
@@ -122,6 +128,17 @@ impl Analyzer<'_> {
                 .map(|files| Value::computed(Known::AsFile(Rc::new(files)))),
             Prints::Input => filters_input.then(|| self.scope.input.value()),
             Prints::InputLines => filters_input.then(|| self.scope.input.line()),
+            Prints::NumberedLines => {
+                // With several files, each line starts with a file's name.
+                let mut files = reading.with_role(&[Role::Read, Role::Search]);
+                let is_file = |arg: &Arg| {
+                    self.resolve(arg, state, true).is_some_and(|path| !host::is_folder(path))
+                };
+                (files.next().is_some_and(is_file) && files.next().is_none()).then(numbered_line)
+            }
+            Prints::FirstField => {
+                (filters_input && self.scope.input.value() == numbered_line()).then(Value::number)
+            }
             Prints::Basename => only
                 .and_then(Arg::as_exact)
                 .filter(|path| !path.ends_with(['.', '/']))

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Analyzer;
 use super::program::Reading;
+use super::record::UNSPELLED;
 use super::scripts::Content;
 use super::state::State;
 use super::sweep::Search;
@@ -171,10 +172,41 @@ impl Analyzer<'_> {
                 Some(name) != path.file_name() && self.places.is_secret(&path.with_file_name(name))
             })
         };
-        self.places.is_secret(path) || named()
+        let is_git_settings = path.ends_with(".git/config") || path.ends_with(".gitconfig");
+        // A computed stretch may turn out to be empty.
+        let filler = if arg.value.known == Known::AsNumber { "1" } else { HOLE };
+        let emptied = || {
+            arg.as_exact().is_none()
+                && self.places.is_secret(
+                    path.with_file_name(places::name_of(path).replace(filler, "")).as_ref(),
+                )
+        };
+        self.places.is_secret(path)
+            || named()
+            || emptied()
+            || is_git_settings && super::git::holds_git_credential(path, false)
     }
 
-    /// A word of unknown use counts when it names a secret, or one of the gate's files.
+    /// A word that is handed to code, or to a program that is not known, which may well write there.
+    pub(super) fn may_use(&mut self, arg: &Arg, state: &State) {
+        self.mention(arg, state);
+        let text = arg.text().rsplit('=').next().unwrap_or_default();
+        if !text.contains('.') || text.contains([' ', '\n']) {
+            return;
+        }
+        let path = self.places.root.join(text);
+        if self.places.is_gate(&path) {
+            self.report(
+                Kind::Tamper,
+                format!("is given {text}, which a command gate depends on"),
+                &arg.span,
+            );
+        } else if places::is_startup_file(&path) {
+            self.report(Kind::System, format!("is given {text}, which runs later"), &arg.span);
+        }
+    }
+
+    /// A word of unknown use counts when it names a secret.
     fn mention(&mut self, arg: &Arg, state: &State) {
         if let Known::AsFile(_) = arg.value.known {
             return self.read(Role::Read, arg, &Search::default(), state);
@@ -196,7 +228,7 @@ impl Analyzer<'_> {
             || text.starts_with('.') || text.contains('/') || host::kind_of(&path).is_some();
         if self.is_secret(&path, &word)
             && is_path()
-            && !(path.is_dir() && path.starts_with(&self.places.root))
+            && !(host::is_folder(&path) && path.starts_with(&self.places.root))
         {
             self.report_on(
                 Target::File(path.clone()),
@@ -336,10 +368,9 @@ impl Analyzer<'_> {
     pub(super) fn change_working_folder(&mut self, summary: String, cause: &Span, state: &State) {
         match self.locate(&Arg::exact(".", cause), state, true) {
             Some(cwd) if self.places.zone(&cwd) == Zone::Outside => {
-                // The folder brings this effect, and no word of the part spells that out.
                 let summary =
                     format!("{summary} in {}, outside the project", self.places.show(&cwd));
-                self.report(Kind::System, summary, &(0..0));
+                self.report(Kind::System, summary, &UNSPELLED);
             }
             _ => self.report(Kind::Write, summary, cause),
         }

@@ -172,7 +172,7 @@ impl Analyzer<'_> {
     fn uncatalogued(&mut self, args: &[Arg], state: State) -> Flow {
         self.note_call(args, None, &state);
         for arg in &args[1..] {
-            self.access(Role::Argument, arg, &state);
+            self.may_use(arg, &state);
         }
         // The first operand may well be a subcommand.
         self.note_operands(args[1..].iter().filter(|arg| !arg.text().starts_with('-')).skip(1));

@@ -10,6 +10,9 @@ use super::state::State;
 use crate::effect::{Effect, Kind, Span, Target};
 use crate::text::excerpt;
 
+/// The cause of an effect that no word of the part spells out, so that no pattern can be about it.
+pub const UNSPELLED: Span = 0..0;
+
 /// A piece of shell text: the line, or something nested in it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Frame {

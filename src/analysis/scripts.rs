@@ -7,7 +7,7 @@ use super::Analyzer;
 use super::output::{Input, PROCESS_PATH};
 use super::program::{Launch, Reading, project_tool};
 use super::readers::{self, Fact, Finding};
-use super::record::{Frame, Position};
+use super::record::{Frame, Position, UNSPELLED};
 use super::state::{Flow, State};
 use super::value::{Arg, Known, Value};
 use crate::catalog::{self, Language, Role, Trait};
@@ -203,12 +203,12 @@ impl Analyzer<'_> {
             return self.use_recipes(reading, language, state);
         }
         let connects = reading.invocation.does(Kind::Network);
-        let source = |cause| Source { language, cause, connects };
+        let general = Source { language, cause: &UNSPELLED, connects };
         let inline: Vec<_> = reading.with_role(&[Role::Code]).collect();
         if let Some(first) = inline.first() {
             self.inline_code(
                 &Value::joined(inline.iter().map(|arg| &arg.value), "\n"),
-                &source(&first.span),
+                &Source { cause: &first.span, ..general },
                 state,
             );
         }
@@ -222,7 +222,7 @@ impl Analyzer<'_> {
                 Some(entry) => {
                     drop(self.catalogued(entry, &reading.args[position..], state.clone()))
                 }
-                None => self.code_file(file, &source(&file.span), state),
+                None => self.code_file(file, &Source { cause: &file.span, ..general }, state),
             }
         }
         let has_other_work = !inline.is_empty()
@@ -231,11 +231,17 @@ impl Analyzer<'_> {
         if files.iter().any(|file| is_input(file))
             || reading.has(Trait::StdinCode) && !has_other_work
         {
-            let source = source(&reading.subject().span);
             match self.scope.input.clone() {
                 Input::Inherited => {}
-                Input::File(file) => self.code_file(&file, &source, state),
-                input => self.inline_code(&input.value(), &source, state),
+                Input::File(file) => {
+                    self.code_file(&file, &Source { cause: &file.span, ..general }, state)
+                }
+                input => {
+                    if language != Language::Sql {
+                        self.report(Kind::Run, "runs code from its input", &UNSPELLED);
+                    }
+                    self.inline_code(&input.value(), &general, state);
+                }
             }
         }
     }
@@ -319,6 +325,7 @@ impl Analyzer<'_> {
             Fact::Value(role @ (Role::Delete | Role::DeleteTree), path) => {
                 self.delete(&[(role, &Arg::exact(&path, cause))], None, state)
             }
+            Fact::Value(Role::Argument, text) => self.may_use(&Arg::exact(&text, cause), state),
             Fact::Value(role, path) => {
                 let written = self
                     .access(role, &Arg::exact(&path, cause), state)

@@ -147,6 +147,19 @@ impl State {
         }))
     }
 
+    /// The state of a program whose environment may have been emptied, `HOME` included.
+    pub fn with_unknown_variables(mut self) -> State {
+        let unknown = Rc::new(Variable {
+            values: vec![Value::unknown()],
+            exported: true,
+            ..Variable::default()
+        });
+        let variables = &mut self.edit().variables;
+        variables.clear();
+        variables.extend(["HOME", "TMPDIR"].map(|name| (name.into(), unknown.clone())));
+        self
+    }
+
     /// Keeps only what also holds in `other`.
     pub fn widen(&mut self, other: &State) {
         fn keep_if_equal<T: PartialEq + Default>(own: &mut T, other: &T) {

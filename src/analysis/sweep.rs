@@ -141,7 +141,7 @@ impl Analyzer<'_> {
             return drop(self.access(Role::Argument, arg, state));
         };
         let shown = self.show(&path, arg);
-        let is_folder = path.is_dir();
+        let is_folder = host::is_folder(&path);
         let sweeps = role == Role::Search && is_folder;
         let target = if sweeps { Target::Tree(path.clone()) } else { Target::File(path.clone()) };
         let shows_content = !search.traits.has(Trait::NamesOnly);
@@ -235,7 +235,7 @@ impl Analyzer<'_> {
                 } else if is_suspect() && files.lets_through(root, found) {
                     let path = found.path();
                     let real =
-                        (found.kind == FileKind::Link).then(|| path.canonicalize().ok()).flatten();
+                        (found.kind == FileKind::Link).then(|| host::real_path(&path)).flatten();
                     if self.places.is_secret(&path)
                         || real.is_some_and(|real| self.places.is_secret(&real))
                     {
@@ -304,11 +304,12 @@ impl Analyzer<'_> {
         let lists = reading.invocation.prints == Prints::Listing;
         let mut root = |arg: &Arg| {
             let real = self.resolve(arg, state, true)?;
-            let printed = if lists && real.is_dir() && !reading.invocation.flags.contains(&"-d") {
-                ""
-            } else {
-                arg.text()
-            };
+            let printed =
+                if lists && host::is_folder(&real) && !reading.invocation.flags.contains(&"-d") {
+                    ""
+                } else {
+                    arg.text()
+                };
             Some(Root { printed: printed.to_owned(), real, span: 0..0 })
         };
         let roots = places.into_iter().map(&mut root).collect::<Option<_>>()?;
@@ -372,7 +373,7 @@ impl Analyzer<'_> {
         let mut special = Vec::new();
         for root in files.roots.iter().filter(|root| self.places.zone(&root.real) != Zone::Outside)
         {
-            special.extend((!root.real.is_dir()).then(|| root.real.clone()));
+            special.extend((!host::is_folder(&root.real)).then(|| root.real.clone()));
             files.walk(root, &mut self.look_allowance, |found| {
                 let is_suspect = found.kind == FileKind::Link && replaces
                     || found.name.starts_with(['.', 'o'])
@@ -380,7 +381,7 @@ impl Analyzer<'_> {
                     || places::is_secret_name(found.name);
                 if is_suspect && files.lets_through(root, found) {
                     let path = found.path();
-                    let real = if replaces { path.canonicalize().unwrap_or(path) } else { path };
+                    let real = if replaces { host::real_path(&path).unwrap_or(path) } else { path };
                     let places = self.places;
                     if places.is_gate(&real)
                         || places::runs_later(&real)

@@ -61,7 +61,7 @@ impl Analyzer<'_> {
             };
             if let Some(destination) = &destination {
                 let is_folder =
-                    sources.len() > 1 || into.text().ends_with('/') || destination.is_dir();
+                    sources.len() > 1 || into.text().ends_with('/') || host::is_folder(destination);
                 self.land(*role, source, from, into, destination, is_folder);
             }
         }
@@ -131,8 +131,8 @@ impl Analyzer<'_> {
         destination: Option<&Path>,
         state: &State,
     ) -> Option<PathBuf> {
-        let folder =
-            destination.and_then(|link| if link.is_dir() { Some(link) } else { link.parent() });
+        let folder = destination
+            .and_then(|link| if host::is_folder(link) { Some(link) } else { link.parent() });
         let path = self.locate(
             source,
             &state.in_folder(folder.or(state.real_cwd()).map(Path::to_owned)),
@@ -171,7 +171,7 @@ impl Analyzer<'_> {
             is_folder || self.changes.created.iter().any(|created| created == destination);
         // What is not there yet may be a folder that the line makes.
         let is_tree = from.as_ref().is_some_and(|from| {
-            from.is_dir()
+            host::is_folder(from)
                 || host::kind_of(from).is_none()
                     && !self.changes.written.iter().any(|(written, _)| written == from)
         });

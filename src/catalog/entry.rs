@@ -40,7 +40,7 @@ impl Kinds {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Traits(u32);
+pub struct Traits(u64);
 
 impl Traits {
     pub fn has(self, wanted: Trait) -> bool {

@@ -101,6 +101,8 @@ pub enum Prints {
     Listing,
     Input,
     InputLines,
+    NumberedLines,
+    FirstField,
     Basename,
     Dirname,
     Realpath,
@@ -131,6 +133,7 @@ pub enum Trait {
     Placeholder,
     AssignsLine,
     StdinCode,
+    ClearsVariables,
     Elsewhere,
     // Which files it reaches, and what it shows of them
     RemotePaths,
@@ -143,6 +146,7 @@ pub enum Trait {
     Fixed,
     Inverted,
     NamesOnly,
+    ShowsGitSettings,
 }
 
 /// How a flag takes its value.

@@ -143,7 +143,7 @@ fn to_json(gate: &Gate, answer: &Answer) -> Result<String> {
         kind: finding.effect.kind,
         summary: visible(&masker.mask(&finding.summary())),
         span: [finding.span.start, finding.span.end],
-        preview: finding.stake(&stakes).map(|stake| visible(&masker.mask(stake))),
+        preview: finding.stake(stakes).map(|stake| visible(&masker.mask(stake))),
     });
     Ok(serde_json::to_string(&Json {
         verdict: answer.verdict,

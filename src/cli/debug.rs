@@ -55,7 +55,7 @@ pub fn run(context: &Context) -> Result<String> {
             .map(|error| format!("the log cannot be written: {error}")),
     );
 
-    for key in &KEYS {
+    for key in KEYS {
         let unused = if key.is_unused() { "; not used by this version" } else { "" };
         for (value, source) in gate.settings.values_of(key) {
             writeln!(

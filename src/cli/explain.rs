@@ -18,7 +18,7 @@ pub fn run(command: CommandArgs, context: &Context) -> Result<String> {
     {
         let judgement = gate.judge(line)?;
         report += if readings.len() > 1 { heading } else { "" };
-        report += &describe(&judgement, &gate.stakes(&judgement));
+        report += &describe(&judgement, gate.stakes(&judgement));
     }
     Ok(report)
 }

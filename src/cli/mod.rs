@@ -39,6 +39,8 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
+// Only the subcommand that is used gets built.
+#[command(defer = true)]
 enum Command {
     /// Decide whether a command may run, asking a person if need be
     #[command(after_help = EXIT_CODES)]

@@ -31,13 +31,15 @@ pub struct Key {
     pub kind: Type,
     /// As JSON; empty for none.
     pub default: &'static str,
+    /// The environment variables that override it; the first that is set wins.
+    pub variables: &'static str,
 }
 
 const fn key(name: &'static str, kind: Type, default: &'static str) -> Key {
-    Key { name, kind, default }
+    Key { name, kind, default, variables: "" }
 }
 
-pub static KEYS: [Key; 31] = [
+pub static KEYS: &[Key] = &[
     key(ENABLED, Type::Flag, "true"),
     key(PROFILE, Type::OneOf("manual read-only developer guard"), r#""read-only""#),
     key(SAFE, Type::AllowingPatterns, ""),
@@ -57,8 +59,10 @@ pub static KEYS: [Key; 31] = [
     key("bashConfirm.notifications.onModified", Type::Flag, ""),
     key("bashConfirm.notifications.onAllowed", Type::Flag, ""),
     key("bashConfirm.notifications.telegram.enabled", Type::Flag, ""),
-    key("bashConfirm.notifications.telegram.token", Type::Token, ""),
-    key("bashConfirm.notifications.telegram.chatId", Type::Id, ""),
+    key("bashConfirm.notifications.telegram.token", Type::Token, "")
+        .or_from("TELEGRAM_BOT_TOKEN PI_TELEGRAM_TOKEN"),
+    key("bashConfirm.notifications.telegram.chatId", Type::Id, "")
+        .or_from("TELEGRAM_CHAT_ID PI_TELEGRAM_CHAT_ID"),
     key("bashConfirm.notifications.telegram.timeoutMs", Type::Milliseconds, ""),
     key("bashConfirm.notifications.telegram.forceIpv4", Type::Flag, ""),
     key("rmGuard.backend", Type::OneOf("classifier decisions"), ""),
@@ -72,6 +76,22 @@ pub static KEYS: [Key; 31] = [
 ];
 
 impl Key {
+    const fn or_from(self, variables: &'static str) -> Key {
+        Key { variables, ..self }
+    }
+
+    /// The value that a variable's text stands for.
+    pub fn read_variable(&self, text: &str) -> Result<Value, String> {
+        let value = match (self.kind, text.trim()) {
+            (Type::Flag, "1" | "0") => Value::Bool(text.trim() == "1"),
+            (Type::Flag | Type::Milliseconds | Type::Fraction, text) => {
+                serde_json::from_str(text).unwrap_or_default()
+            }
+            (_, text) => text.into(),
+        };
+        self.check(&value).map(|()| value)
+    }
+
     pub fn named(name: &str) -> Option<&'static Key> {
         KEYS.iter().find(|key| key.name == name)
     }

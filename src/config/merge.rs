@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
 use super::keys::{BLOCKED, ENABLED, KEYS, Key, PROFILE, RULES, SAFE, Type};
@@ -30,7 +30,8 @@ pub struct Config {
     /// The projects that this one lies in, of which only restrictions count.
     enclosing: Vec<Layer>,
     project: Option<Layer>,
-    options: Layer,
+    /// The environment, then flags.
+    overrides: Vec<Layer>,
 }
 
 /// The settings in force.
@@ -84,7 +85,7 @@ impl Config {
             global,
             enclosing,
             project: read(&places.root.join(PROJECT_SETTINGS), &places.root)?,
-            options: from_options,
+            overrides: from_environment(places)?.into_iter().chain([from_options]).collect(),
         })
     }
 
@@ -138,7 +139,7 @@ impl Config {
         for layer in &self.enclosing {
             merged.add(layer, tightens(&merged));
         }
-        merged.add(&self.options, |_| true);
+        self.overrides.iter().for_each(|layer| merged.add(layer, |_| true));
 
         let patterns = |key| {
             merged
@@ -172,6 +173,21 @@ impl Config {
             values: shown.map(|&(item, layer)| sourced(item.clone(), layer)).collect(),
         })
     }
+}
+
+/// A layer for each variable that is set.
+fn from_environment(places: &Places) -> Result<Vec<Layer>> {
+    let given = KEYS.iter().filter_map(|key| {
+        let mut names = key.variables.split_ascii_whitespace();
+        names.find_map(|name| {
+            Some((key, name, std::env::var(name).ok().filter(|text| !text.is_empty())?))
+        })
+    });
+    let layer = |(key, name, text): (&'static Key, &str, String)| {
+        let value = key.read_variable(&text).map_err(|problem| anyhow!("{name} {problem}"))?;
+        Ok(Layer { items: vec![Item { key, value }], ..Layer::new(name, &places.root) })
+    };
+    given.map(layer).collect()
 }
 
 fn sourced<T>(value: T, layer: &Layer) -> Sourced<T> {
@@ -233,8 +249,9 @@ impl Settings {
         }
     }
 
-    fn value(&self, name: &str) -> Value {
-        let key = KEYS.iter().find(|key| key.name.strip_prefix("bashConfirm.") == Some(name));
+    /// A setting by its name, which needs no `bashConfirm.` in front; null if it has no value.
+    pub fn value(&self, name: &str) -> Value {
+        let key = KEYS.iter().find(|key| key.name.trim_start_matches("bashConfirm.") == name);
         key.and_then(|key| self.values_of(key).pop()).map_or(Value::Null, |(value, _)| value)
     }
 

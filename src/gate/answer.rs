@@ -8,6 +8,7 @@ use crate::credentials::{self, Masker, mask};
 use crate::policy::Verdict;
 use crate::store::log::{LONGEST_COMMAND, Log, Outcome, Record};
 use crate::store::timestamp;
+use crate::syntax::Shell;
 use crate::text::{excerpt, shell_quote, visible, visible_line};
 
 pub const DEVELOPER_HINT: &str =
@@ -155,6 +156,7 @@ impl Gate {
             directory: self.places.cwd.to_string_lossy(),
             command: stored(answer.original.as_ref().unwrap_or(&judgement.line)),
             edited: answer.original.as_ref().map(|_| stored(&judgement.line)),
+            shell: Some(self.context.shell).filter(|&shell| shell != Shell::Bash),
             effects,
             verdict: answer.verdict,
             outcome: answer.outcome,

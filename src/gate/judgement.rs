@@ -1,5 +1,6 @@
 //! A line with its parts and their rulings, and what a person or agent is told of it.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use super::project::Changes;
@@ -13,6 +14,7 @@ pub struct Judgement {
     pub decision: Decision,
     /// The project's unaccepted settings and entries, if accepting them would allow the line.
     pub untrusted: Option<Changes>,
+    pub(super) stakes: OnceCell<Vec<Vec<Option<String>>>>,
 }
 
 /// The effects of one part that share a kind, a cause and a ruling, such as those of a glob.

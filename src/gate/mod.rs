@@ -81,7 +81,13 @@ impl Gate {
     pub fn judge(&self, line: &str) -> Result<Judgement> {
         let parts = analysis::analyze(line, self.context.shell, &self.places);
         let decision = decide(line, &parts, &self.settings.policy, &Approvals::default());
-        let mut judgement = Judgement { line: line.to_owned(), parts, decision, untrusted: None };
+        let mut judgement = Judgement {
+            line: line.to_owned(),
+            parts,
+            decision,
+            untrusted: None,
+            stakes: OnceCell::new(),
+        };
         // Most commands are settled by now, without a look at the whitelists or the session.
         if judgement.decision.verdict == Verdict::Ask {
             let approvals = self.approvals(line)?;
@@ -104,10 +110,12 @@ impl Gate {
     }
 
     /// What is at stake for each effect of each part. Only a command that asks pays for it.
-    pub fn stakes(&self, judgement: &Judgement) -> Vec<Vec<Option<String>>> {
+    pub fn stakes<'j>(&self, judgement: &'j Judgement) -> &'j [Vec<Option<String>>] {
         match judgement.decision.verdict {
-            Verdict::Ask => preview::at_stake(&judgement.parts, &self.places),
-            _ => Vec::new(),
+            Verdict::Ask => {
+                judgement.stakes.get_or_init(|| preview::at_stake(&judgement.parts, &self.places))
+            }
+            _ => &[],
         }
     }
 }

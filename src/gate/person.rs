@@ -145,7 +145,7 @@ impl Gate {
         };
         let mut patterns = Vec::new();
         for part in judgement.asking_parts().take(MOST_OFFERED) {
-            let pattern = generic_pattern(part);
+            let Some(pattern) = generic_pattern(part) else { continue };
             let text = if crate::policy::Pattern::new(&pattern).occurs_in(&part.text) == Ok(true) {
                 &part.text
             } else {
@@ -196,7 +196,7 @@ impl Gate {
         for finding in judgement.deciding() {
             let (effect, ruling) = (finding.effect, finding.ruling);
 
-            let stake = finding.stake(&stakes).map(str::to_owned).or(effect.origin.clone());
+            let stake = finding.stake(stakes).map(str::to_owned).or(effect.origin.clone());
             let asked_by =
                 ruling.needs_person().then(|| format!("asked every time, by {}", ruling.ground));
             let details =

@@ -12,6 +12,7 @@ use crate::catalog::{self, Language};
 use crate::effect::{Effect, Kind, Target};
 use crate::policy::Verdict;
 use crate::store::log::{self, LONGEST_COMMAND, Log, Outcome};
+use crate::syntax::Shell;
 use crate::text::excerpt;
 
 const MOST_SUGGESTIONS: usize = 5;
@@ -65,7 +66,7 @@ impl Gate {
             } else if record.command.len() < LONGEST_COMMAND
                 && (everywhere || Path::new(&*record.directory).starts_with(&self.places.root))
             {
-                let key = (record.directory, record.command);
+                let key = (record.directory, record.command, record.shell.is_some());
                 if asked.len() < MOST_JUDGED || asked.contains_key(&key) {
                     let asked = asked.entry(key).or_default();
                     asked.times += 1;
@@ -74,12 +75,17 @@ impl Gate {
             }
         }
         let (mut gates, mut open) = (HashMap::new(), Vec::new());
-        for ((directory, command), asked) in asked {
-            let context =
-                || Context { cwd: Some((*directory).into()), root: None, ..self.context.clone() };
+        for ((directory, command, is_powershell), asked) in asked {
+            let context = || Context {
+                cwd: Some((*directory).into()),
+                root: None,
+                shell: if is_powershell { Shell::Powershell } else { Shell::Bash },
+                ..self.context.clone()
+            };
             // A folder that is gone, or whose settings are broken, teaches nothing.
-            let Some(gate) =
-                gates.entry(directory.clone()).or_insert_with(|| Gate::open(&context()).ok())
+            let Some(gate) = gates
+                .entry((directory.clone(), is_powershell))
+                .or_insert_with(|| Gate::open(&context()).ok())
             else {
                 continue;
             };

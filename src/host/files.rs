@@ -32,6 +32,15 @@ pub fn kind_of(path: &Path) -> Option<FileKind> {
     fs::symlink_metadata(path).ok().map(|found| found.file_type().into())
 }
 
+pub fn is_folder(path: impl AsRef<Path>) -> bool {
+    path.as_ref().is_dir()
+}
+
+/// Where an existing path leads.
+pub fn real_path(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()
+}
+
 /// Where `path` leads from the real folder `base`, whether or not it exists.
 ///
 /// `None` for a loop of links, for those links in `/proc` that differ from process to process, and when

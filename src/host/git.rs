@@ -41,6 +41,12 @@ impl Repository {
         linked.map_or(mark, |folder| self.top.join(folder.trim()))
     }
 
+    pub fn settings_file(&self) -> PathBuf {
+        let folder = self.git_folder();
+        let common = read_text(&folder.join("commondir"), 4096).unwrap_or_default();
+        folder.join(common.trim()).join("config")
+    }
+
     /// The branch that is checked out.
     pub fn branch(&self) -> Option<String> {
         let head = read_text(&self.git_folder().join("HEAD"), 4096)?;

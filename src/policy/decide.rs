@@ -6,7 +6,7 @@ use super::approvals::script_effect;
 use super::vouch::{Cover, Subject, cover, without_redirects};
 use super::{Approvals, Entry, Pattern, Policy, Sourced, Switch, Verdict};
 use crate::analysis::Part;
-use crate::effect::{Effect, Kind};
+use crate::effect::{Effect, Kind, Target};
 
 /// What decides an effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -212,8 +212,8 @@ impl Judge<'_> {
             let command = command.trim();
             let is_it = |outer: &&Part| outer.text == command || without_redirects(outer) == command && self.is_before_redirects(outer, part, effect);
             let equal = self.enclosing(part).filter(is_it).last();
-            if command != self.line.trim() && equal?.steered && effect.kind.is_grave() {
-                *near_miss = Some(format!("the whitelist entry `{command}` does not cover this after a `cd` or with the line's own variables; whitelist the whole line"));
+            if command != self.line.trim() && (equal?.steered || self.is_fed(part, effect)) && effect.kind.is_grave() {
+                *near_miss = Some(format!("the whitelist entry `{command}` does not cover this after a `cd`, or with variables or input from the line; whitelist the whole line"));
                 return None;
             }
             Some(Ruling::new(Verdict::Allow, By::Whitelist, format!("the whitelist entry `{command}` ({source})")))
@@ -232,6 +232,15 @@ impl Judge<'_> {
             return None;
         }
         Some(ruling)
+    }
+
+    /// Whether the effect comes from code that the part, or one around it, reads from its input.
+    fn is_fed(&self, part: &Part, effect: &Effect) -> bool {
+        let runs_input = |effect: &Effect| {
+            effect.cause.is_empty() && matches!(effect.kind, Kind::Run | Kind::Opaque)
+        };
+        effect.cause.is_empty() && effect.target == Target::Unnamed
+            || self.enclosing(part).any(|outer| outer.effects.iter().any(runs_input))
     }
 
     /// Whether the effect comes from the words of `outer`, and not from its redirects.

@@ -7,7 +7,11 @@ use crate::effect::{Kind, Span};
 const OPERAND: &str = r"[\w./-]+";
 
 /// Keeps the program, subcommands and flags, and widens only harmless operands.
-pub fn generic_pattern(part: &Part) -> String {
+/// `None` for a part that takes its code from its input, as a pattern would let it run any.
+pub fn generic_pattern(part: &Part) -> Option<String> {
+    if part.effects.iter().any(|effect| effect.kind >= Kind::Run && effect.cause.is_empty()) {
+        return None;
+    }
     let bare = without_redirects(part);
     let text = if part
         .effects
@@ -40,7 +44,7 @@ pub fn generic_pattern(part: &Part) -> String {
         pattern += &if is_widened(word) { OPERAND.to_owned() } else { escape(&text[word.clone()]) };
         done = word.end;
     }
-    pattern + &escape(&text[done..]) + "$"
+    Some(pattern + &escape(&text[done..]) + "$")
 }
 
 fn escape(text: &str) -> String {

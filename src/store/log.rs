@@ -13,6 +13,7 @@ use crate::effect::Kind;
 use crate::os;
 use crate::places::Places;
 use crate::policy::Verdict;
+use crate::syntax::Shell;
 
 /// At this size the log replaces the one before it, so the two never hold much more than twice that.
 pub const LARGEST_FILE: u64 = 8 << 20;
@@ -46,6 +47,9 @@ pub struct Record<'a> {
     /// What the person made of it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edited: Option<Cow<'a, str>>,
+    /// Left out for bash.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shell: Option<Shell>,
     pub effects: Vec<Kind>,
     pub verdict: Verdict,
     pub outcome: Outcome,

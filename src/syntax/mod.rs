@@ -54,6 +54,12 @@ pub fn parse(source: &str) -> Command {
     }
 }
 
+/// Whether parsing `source` is sure to be quick, and to need little stack.
+pub fn is_light(source: &str) -> bool {
+    // Each level of nesting takes at least one of these.
+    source.len() <= 2048 && source.bytes().filter(|byte| b"({`!;&|\n".contains(byte)).count() <= 48
+}
+
 /// Refuses plainly deep nesting before the parser recurses into it.
 fn check_depth(source: &str) -> Result<(), String> {
     let mut depth = 0_usize;
@@ -72,13 +78,33 @@ fn check_depth(source: &str) -> Result<(), String> {
 
 /// Refuses text that may hold more words and operators than the parser can keep.
 fn check_bulk(source: &str) -> Result<(), String> {
-    let marks = source.bytes().filter(|byte| byte.is_ascii_punctuation() || *byte == b'\n').count();
-    let words = source.split(|c: char| c.is_ascii_punctuation() || c.is_ascii_whitespace());
-    let words = words.filter(|word| !word.is_empty());
-    match marks + words.count() > MOST_TOKENS {
+    let is_bulky = |text: &str| text.len() > MOST_TOKENS && most_tokens(text) > MOST_TOKENS;
+    let is_mostly_heredoc = || around_first_heredoc(source).is_some_and(|rest| !is_bulky(&rest));
+    match source.len() > MOST_TOKENS && !is_mostly_heredoc() && is_bulky(source) {
         true => Err("has more words than can be checked".into()),
         false => Ok(()),
     }
+}
+
+fn most_tokens(text: &str) -> usize {
+    let is_mark = |c: char| c.is_ascii_punctuation() || c == '\n';
+    let words = text.split(|c: char| is_mark(c) || c.is_ascii_whitespace());
+    text.matches(is_mark).count() + words.filter(|word| !word.is_empty()).count()
+}
+
+/// `source` without the text of its first here-document, which the parser takes in one piece.
+fn around_first_heredoc(source: &str) -> Option<String> {
+    let (_, after) = source.split_once("<<")?;
+    let (operator, body) = after.split_once('\n')?;
+    let delimiter = operator.split_whitespace().next()?.trim_matches(['\'', '"']);
+    let head = &source[..source.len() - body.len()];
+    // Only within a here-document is a stray parenthesis no error.
+    let is_heredoc =
+        is_light(head) && rable::parse(&format!("{head})\n{delimiter}"), false).is_ok();
+    let end = body
+        .find(&format!("\n{delimiter}"))
+        .filter(|_| is_heredoc && !body.starts_with(delimiter))?;
+    Some([head, &body[end..]].concat())
 }
 
 pub fn too_deep() -> String {

@@ -170,3 +170,24 @@ fn debug_explains_each_decision() {
     fixture.settings(json!({"debug": true}));
     assert_eq!(fixture.run(&["check", "--", "ls"]).expect(0, &["read-only profile"]).stdout, "");
 }
+
+#[test]
+fn git_settings_are_secret_only_when_they_hold_a_credential() {
+    let fixture = Fixture::new();
+    let commands =
+        ["git remote -v", "git config --list", "git config remote.origin.url", "cat .git/config"];
+    fixture.git(&["remote", "add", "origin", "git@example.com:shop.git"]);
+    fixture.git(&["config", "credential.helper", "store"]);
+    assert_eq!(commands.map(|command| fixture.verdict(command)), ["allow"; 4]);
+    fixture.git(&["remote", "set-url", "origin", "https://me:hunter22@example.com/shop.git"]);
+    assert_eq!(commands.map(|command| fixture.verdict(command)), ["ask"; 4]);
+    assert_eq!(fixture.verdict("git remote; git config user.name"), "allow");
+}
+
+#[test]
+fn a_large_heredoc_is_still_read() {
+    let text = "fn main() { let a = [1, 2]; }\n".repeat(30_000);
+    Fixture::new()
+        .run_with_input(&["check", "--stdin"], format!("wc -l <<'EOF'\n{text}EOF\nls"))
+        .expect(0, &[]);
+}

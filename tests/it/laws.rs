@@ -3,6 +3,7 @@
 use bash_confirm::analysis::analyze;
 use bash_confirm::effect::Kind;
 use bash_confirm::places::Places;
+use bash_confirm::syntax::Shell;
 
 use crate::catalog::examples;
 use crate::fixture::Fixture;
@@ -24,7 +25,7 @@ enum Verdict {
 }
 
 fn verdicts(line: &str, places: &Places) -> [Verdict; 4] {
-    let parts = analyze(line, places);
+    let parts = analyze(line, Shell::Bash, places);
     let gravest = parts.iter().flat_map(|part| &part.effects).map(|effect| effect.kind).max();
     ALLOWED_UP_TO.map(|allowed| match gravest {
         Some(Kind::Disaster) => Verdict::Block,

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-const ROWS: [&str; 11] = [
+const ROWS: [&str; 12] = [
     "effect text credentials os",
     "places host",
     "syntax catalog",
@@ -11,9 +11,10 @@ const ROWS: [&str; 11] = [
     "policy",
     "store",
     "config",
-    "preview",
-    "ask",
+    "preview net",
+    "review ask notify confine",
     "gate",
+    "agents",
     "cli",
 ];
 

@@ -2,6 +2,7 @@
 
 use bash_confirm::analysis::{LONGEST_COMMAND, analyze};
 use bash_confirm::effect::Kind;
+use bash_confirm::syntax::Shell;
 
 use crate::fixture::Fixture;
 
@@ -105,7 +106,15 @@ fn build([start, open, middle, close, end]: [&str; 5], size: usize) -> String {
 }
 
 fn kinds(line: &str, fixture: &Fixture) -> Vec<Kind> {
-    let parts = analyze(line, &fixture.places());
+    // The stack that a main thread has; a test's own is a quarter of that.
+    let parts = std::thread::scope(|threads| {
+        let thread = std::thread::Builder::new().stack_size(8 << 20);
+        thread
+            .spawn_scoped(threads, || analyze(line, Shell::Bash, &fixture.places()))
+            .unwrap()
+            .join()
+            .unwrap()
+    });
     let effects = || parts.iter().flat_map(|part| &part.effects);
     assert!(
         effects().all(|effect| effect.summary != "could not be analysed"),

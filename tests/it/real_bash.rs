@@ -14,6 +14,7 @@ use std::time::Duration;
 use bash_confirm::analysis::{Call, analyze};
 use bash_confirm::effect::{Kind, Target};
 use bash_confirm::places::Places;
+use bash_confirm::syntax::Shell;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
@@ -179,7 +180,7 @@ impl Sandbox {
         let (work, home) = (self.top.join("work"), self.top.join("home"));
         let places =
             Places { cwd: work.clone(), root: work, in_project: true, home, ..Places::default() };
-        let parts = analyze(line, &places);
+        let parts = analyze(line, Shell::Bash, &places);
         let effects = || parts.iter().flat_map(|part| &part.effects);
         if effects().any(|effect| matches!(effect.kind, Kind::Opaque | Kind::Disaster)) {
             return Prediction::Opaque;

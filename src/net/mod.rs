@@ -1,0 +1,3 @@
+//! Talking to outside services.
+
+pub mod http;
