@@ -201,8 +201,8 @@ fn main() {
     for (name, text) in [
         ("check, 100 kB heredoc", heredoc(100_000)),
         ("check, 1 MB heredoc", heredoc(1_000_000)),
+        ("check, 10 kB script", script(10_000)),
         ("check, 100 kB script", script(100_000)),
-        ("check, 1 MB script", script(1_000_000)),
     ] {
         bench.add(name, LARGE_ROUNDS, |fixture, _| {
             with_input(check(fixture, &["--stdin"]), fixture, name, || text.clone())

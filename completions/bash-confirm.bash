@@ -16,6 +16,9 @@ _bash__confirm() {
             ",$1")
                 cmd="bash__confirm"
                 ;;
+            bash__confirm,approve)
+                cmd="bash__confirm__subcmd__approve"
+                ;;
             bash__confirm,check)
                 cmd="bash__confirm__subcmd__check"
                 ;;
@@ -43,6 +46,12 @@ _bash__confirm() {
             bash__confirm,suggest)
                 cmd="bash__confirm__subcmd__suggest"
                 ;;
+            bash__confirm,telegram-courier)
+                cmd="bash__confirm__subcmd__telegram__subcmd__courier"
+                ;;
+            bash__confirm,test-notify)
+                cmd="bash__confirm__subcmd__test__subcmd__notify"
+                ;;
             bash__confirm,trust)
                 cmd="bash__confirm__subcmd__trust"
                 ;;
@@ -51,6 +60,9 @@ _bash__confirm() {
                 ;;
             bash__confirm,whitelist)
                 cmd="bash__confirm__subcmd__whitelist"
+                ;;
+            bash__confirm__subcmd__help,approve)
+                cmd="bash__confirm__subcmd__help__subcmd__approve"
                 ;;
             bash__confirm__subcmd__help,check)
                 cmd="bash__confirm__subcmd__help__subcmd__check"
@@ -78,6 +90,12 @@ _bash__confirm() {
                 ;;
             bash__confirm__subcmd__help,suggest)
                 cmd="bash__confirm__subcmd__help__subcmd__suggest"
+                ;;
+            bash__confirm__subcmd__help,telegram-courier)
+                cmd="bash__confirm__subcmd__help__subcmd__telegram__subcmd__courier"
+                ;;
+            bash__confirm__subcmd__help,test-notify)
+                cmd="bash__confirm__subcmd__help__subcmd__test__subcmd__notify"
                 ;;
             bash__confirm__subcmd__help,trust)
                 cmd="bash__confirm__subcmd__help__subcmd__trust"
@@ -173,8 +191,50 @@ _bash__confirm() {
 
     case "${cmd}" in
         bash__confirm)
-            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check explain init profile whitelist trust untrust session log suggest debug help"
+            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__approve)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -341,8 +401,22 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help)
-            opts="check explain init profile whitelist trust untrust session log suggest debug help"
+            opts="check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__help__subcmd__approve)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -467,6 +541,34 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help__subcmd__suggest)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__help__subcmd__telegram__subcmd__courier)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__help__subcmd__test__subcmd__notify)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1024,6 +1126,90 @@ _bash__confirm() {
             ;;
         bash__subcmd__confirm__subcmd__suggest)
             opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --no-prompt --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__telegram__subcmd__courier)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__test__subcmd__notify)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

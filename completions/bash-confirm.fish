@@ -40,6 +40,7 @@ complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -s h -l help -d 
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -s V -l version -d 'Print version'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "check" -d 'Decide whether a command may run, asking a person if need be'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "explain" -d 'Show each part of a command, its effects, and what decides them'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "approve" -d 'Answer, in this terminal, the checks that have none'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "init" -d 'Choose a profile and write a settings file'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "profile" -d 'Show the profile in force, or set it'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "whitelist" -d 'List and change the commands that are always accepted'
@@ -49,6 +50,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "session" 
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "log" -d 'Show past decisions'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "suggest" -d 'Propose the rules that would have saved the most questions'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "debug" -d 'Show the settings in force, where each comes from, and anything wrong'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "test-notify" -d 'Send a Telegram message now, to check the settings'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "telegram-courier"
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
@@ -83,6 +86,19 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l tr
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l stdin -d 'Read the command from standard input'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l argv -d 'The arguments are a program and its arguments, and not shell text'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
@@ -417,15 +433,44 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l conf
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "check" -d 'Decide whether a command may run, asking a person if need be'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "explain" -d 'Show each part of a command, its effects, and what decides them'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "init" -d 'Choose a profile and write a settings file'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "profile" -d 'Show the profile in force, or set it'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "whitelist" -d 'List and change the commands that are always accepted'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "trust" -d 'Accept this project\'s settings and whitelist, and show what has changed in them'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "untrust" -d 'Withdraw trust from this project\'s settings and whitelist'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "session" -d 'Show and change what is allowed for a session'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "log" -d 'Show past decisions'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "suggest" -d 'Propose the rules that would have saved the most questions'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "debug" -d 'Show the settings in force, where each comes from, and anything wrong'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain init profile whitelist trust untrust session log suggest debug help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "check" -d 'Decide whether a command may run, asking a person if need be'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "explain" -d 'Show each part of a command, its effects, and what decides them'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "approve" -d 'Answer, in this terminal, the checks that have none'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "init" -d 'Choose a profile and write a settings file'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "profile" -d 'Show the profile in force, or set it'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "whitelist" -d 'List and change the commands that are always accepted'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "trust" -d 'Accept this project\'s settings and whitelist, and show what has changed in them'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "untrust" -d 'Withdraw trust from this project\'s settings and whitelist'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "session" -d 'Show and change what is allowed for a session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "log" -d 'Show past decisions'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "suggest" -d 'Propose the rules that would have saved the most questions'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "debug" -d 'Show the settings in force, where each comes from, and anything wrong'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "test-notify" -d 'Send a Telegram message now, to check the settings'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "telegram-courier"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -50,6 +50,18 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     (masked + &text[done..]).into()
 }
 
+/// `command` with a `*` for each byte of its credentials. `None` if that could hide more than a token.
+pub fn blanked(command: &str) -> Option<String> {
+    let mut blanked = command.to_owned();
+    for span in find(command) {
+        let is_token = command[span.clone()]
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-.+/=:@%!#^,".contains(c));
+        is_token.then(|| blanked.replace_range(span.clone(), &"*".repeat(span.len())))?;
+    }
+    Some(blanked)
+}
+
 /// Masks text that quotes from a command, where a credential may appear without what marks it as one.
 pub struct Masker<'a>(Vec<&'a str>);
 

@@ -32,6 +32,7 @@ pub mod net;
 pub mod preview;
 
 pub mod ask;
+pub mod notify;
 
 pub mod gate;
 

@@ -78,7 +78,7 @@ pub fn is_in_foreground(terminal: &File) -> bool {
 pub fn terminal_session() -> Option<String> {
     let leader = termios::tcgetsid(open_terminal()?).ok()?.as_raw_nonzero();
     // Process ids come round again, so on Linux the leader's start time goes with it.
-    let started = leader_status(leader.get(), 19);
+    let started = process_status(leader.get(), 19);
     Some(format!(
         "terminal-{leader}{}",
         started.map(|ticks| format!("-{ticks}")).unwrap_or_default()
@@ -123,11 +123,47 @@ impl Drop for RawMode {
 /// What tells this terminal from the user's others, for as long as it is open.
 pub fn terminal_device(terminal: &File) -> Option<String> {
     let leader = termios::tcgetsid(terminal).ok()?.as_raw_nonzero();
-    Some(leader_status(leader.get(), 4).unwrap_or_else(|| leader.to_string()))
+    Some(process_status(leader.get(), 4).unwrap_or_else(|| leader.to_string()))
 }
 
 /// A field of `/proc/PID/stat`, counted from the one after the program's name. Only Linux has it.
-fn leader_status(leader: i32, field: usize) -> Option<String> {
-    let status = std::fs::read_to_string(format!("/proc/{leader}/stat")).ok()?;
+fn process_status(process: i32, field: usize) -> Option<String> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
     Some(status.rsplit(')').next()?.split_whitespace().nth(field)?.to_owned())
+}
+
+pub fn make_private(folder: &Path) -> io::Result<()> {
+    std::fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))
+}
+
+pub fn random_bytes() -> io::Result<[u8; 32]> {
+    let mut bytes = [0; 32];
+    File::open("/dev/urandom")?.read_exact(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Calls `open` with a path for a socket in `folder`. Such a path may only be about 100 bytes long,
+/// so on Linux it goes through the folder's descriptor.
+pub fn at_socket<T>(
+    folder: &Path,
+    name: &str,
+    open: impl FnOnce(&Path) -> io::Result<T>,
+) -> io::Result<T> {
+    let (path, handle) = (folder.join(name), File::open(folder)?);
+    match cfg!(target_os = "linux") && path.as_os_str().len() > 100 {
+        true => open(
+            format!("/proc/self/fd/{}/{name}", std::os::fd::AsRawFd::as_raw_fd(&handle)).as_ref(),
+        ),
+        false => open(&path),
+    }
+}
+
+/// The names of this process's parent, of its parent, and so on. Only Linux tells.
+pub fn ancestor_names() -> impl Iterator<Item = String> {
+    let parent_of =
+        |process: &i32| process_status(*process, 1)?.parse().ok().filter(|&parent| parent > 1);
+    let ancestors = std::iter::successors(parent_of(&(std::process::id() as i32)), parent_of);
+    ancestors
+        .filter_map(|process| std::fs::read_to_string(format!("/proc/{process}/comm")).ok())
+        .map(|name| name.trim().to_owned())
 }

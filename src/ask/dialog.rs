@@ -1,5 +1,8 @@
 //! The dialog: from keys to a choice.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use terminput::KeyCode;
 
 use super::editor::Edited;
@@ -15,8 +18,17 @@ use crate::text::{excerpt, visible};
 type Step = Result<Option<Choice>, Silence>;
 
 impl Terminal {
-    pub fn ask(&mut self, question: &Question) -> Result<Choice, Silence> {
+    /// Asks, unless `withdrawn` is set first.
+    pub fn ask_until(
+        &mut self,
+        question: &Question,
+        withdrawn: Arc<AtomicBool>,
+    ) -> Result<Choice, Silence> {
+        // Starting afresh drops the keys that were meant for something else.
+        self.release();
+        self.withdrawn = withdrawn;
         let choice = self.ring().and_then(|()| self.converse(question));
+        self.withdrawn = Arc::default();
         self.release();
         choice
     }

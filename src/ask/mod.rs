@@ -1,11 +1,15 @@
-//! Asking a person, on the controlling terminal and never on the standard streams.
+//! Asking a person, on the controlling terminal or another one, and never on the standard streams.
 
+mod desk;
 mod dialog;
 mod editor;
 mod layout;
+mod missed;
 mod question;
 mod screen;
 mod terminal;
 
-pub use question::{Choice, Concern, Question};
+pub use desk::{Desk, Line};
+pub use missed::Missed;
+pub use question::{Choice, Concern, Person, Question};
 pub use terminal::{Silence, Terminal};

@@ -1,8 +1,12 @@
 //! What a person is asked, and what they can answer.
 
+use serde::{Deserialize, Serialize};
+
+use super::terminal::Silence;
 use crate::effect::{Kind, Span};
 
 /// One thing that the command does and that needs the person.
+#[derive(Serialize, Deserialize)]
 pub struct Concern {
     pub kind: Kind,
     pub summary: String,
@@ -12,16 +16,17 @@ pub struct Concern {
     pub details: Vec<String>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Question {
     pub command: String,
-    /// The working directory, with its branch.
+    /// The working directory with its branch, and for another terminal, who asks.
     pub place: String,
     pub concerns: Vec<Concern>,
     /// Whether an exact entry would spare this question next time.
     pub can_whitelist: bool,
     /// The proposed patterns, each with the text that it must match; none if they would not help.
     pub patterns: Vec<(String, String)>,
+    pub can_edit: bool,
     pub can_approve_for_session: bool,
     /// The programs that can be allowed for the session; none if that would not help.
     pub programs: Vec<String>,
@@ -30,7 +35,7 @@ pub struct Question {
     pub hint: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Choice {
     Allow,
     Exact,
@@ -43,6 +48,10 @@ pub enum Choice {
     Trust,
 }
 
+pub trait Person {
+    fn ask(&mut self, question: &Question) -> Result<Choice, Silence>;
+}
+
 /// The fixed numbers of the choices, from 1.
 pub const CHOICES: usize = 8;
 pub const ALLOW: usize = 1;
@@ -53,6 +62,7 @@ impl Question {
         match number {
             2 => self.can_whitelist,
             3 => !self.patterns.is_empty(),
+            4 => self.can_edit,
             6 => self.can_approve_for_session,
             7 => !self.programs.is_empty(),
             _ => (1..=CHOICES).contains(&number),

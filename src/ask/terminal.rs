@@ -19,6 +19,8 @@ pub enum Silence {
     TimedOut,
     /// A hang-up, a signal or an error.
     Lost,
+    /// It was answered elsewhere, or whoever asked has gone.
+    Withdrawn,
 }
 
 impl From<io::Error> for Silence {
@@ -41,6 +43,7 @@ pub struct Terminal {
     /// Held while this process is the one that asks on this terminal.
     turn: Option<File>,
     signalled: Arc<AtomicBool>,
+    pub(super) withdrawn: Arc<AtomicBool>,
     pub deadline: Option<Instant>,
     pub colour: bool,
     /// The widths of the rows on the screen; the cursor is on the last.
@@ -62,6 +65,7 @@ impl Terminal {
             raw: None,
             turn: None,
             signalled,
+            withdrawn: Arc::default(),
             deadline: None,
             colour,
             drawn: Vec::new(),
@@ -91,6 +95,7 @@ impl Terminal {
             _ if self.signalled.load(Ordering::Relaxed) || !os::is_in_foreground(&self.file) => {
                 Err(Silence::Lost)
             }
+            _ if self.withdrawn.load(Ordering::Relaxed) => Err(Silence::Withdrawn),
             Some(deadline) if Instant::now() >= deadline => Err(Silence::TimedOut),
             _ => Ok(()),
         }
@@ -168,6 +173,30 @@ impl Terminal {
                 _ if self.size() != size => return Ok(Key::Resize),
                 _ => bytes.clear(),
             }
+        }
+    }
+
+    /// Writes a line that stays.
+    pub fn print(&mut self, line: &str) -> Result<(), Silence> {
+        self.release();
+        Ok(writeln!(self.file, "{}", Row::of(line, Style::Plain).render(false))?)
+    }
+
+    /// Shows `status` for a moment. False if the person wants to leave.
+    pub fn idle(&mut self, status: &str) -> Result<bool, Silence> {
+        if self.raw.is_none() {
+            self.draw(
+                &[Row::of(status, Style::Dim).clipped(self.size().0.saturating_sub(1))],
+                None,
+            )?;
+        }
+        self.deadline = Some(Instant::now() + Duration::from_millis(50));
+        let key = self.key();
+        self.deadline = None;
+        match key {
+            Ok(Key::Control('c' | 'd') | Key::Plain(KeyCode::Char('q'))) => Ok(false),
+            Ok(_) | Err(Silence::TimedOut) => Ok(true),
+            Err(silence) => Err(silence),
         }
     }
 

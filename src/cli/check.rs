@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Exit, explain, warn};
 use crate::credentials::Masker;
 use crate::effect::Kind;
-use crate::gate::{Answer, Context, Gate};
+use crate::gate::{Answer, Context, Gate, Reach};
 use crate::policy::Verdict;
 use crate::store::log::Outcome;
 use crate::syntax::Shell;
@@ -83,7 +83,7 @@ fn read_input() -> Result<String> {
 pub fn run(Args { print, json, no_prompt, command }: Args, context: &Context) -> Result<Exit> {
     let readings = command.readings(context.shell)?;
     let gate = Gate::open(context)?;
-    let answer = gate.check(&readings, !no_prompt)?;
+    let answer = gate.check(&readings, &Reach::everywhere(!no_prompt))?;
     if gate.settings.explains_decisions() {
         warn(&format!(
             "{}\n{}",

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::config::KEYS;
 use crate::gate::{Context, Gate};
+use crate::notify;
 use crate::places::PROJECT_SETTINGS;
 use crate::policy::{Listed, Pattern};
 use crate::store::log::Log;
@@ -53,6 +54,12 @@ pub fn run(context: &Context) -> Result<String> {
             .then(|| log.open().err())
             .flatten()
             .map(|error| format!("the log cannot be written: {error}")),
+    );
+
+    problems.extend(gate.telegram().problem());
+    problems.extend(
+        notify::last_failure(places)
+            .map(|failure| format!("the last delivery failed at {failure}")),
     );
 
     for key in KEYS {

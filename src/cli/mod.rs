@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand, and one place where results become exit codes.
 
+mod approve;
 mod check;
 mod context;
 mod debug;
@@ -9,6 +10,7 @@ mod log;
 mod profile;
 mod session;
 mod suggest;
+mod test_notify;
 mod trust;
 mod whitelist;
 
@@ -19,6 +21,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::credentials::mask;
+use crate::notify;
 use crate::text::visible;
 
 const EXIT_CODES: &str = "\
@@ -47,6 +50,8 @@ enum Command {
     Check(check::Args),
     /// Show each part of a command, its effects, and what decides them
     Explain(check::CommandArgs),
+    /// Answer, in this terminal, the checks that have none
+    Approve,
     /// Choose a profile and write a settings file
     Init(profile::Where),
     /// Show the profile in force, or set it
@@ -65,6 +70,10 @@ enum Command {
     Suggest(suggest::Args),
     /// Show the settings in force, where each comes from, and anything wrong
     Debug,
+    /// Send a Telegram message now, to check the settings
+    TestNotify,
+    #[command(name = notify::SUBCOMMAND, hide = true)]
+    Courier,
 }
 
 #[derive(Clone, Copy)]
@@ -108,6 +117,9 @@ fn run(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Session(args) => session::run(args, context),
         Command::Log(args) => log::run(&args, context),
         Command::Suggest(args) => suggest::run(&args, context),
+        Command::Approve => approve::run(context),
+        Command::TestNotify => test_notify::run(context),
+        Command::Courier => notify::deliver().map(|()| String::new()),
         Command::Debug => debug::run(context),
     }?;
     // A reader such as `head` may leave early.

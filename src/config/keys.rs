@@ -18,6 +18,8 @@ pub enum Type {
     Token,
     /// Text or a whole number.
     Id,
+    /// A list of whole numbers, which may be in quotes.
+    Ids,
     OneOf(&'static str),
     /// A later list replaces an earlier one.
     AllowingPatterns,
@@ -53,18 +55,21 @@ pub static KEYS: &[Key] = &[
     key("bashConfirm.autoAccept.timeoutMs", Type::Milliseconds, ""),
     key("bashConfirm.autoAccept.strictness", Type::OneOf("strict permissive"), ""),
     key("bashConfirm.autoAccept.neverAllowPatterns", Type::RestrictingPatterns, ""),
-    key("bashConfirm.notifications.enabled", Type::Flag, ""),
-    key("bashConfirm.notifications.onShown", Type::Flag, ""),
-    key("bashConfirm.notifications.onBlocked", Type::Flag, ""),
-    key("bashConfirm.notifications.onModified", Type::Flag, ""),
-    key("bashConfirm.notifications.onAllowed", Type::Flag, ""),
+    key("bashConfirm.notifications.enabled", Type::Flag, "false"),
+    key("bashConfirm.notifications.onShown", Type::Flag, "false"),
+    key("bashConfirm.notifications.onBlocked", Type::Flag, "true"),
+    key("bashConfirm.notifications.onModified", Type::Flag, "true"),
+    key("bashConfirm.notifications.onAllowed", Type::Flag, "false"),
     key("bashConfirm.notifications.telegram.enabled", Type::Flag, ""),
     key("bashConfirm.notifications.telegram.token", Type::Token, "")
         .or_from("TELEGRAM_BOT_TOKEN PI_TELEGRAM_TOKEN"),
     key("bashConfirm.notifications.telegram.chatId", Type::Id, "")
         .or_from("TELEGRAM_CHAT_ID PI_TELEGRAM_CHAT_ID"),
-    key("bashConfirm.notifications.telegram.timeoutMs", Type::Milliseconds, ""),
-    key("bashConfirm.notifications.telegram.forceIpv4", Type::Flag, ""),
+    key("bashConfirm.notifications.telegram.timeoutMs", Type::Milliseconds, "5000"),
+    key("bashConfirm.notifications.telegram.forceIpv4", Type::Flag, "true"),
+    key("bashConfirm.notifications.telegram.apiUrl", Type::Text, r#""https://api.telegram.org""#),
+    key("bashConfirm.notifications.telegram.approvals", Type::Flag, "false"),
+    key("bashConfirm.notifications.telegram.userIds", Type::Ids, ""),
     key("rmGuard.backend", Type::OneOf("classifier decisions"), ""),
     key("rmGuard.classifier", Type::Text, ""),
     key("rmGuard.url", Type::Text, ""),
@@ -107,9 +112,7 @@ impl Key {
 
     /// Whether it is read only so that a file shared with pi's extensions loads.
     pub fn is_unused(&self) -> bool {
-        ["bashConfirm.autoAccept.", "bashConfirm.notifications.", "rmGuard."]
-            .iter()
-            .any(|group| self.name.starts_with(group))
+        ["bashConfirm.autoAccept.", "rmGuard."].iter().any(|group| self.name.starts_with(group))
     }
 
     /// `value` as it may be shown.
@@ -132,6 +135,12 @@ impl Key {
                 "a number from 0 to 1",
             ),
             Type::Id => (value.is_string() || value.is_i64(), "text or a whole number"),
+            Type::Ids => {
+                let is_id = |id: &Value| {
+                    id.is_i64() || id.as_str().is_some_and(|id| id.parse::<i64>().is_ok())
+                };
+                (value.as_array().is_some_and(|ids| ids.iter().all(is_id)), "a list of numeric ids")
+            }
             Type::OneOf(choices) => return one_of(choices.split(' '), value),
             _ => (value.is_string(), "text in quotes"),
         };

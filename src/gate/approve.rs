@@ -69,7 +69,7 @@ impl Gate {
         Ok(approvals)
     }
 
-    fn command_key(&self, line: &str) -> String {
+    pub(super) fn command_key(&self, line: &str) -> String {
         digest(format!("{:?}\0{:?}\0{line}", self.context.shell, self.places.cwd))
     }
 

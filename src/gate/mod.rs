@@ -1,10 +1,13 @@
 //! The one pipeline that every entry point uses: settings, effects, verdict, person, log.
 
+mod announce;
 mod answer;
 mod approve;
 mod judgement;
+mod panel;
 mod person;
 mod project;
+mod question;
 mod suggest;
 
 use std::cell::OnceCell;
@@ -14,6 +17,7 @@ use anyhow::Result;
 
 pub use answer::Answer;
 pub use judgement::{Finding, Judgement};
+pub use panel::Reach;
 pub use project::Changes;
 pub use suggest::Suggestion;
 
@@ -98,14 +102,15 @@ impl Gate {
     }
 
     /// Decides on a command and logs it. `readings` are the ways that the caller may go on to run it.
-    pub fn check(&self, readings: &[String], may_prompt: bool) -> Result<Answer> {
+    pub fn check(&self, readings: &[String], reach: &Reach) -> Result<Answer> {
         let judged: Vec<_> = readings.iter().map(|line| self.judge(line)).collect::<Result<_>>()?;
         let answer = match judged.iter().map(|judgement| judgement.decision.verdict).max() {
-            Some(Verdict::Ask) => self.ask(judged, may_prompt)?,
+            Some(Verdict::Ask) => self.ask(judged, reach)?,
             _ => Answer::by_policy(Judgement::strictest(judged)),
         };
         self.note_script_effects(&answer.judgement);
         self.log(&answer);
+        self.announce(&answer, reach);
         Ok(answer)
     }
 

@@ -4,55 +4,97 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::answer::DEVELOPER_HINT;
+use super::panel::{Panel, Reach};
 use super::{Answer, Gate, Judgement};
-use crate::ask::{Choice, Concern, Question, Silence, Terminal};
-use crate::host::Repository;
-use crate::policy::{
-    Approvals, Listed, Sourced, Verdict, decide, generic_pattern, without_redirects,
-};
+use crate::ask::{Choice, Missed, Person, Question, Silence};
+use crate::os;
+use crate::policy::{Listed, Verdict};
+use crate::store::digest;
 use crate::store::log::Outcome;
 use crate::store::session::Fingerprint;
 use crate::store::whitelist::Whitelist;
 
-/// More patterns or programs than this are not offered in one choice.
-const MOST_OFFERED: usize = 8;
+const NO_TERMINAL: &str = "no-terminal";
+
+/// Someone to ask, and the name that the agent goes by there.
+struct Audience<'a> {
+    person: &'a mut dyn Person,
+    agent: Option<String>,
+}
+
+/// An answer that was given in `approve` before the command was tried again.
+struct Earlier(Option<Choice>);
+
+impl Person for Earlier {
+    fn ask(&mut self, _: &Question) -> Result<Choice, Silence> {
+        self.0.take().ok_or(Silence::Lost)
+    }
+}
 
 impl Gate {
-    pub(super) fn ask(&self, judged: Vec<Judgement>, may_prompt: bool) -> Result<Answer> {
-        let Some(mut terminal) = may_prompt.then(Terminal::open).flatten() else {
-            let (by, why) = if may_prompt {
-                ("no-terminal", "there is no terminal to ask on")
-            } else {
-                ("no-prompt", "prompts are off")
-            };
-            return Ok(Answer::new(
-                Judgement::strictest(judged),
-                Outcome::Blocked,
-                by,
-                format!("Not run: it needs a person's approval, and {why}."),
-            ));
-        };
-        let started = Instant::now();
-        terminal.deadline =
-            self.settings.prompt_timeout().and_then(|timeout| started.checked_add(timeout));
-        let answer = match terminal.take_turn(&self.places.state_folder.join("turns")) {
+    pub(super) fn ask(&self, judged: Vec<Judgement>, reach: &Reach) -> Result<Answer> {
+        if !reach.terminal && !reach.remote {
+            return Ok(not_run(Judgement::strictest(judged), "no-prompt", "prompts are off"));
+        }
+        let missed = reach.remote.then(|| Missed::new(&self.places, &self.retry_key(&judged)));
+        if let Some(choice) = missed.as_ref().and_then(Missed::take_answer) {
+            return self.ask_person(judged, &mut Earlier(Some(choice)));
+        }
+        let (mut panel, started) = (Panel::gather(self, reach), Instant::now());
+        let agent = panel.terminal.is_none().then(|| reach.agent.clone().or_else(caller)).flatten();
+        let turn = panel.terminal.as_mut().map_or(Ok(false), |terminal| {
+            terminal.take_turn(&self.places.state_folder.join("turns"))
+        });
+        let (nobody, has_terminal) = (panel.is_empty(), panel.terminal.is_some());
+        let audience = &mut Audience { person: &mut panel, agent: agent.clone() };
+        let mut answer = match turn {
+            _ if nobody => {
+                not_run(Judgement::strictest(judged), NO_TERMINAL, "there is no terminal to ask on")
+            }
             Err(silence) => unanswered(Judgement::strictest(judged), silence),
-            Ok(false) => self.converse(&mut terminal, judged)?,
+            Ok(false) => self.converse(audience, judged)?,
             // The answer to an earlier question may have settled this one.
-            Ok(true) => self.judge_again(&mut terminal, &judged)?,
+            Ok(true) => self.judge_again(audience, &judged)?,
         };
-        Ok(Answer { verdict: Verdict::Ask, waited: Some(started.elapsed()), ..answer })
+        if let Some(missed) = missed
+            .filter(|_| answer.by == NO_TERMINAL && !has_terminal && answer.original.is_none())
+        {
+            missed.leave(self.question(&answer.judgement, agent.as_deref())?);
+            answer.headline +=
+                " A person can run `bash-confirm approve` in another terminal; then retry.";
+        }
+        if let Some(trouble) = panel.trouble.take().filter(|_| answer.outcome == Outcome::Blocked) {
+            answer.headline += &format!(" The phone was not asked: {trouble}.");
+        }
+        Ok(Answer { verdict: Verdict::Ask, waited: (!nobody).then(|| started.elapsed()), ..answer })
     }
 
-    fn judge_again(&self, terminal: &mut Terminal, judged: &[Judgement]) -> Result<Answer> {
+    /// Puts the question to someone whom the caller supplies.
+    pub fn ask_person(&self, judged: Vec<Judgement>, person: &mut dyn Person) -> Result<Answer> {
+        Ok(Answer {
+            verdict: Verdict::Ask,
+            ..self.converse(&mut Audience { person, agent: None }, judged)?
+        })
+    }
+
+    /// What makes a later check the same one: the text, the place, the effects and the scripts.
+    fn retry_key(&self, judged: &[Judgement]) -> String {
+        let facts = judged.iter().map(|judgement| {
+            let effects: Vec<_> =
+                judgement.ruled().map(|(_, effect, _)| (effect.kind, &effect.target)).collect();
+            format!("{}{effects:?}{:?}", self.command_key(&judgement.line), fingerprints(judgement))
+        });
+        digest(facts.collect::<String>())
+    }
+
+    fn judge_again(&self, audience: &mut Audience, judged: &[Judgement]) -> Result<Answer> {
         let gate = Gate::open(&self.context)?;
         let judged =
             judged.iter().map(|judgement| gate.judge(&judgement.line)).collect::<Result<_>>()?;
-        gate.converse(terminal, judged)
+        gate.converse(audience, judged)
     }
 
-    fn converse(&self, terminal: &mut Terminal, mut judged: Vec<Judgement>) -> Result<Answer> {
+    fn converse(&self, audience: &mut Audience, mut judged: Vec<Judgement>) -> Result<Answer> {
         judged.sort_by_key(|judgement| std::cmp::Reverse(judgement.gravity()));
         let judgement = judged.remove(0);
         if judgement.decision.verdict != Verdict::Ask {
@@ -70,14 +112,9 @@ impl Gate {
                 .all(|finding| is_shown(finding.effect.kind, &finding.effect.summary))
         });
         let readings: Vec<_> = [&judgement].into_iter().chain(&alike).collect();
-        let scripts: Vec<_> = judgement
-            .parts
-            .iter()
-            .flat_map(|part| &part.scripts)
-            .map(|script| Fingerprint::of(script))
-            .collect();
+        let scripts = fingerprints(&judgement);
 
-        match terminal.ask(&self.question(&judgement)?) {
+        match audience.person.ask(&self.question(&judgement, audience.agent.as_deref())?) {
             Err(silence) => return Ok(unanswered(judgement, silence)),
             Ok(Choice::Block) => {
                 return Ok(Answer::new(
@@ -88,11 +125,11 @@ impl Gate {
                 ));
             }
             Ok(Choice::Stop(words)) => return Ok(stopped(judgement, words)),
-            Ok(Choice::Edit(line)) => return self.after_edit(terminal, judgement.line, &line),
+            Ok(Choice::Edit(line)) => return self.after_edit(audience, judgement.line, &line),
             Ok(Choice::Trust) => {
                 judgement.untrusted.iter().try_for_each(|changes| self.trust(changes))?;
                 let all: Vec<_> = [judgement].into_iter().chain(alike).chain(different).collect();
-                return self.judge_again(terminal, &all);
+                return self.judge_again(audience, &all);
             }
             Ok(Choice::Allow) => {}
             Ok(Choice::Exact) => self.whitelist(
@@ -117,7 +154,7 @@ impl Gate {
                 "person",
                 "The person allowed this command.",
             )),
-            false => self.converse(terminal, different),
+            false => self.converse(audience, different),
         }
     }
 
@@ -126,113 +163,47 @@ impl Gate {
         self.accept_scripts(judgement.parts.iter(), true)
     }
 
-    fn after_edit(&self, terminal: &mut Terminal, original: String, line: &str) -> Result<Answer> {
-        let mut answer = self.converse(terminal, vec![self.judge(line)?])?;
+    fn after_edit(&self, audience: &mut Audience, original: String, line: &str) -> Result<Answer> {
+        let mut answer = self.converse(audience, vec![self.judge(line)?])?;
         if answer.outcome != Outcome::Blocked {
             (answer.outcome, answer.by) = (Outcome::Edited, "person");
             answer.headline = "The person edited the command; run the new one instead.".into();
         }
         Ok(Answer { original: Some(original), ..answer })
     }
+}
 
-    fn question(&self, judgement: &Judgement) -> Result<Question> {
-        let would_allow = |add: &dyn Fn(&mut Approvals)| -> Result<bool> {
-            let mut approvals = self.approvals(&judgement.line)?;
-            approvals.script_effects.clear();
-            add(&mut approvals);
-            Ok(decide(&judgement.line, &judgement.parts, &self.settings.policy, &approvals).verdict
-                == Verdict::Allow)
-        };
-        let mut patterns = Vec::new();
-        for part in judgement.asking_parts().take(MOST_OFFERED) {
-            let Some(pattern) = generic_pattern(part) else { continue };
-            let text = if crate::policy::Pattern::new(&pattern).occurs_in(&part.text) == Ok(true) {
-                &part.text
-            } else {
-                without_redirects(part)
-            };
-            if patterns.iter().all(|(known, _)| *known != pattern) {
-                patterns.push((pattern, text.to_owned()));
-            }
-        }
-        let as_entry = |(pattern, _): &(String, String)| Sourced {
-            value: Listed::Pattern(pattern.clone()).into(),
-            source: "".into(),
-        };
-        let patterns_help =
-            would_allow(&|approvals| approvals.entries.extend(patterns.iter().map(as_entry)))?;
-        let programs = self.program_approvals(judgement);
-        let programs_help = self.session().is_some()
-            && would_allow(&|approvals| {
-                approvals.programs.extend(programs.iter().take(MOST_OFFERED).cloned())
-            })?;
-        let mut names: Vec<_> =
-            programs.into_iter().filter(|_| programs_help).map(|program| program.name).collect();
-        names.sort_unstable();
-        names.dedup();
-        let branch =
-            Repository::around(&self.places.cwd).and_then(|repository| repository.branch());
-        Ok(Question {
-            command: judgement.line.clone(),
-            place: self.places.show_from_home(&self.places.cwd)
-                + &branch.map(|branch| format!(" ({branch})")).unwrap_or_default(),
-            concerns: self.concerns(judgement),
-            can_whitelist: !judgement.always_asks(),
-            patterns: if patterns_help { patterns } else { Vec::new() },
-            can_approve_for_session: !judgement.always_asks() && self.session().is_some(),
-            programs: names,
-            untrusted: judgement
-                .untrusted
-                .as_ref()
-                .map(|changes| changes.added.clone())
-                .unwrap_or_default(),
-            hint: judgement.is_routine().then(|| DEVELOPER_HINT.to_owned()),
-        })
-    }
+fn fingerprints(judgement: &Judgement) -> Vec<Fingerprint> {
+    judgement
+        .parts
+        .iter()
+        .flat_map(|part| &part.scripts)
+        .map(|script| Fingerprint::of(script))
+        .collect()
+}
 
-    fn concerns(&self, judgement: &Judgement) -> Vec<Concern> {
-        let stakes = self.stakes(judgement);
-        let mut concerns: Vec<Concern> = Vec::new();
-        for finding in judgement.deciding() {
-            let (effect, ruling) = (finding.effect, finding.ruling);
+/// The nearest program above this one that is not a shell.
+fn caller() -> Option<String> {
+    os::ancestor_names().take(8).find(|name| {
+        !name.ends_with("sh") && !matches!(name.as_str(), "env" | "timeout" | "setsid")
+    })
+}
 
-            let stake = finding.stake(stakes).map(str::to_owned).or(effect.origin.clone());
-            let asked_by =
-                ruling.needs_person().then(|| format!("asked every time, by {}", ruling.ground));
-            let details =
-                [stake, asked_by, ruling.near_miss.clone()].into_iter().flatten().collect();
-            let summary = finding.summary();
-            match concerns.iter_mut().rev().take(32).find(|known| {
-                known.kind == effect.kind && known.summary == summary && known.details == details
-            }) {
-                Some(known) => known.spans.push(finding.span),
-                None => concerns.push(Concern {
-                    kind: effect.kind,
-                    summary,
-                    spans: vec![finding.span],
-                    details,
-                }),
-            }
-        }
-        concerns.sort_by_key(|concern| std::cmp::Reverse(concern.kind));
-        concerns
-    }
+fn not_run(judgement: Judgement, by: &'static str, why: &str) -> Answer {
+    Answer::new(
+        judgement,
+        Outcome::Blocked,
+        by,
+        format!("Not run: it needs a person's approval, and {why}."),
+    )
 }
 
 fn unanswered(judgement: Judgement, silence: Silence) -> Answer {
     match silence {
-        Silence::TimedOut => Answer::new(
-            judgement,
-            Outcome::Blocked,
-            "timeout",
-            "Not run: it needs a person's approval, and nobody answered in time.",
-        ),
-        Silence::Lost => Answer::new(
-            judgement,
-            Outcome::Blocked,
-            "no-terminal",
-            "Not run: it needs a person's approval, and the dialog was cut off.",
-        ),
+        Silence::TimedOut => not_run(judgement, "timeout", "nobody answered in time"),
+        Silence::Lost | Silence::Withdrawn => {
+            not_run(judgement, NO_TERMINAL, "the dialog was cut off")
+        }
     }
 }
 

@@ -1,3 +1,4 @@
 //! Talking to outside services.
 
 pub mod http;
+pub mod telegram;

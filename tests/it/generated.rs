@@ -19,7 +19,8 @@ fn man_page() -> std::io::Result<Vec<u8>> {
     man.render_synopsis_section(&mut page)?;
     man.render_options_section(&mut page)?;
     writeln!(page, ".SH COMMANDS")?;
-    let mut pending: Vec<_> = program.get_subcommands().collect();
+    let mut pending: Vec<_> =
+        program.get_subcommands().filter(|command| !command.is_hide_set()).collect();
     while !pending.is_empty() {
         let command = pending.remove(0);
         pending.splice(0..0, command.get_subcommands().filter(|inner| inner.get_name() != "help"));

@@ -1,6 +1,8 @@
+mod bot_api;
 mod fixture;
 mod pty;
 
+mod approve;
 mod cases;
 mod catalog;
 mod check;
@@ -18,4 +20,5 @@ mod sessions;
 mod settings;
 #[cfg(target_os = "linux")]
 mod strace;
+mod telegram;
 mod whitelist;

@@ -1,0 +1,21 @@
+//! `test-notify`: sends one message now, and names the cause if that fails.
+
+use anyhow::{Error, Result};
+
+use crate::gate::{Context, Gate, Reach};
+
+pub fn run(context: &Context) -> Result<String> {
+    let gate = Gate::open(context)?;
+    let telegram = gate.telegram();
+    telegram.test(&gate.message("🔔 Test Notification", &Reach::default())).map_err(Error::msg)?;
+    let off = telegram
+        .switches_off()
+        .into_iter()
+        .map(|name| format!("Notifications stay off until notifications.{name} is true."));
+    Ok(["Sent a test message.".to_owned()]
+        .into_iter()
+        .chain(off)
+        .chain(telegram.problem())
+        .map(|line| line + "\n")
+        .collect())
+}

@@ -1,0 +1,181 @@
+//! Who is asked: this terminal, else `approve`, and the phone as well. The first answer wins.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use super::Gate;
+use crate::ask::{Choice, Line, Person, Question, Silence, Terminal};
+use crate::notify::{Button, Call, Event, Message};
+
+/// Where a check may ask.
+#[derive(Clone, Default)]
+pub struct Reach {
+    /// On the controlling terminal.
+    pub terminal: bool,
+    /// Through `approve` and Telegram.
+    pub remote: bool,
+    /// The agent that wants to run the command.
+    pub agent: Option<String>,
+    /// When the caller stops waiting, if that may be before `promptTimeoutMs`.
+    pub deadline: Option<Instant>,
+}
+
+impl Reach {
+    pub fn everywhere(may_prompt: bool) -> Reach {
+        Reach { terminal: may_prompt, remote: may_prompt, ..Reach::default() }
+    }
+}
+
+pub struct Panel<'a> {
+    gate: &'a Gate,
+    reach: &'a Reach,
+    pub terminal: Option<Terminal>,
+    line: Option<Line>,
+    deadline: Option<Instant>,
+    /// Why Telegram could not be asked.
+    pub trouble: Option<String>,
+}
+
+/// An answer from elsewhere, or why that place will give none.
+type Reply = Result<Choice, Option<String>>;
+
+impl<'a> Panel<'a> {
+    pub fn gather(gate: &'a Gate, reach: &'a Reach) -> Panel<'a> {
+        let own_deadline =
+            gate.settings.prompt_timeout().and_then(|timeout| Instant::now().checked_add(timeout));
+        let deadline = own_deadline.into_iter().chain(reach.deadline).min();
+        let mut terminal = reach.terminal.then(Terminal::open).flatten();
+        terminal.iter_mut().for_each(|terminal| terminal.deadline = deadline);
+        let line = (reach.remote && terminal.is_none()).then(|| Line::open(&gate.places)).flatten();
+        Panel { gate, reach, terminal, line, deadline, trouble: None }
+    }
+
+    fn has_phone(&self) -> bool {
+        self.reach.remote && self.gate.telegram().takes_approvals()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.terminal.is_none() && self.line.is_none() && !self.has_phone()
+    }
+
+    fn call(
+        &mut self,
+        question: &Question,
+        replies: Sender<Reply>,
+        withdrawn: Arc<AtomicBool>,
+    ) -> Option<Call> {
+        let is_whole = Message::shows_whole(&question.command);
+        let warning = (!is_whole).then_some(
+            "This command cannot be shown whole, so it cannot be allowed from here.".to_owned(),
+        );
+        let concerns = question.concerns.iter().map(|concern| {
+            [format!("• {}: {}", concern.kind, concern.summary)]
+                .iter()
+                .chain(&concern.details)
+                .cloned()
+                .collect::<Vec<_>>()
+                .join("\n")
+        });
+        let effects = warning.into_iter().chain(concerns).collect::<Vec<_>>().join("\n");
+        let message = self
+            .gate
+            .message(SHOWN, self.reach)
+            .command("Command", &question.command)
+            .about("Effects", &effects, &question.command);
+        let offered = [
+            (Button::Once, is_whole),
+            (Button::Session, is_whole && question.can_approve_for_session),
+            (Button::Block, true),
+        ];
+        let buttons = offered
+            .into_iter()
+            .filter(|&(_, is_offered)| is_offered)
+            .map(|(button, _)| button)
+            .collect();
+        let answered = move |pressed: Result<Button, String>| {
+            let reply = pressed.map_err(Some).map(|button| match button {
+                Button::Once => Choice::Allow,
+                Button::Session => Choice::SessionCommand,
+                Button::Block => Choice::Block,
+            });
+            let is_answer = reply.is_ok();
+            let _ = replies.send(reply);
+            withdrawn.store(is_answer, Ordering::Relaxed);
+        };
+        self.gate
+            .telegram()
+            .ask(&message, buttons, answered)
+            .inspect_err(|trouble| self.trouble = Some(trouble.clone()))
+            .ok()
+    }
+
+    fn wait(&mut self, replies: &mpsc::Receiver<Reply>) -> Result<Choice, Silence> {
+        loop {
+            let left = self.deadline.map_or(Duration::MAX, |deadline| {
+                deadline.saturating_duration_since(Instant::now())
+            });
+            match replies.recv_timeout(left) {
+                Ok(Ok(choice)) => return Ok(choice),
+                Ok(Err(trouble)) => self.trouble = trouble.or(self.trouble.take()),
+                Err(RecvTimeoutError::Timeout) => return Err(Silence::TimedOut),
+                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Lost),
+            }
+        }
+    }
+}
+
+const SHOWN: &str = "⏳ Command Confirmation Requested";
+
+impl Person for Panel<'_> {
+    fn ask(&mut self, question: &Question) -> Result<Choice, Silence> {
+        let (sender, replies) = mpsc::channel();
+        let withdrawn = Arc::new(AtomicBool::new(false));
+        let call = self
+            .has_phone()
+            .then(|| self.call(question, sender.clone(), withdrawn.clone()))
+            .flatten();
+        if call.is_none() && self.gate.telegram().notifies(Event::Shown) {
+            self.gate.telegram().notify(
+                &self.gate.message(SHOWN, self.reach).command("Command", &question.command),
+            );
+        }
+        // After an edit there is a second question, which needs a line of its own.
+        let line = self.line.take().or_else(|| {
+            (self.reach.remote && self.terminal.is_none()).then(|| Line::open(&self.gate.places))?
+        });
+        match &line {
+            Some(line) => line.ask(question, move |choice| drop(sender.send(choice.ok_or(None)))),
+            None => drop(sender),
+        }
+        let answer =
+            match self.terminal.as_mut().map(|terminal| terminal.ask_until(question, withdrawn)) {
+                None | Some(Err(Silence::Withdrawn)) => self.wait(&replies),
+                Some(answer) => answer,
+            };
+        if let Some(call) = call {
+            call.end(answer.as_ref().map_or_else(
+                |silence| {
+                    if *silence == Silence::TimedOut {
+                        "⌛ Blocked: nobody answered in time"
+                    } else {
+                        "⛔ Blocked"
+                    }
+                },
+                outcome_line,
+            ));
+        }
+        answer
+    }
+}
+
+fn outcome_line(choice: &Choice) -> &'static str {
+    match choice {
+        Choice::Allow => "✅ Allowed once",
+        Choice::SessionCommand | Choice::SessionPrograms => "✅ Allowed for this session",
+        Choice::Exact | Choice::Generic(_) | Choice::Trust => "✅ Allowed from now on",
+        Choice::Edit(_) => "✏️ Edited in a terminal",
+        Choice::Block | Choice::Stop(_) => "⛔ Blocked",
+    }
+}
