@@ -15,6 +15,7 @@ mod limits;
 mod log;
 mod powershell;
 mod preview;
+mod readme;
 mod real_bash;
 mod sessions;
 mod settings;
