@@ -19,6 +19,9 @@ _bash__confirm() {
             bash__confirm,approve)
                 cmd="bash__confirm__subcmd__approve"
                 ;;
+            bash__confirm,auto-accept)
+                cmd="bash__confirm__subcmd__auto__subcmd__accept"
+                ;;
             bash__confirm,check)
                 cmd="bash__confirm__subcmd__check"
                 ;;
@@ -46,6 +49,9 @@ _bash__confirm() {
             bash__confirm,suggest)
                 cmd="bash__confirm__subcmd__suggest"
                 ;;
+            bash__confirm,suggest-generalize)
+                cmd="bash__confirm__subcmd__suggest__subcmd__generalize"
+                ;;
             bash__confirm,telegram-courier)
                 cmd="bash__confirm__subcmd__telegram__subcmd__courier"
                 ;;
@@ -61,8 +67,41 @@ _bash__confirm() {
             bash__confirm,whitelist)
                 cmd="bash__confirm__subcmd__whitelist"
                 ;;
+            bash__confirm__subcmd__auto__subcmd__accept,help)
+                cmd="bash__confirm__subcmd__auto__subcmd__accept__subcmd__help"
+                ;;
+            bash__confirm__subcmd__auto__subcmd__accept,session)
+                cmd="bash__confirm__subcmd__auto__subcmd__accept__subcmd__session"
+                ;;
+            bash__confirm__subcmd__auto__subcmd__accept,status)
+                cmd="bash__confirm__subcmd__auto__subcmd__accept__subcmd__status"
+                ;;
+            bash__confirm__subcmd__auto__subcmd__accept,strictness)
+                cmd="bash__confirm__subcmd__auto__subcmd__accept__subcmd__strictness"
+                ;;
+            bash__confirm__subcmd__auto__subcmd__accept,test)
+                cmd="bash__confirm__subcmd__auto__subcmd__accept__subcmd__test"
+                ;;
+            bash__confirm__subcmd__auto__subcmd__accept__subcmd__help,help)
+                cmd="bash__confirm__subcmd__auto__subcmd__accept__subcmd__help__subcmd__help"
+                ;;
+            bash__confirm__subcmd__auto__subcmd__accept__subcmd__help,session)
+                cmd="bash__confirm__subcmd__auto__subcmd__accept__subcmd__help__subcmd__session"
+                ;;
+            bash__confirm__subcmd__auto__subcmd__accept__subcmd__help,status)
+                cmd="bash__confirm__subcmd__auto__subcmd__accept__subcmd__help__subcmd__status"
+                ;;
+            bash__confirm__subcmd__auto__subcmd__accept__subcmd__help,strictness)
+                cmd="bash__confirm__subcmd__auto__subcmd__accept__subcmd__help__subcmd__strictness"
+                ;;
+            bash__confirm__subcmd__auto__subcmd__accept__subcmd__help,test)
+                cmd="bash__confirm__subcmd__auto__subcmd__accept__subcmd__help__subcmd__test"
+                ;;
             bash__confirm__subcmd__help,approve)
                 cmd="bash__confirm__subcmd__help__subcmd__approve"
+                ;;
+            bash__confirm__subcmd__help,auto-accept)
+                cmd="bash__confirm__subcmd__help__subcmd__auto__subcmd__accept"
                 ;;
             bash__confirm__subcmd__help,check)
                 cmd="bash__confirm__subcmd__help__subcmd__check"
@@ -90,6 +129,9 @@ _bash__confirm() {
                 ;;
             bash__confirm__subcmd__help,suggest)
                 cmd="bash__confirm__subcmd__help__subcmd__suggest"
+                ;;
+            bash__confirm__subcmd__help,suggest-generalize)
+                cmd="bash__confirm__subcmd__help__subcmd__suggest__subcmd__generalize"
                 ;;
             bash__confirm__subcmd__help,telegram-courier)
                 cmd="bash__confirm__subcmd__help__subcmd__telegram__subcmd__courier"
@@ -163,6 +205,9 @@ _bash__confirm() {
             bash__confirm__subcmd__whitelist,remove)
                 cmd="bash__confirm__subcmd__whitelist__subcmd__remove"
                 ;;
+            bash__confirm__subcmd__whitelist,suggest-generalize)
+                cmd="bash__confirm__subcmd__whitelist__subcmd__suggest__subcmd__generalize"
+                ;;
             bash__confirm__subcmd__whitelist__subcmd__help,add)
                 cmd="bash__confirm__subcmd__whitelist__subcmd__help__subcmd__add"
                 ;;
@@ -184,6 +229,9 @@ _bash__confirm() {
             bash__confirm__subcmd__whitelist__subcmd__help,remove)
                 cmd="bash__confirm__subcmd__whitelist__subcmd__help__subcmd__remove"
                 ;;
+            bash__confirm__subcmd__whitelist__subcmd__help,suggest-generalize)
+                cmd="bash__confirm__subcmd__whitelist__subcmd__help__subcmd__suggest__subcmd__generalize"
+                ;;
             *)
                 ;;
         esac
@@ -191,7 +239,7 @@ _bash__confirm() {
 
     case "${cmd}" in
         bash__confirm)
-            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help"
+            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -274,8 +322,8 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        bash__subcmd__confirm__subcmd__check)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --print --json --no-prompt --stdin --argv --help"
+        bash__subcmd__confirm__subcmd__auto__subcmd__accept)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help status session strictness test help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -306,6 +354,304 @@ _bash__confirm() {
                     return 0
                     ;;
                 --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__auto__subcmd__accept__subcmd__help)
+            opts="status session strictness test help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__auto__subcmd__accept__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__auto__subcmd__accept__subcmd__help__subcmd__session)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__auto__subcmd__accept__subcmd__help__subcmd__status)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__auto__subcmd__accept__subcmd__help__subcmd__strictness)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__auto__subcmd__accept__subcmd__help__subcmd__test)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__auto__subcmd__accept__subcmd__session)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help status on off clear"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__auto__subcmd__accept__subcmd__status)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__auto__subcmd__accept__subcmd__strictness)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help status strict permissive clear"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__auto__subcmd__accept__subcmd__test)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__check)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --print --json --no-prompt --evidence --stdin --argv --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --evidence)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -401,7 +747,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help)
-            opts="check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help"
+            opts="check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -415,6 +761,20 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help__subcmd__approve)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__help__subcmd__auto__subcmd__accept)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -541,6 +901,20 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help__subcmd__suggest)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__help__subcmd__suggest__subcmd__generalize)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1166,6 +1540,48 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        bash__subcmd__confirm__subcmd__suggest__subcmd__generalize)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         bash__subcmd__confirm__subcmd__telegram__subcmd__courier)
             opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -1335,7 +1751,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help list add add-pattern remove clear path help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help list add add-pattern suggest-generalize remove clear path help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1511,7 +1927,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__help)
-            opts="list add add-pattern remove clear path help"
+            opts="list add add-pattern suggest-generalize remove clear path help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1622,6 +2038,20 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        bash__subcmd__confirm__subcmd__whitelist__subcmd__help__subcmd__suggest__subcmd__generalize)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__list)
             opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1707,6 +2137,48 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__remove)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__whitelist__subcmd__suggest__subcmd__generalize)
             opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )

@@ -49,6 +49,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "untrust" 
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "session" -d 'Show and change what is allowed for a session'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "log" -d 'Show past decisions'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "suggest" -d 'Propose the rules that would have saved the most questions'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "suggest-generalize" -d 'Have a model propose patterns in place of exact whitelist entries'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "auto-accept" -d 'Show, change or try the model that may approve commands in a person\'s place'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "debug" -d 'Show the settings in force, where each comes from, and anything wrong'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "test-notify" -d 'Send a Telegram message now, to check the settings'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "telegram-courier"
@@ -64,6 +66,7 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l shel
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l evidence -d 'Recent requests and tool results as JSON, for the rm guard\'s model' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l print -d 'Print the command whenever it may run, edited or not, and exit 0'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l json -d 'Print the answer as one JSON object'
@@ -127,27 +130,28 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l wh
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l project -d 'Write to this project\'s settings, and not to your own'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l cwd -d 'Where the command will run' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 powershell\t''"
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -l global -d 'Use your own whitelist, which holds in every project'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "list" -d 'Show the entries'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "add" -d 'Always accept exactly this command'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "add-pattern" -d 'Always accept the commands that match this regular expression'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "remove" -d 'Remove the entries with exactly this value'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "clear" -d 'Remove all entries'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "path" -d 'Show where the file is'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern remove clear path help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -f -a "list" -d 'Show the entries'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -f -a "add" -d 'Always accept exactly this command'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -f -a "add-pattern" -d 'Always accept the commands that match this regular expression'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -f -a "suggest-generalize" -d 'Have a model propose patterns in place of exact entries'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -f -a "remove" -d 'Remove the entries with exactly this value'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -f -a "clear" -d 'Remove all entries'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -f -a "path" -d 'Show where the file is'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
@@ -192,6 +196,20 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l global -d 'Use your own whitelist, which holds in every project'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
@@ -237,6 +255,7 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "list" -d 'Show the entries'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "add" -d 'Always accept exactly this command'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "add-pattern" -d 'Always accept the commands that match this regular expression'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "suggest-generalize" -d 'Have a model propose patterns in place of exact entries'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "remove" -d 'Remove the entries with exactly this value'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "clear" -d 'Remove all entries'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "path" -d 'Show where the file is'
@@ -420,6 +439,95 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l tr
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l global -d 'Learn from every project, and add the rules to your own settings'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l no-prompt -d 'Only show them'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -f -a "status" -d 'Show whether it is on, and with which model; the default'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -f -a "session" -d 'Turn it on or off for this session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -f -a "strictness" -d 'Set how much the model may approve in this session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -f -a "test" -d 'Show what the model makes of a command, even while auto-accept is off. Nothing is run'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from help" -f -a "status" -d 'Show whether it is on, and with which model; the default'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from help" -f -a "session" -d 'Turn it on or off for this session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from help" -f -a "strictness" -d 'Set how much the model may approve in this session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from help" -f -a "test" -d 'Show what the model makes of a command, even while auto-accept is off. Nothing is run'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
@@ -459,18 +567,20 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-couri
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "check" -d 'Decide whether a command may run, asking a person if need be'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "explain" -d 'Show each part of a command, its effects, and what decides them'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "approve" -d 'Answer, in this terminal, the checks that have none'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "init" -d 'Choose a profile and write a settings file'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "profile" -d 'Show the profile in force, or set it'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "whitelist" -d 'List and change the commands that are always accepted'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "trust" -d 'Accept this project\'s settings and whitelist, and show what has changed in them'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "untrust" -d 'Withdraw trust from this project\'s settings and whitelist'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "session" -d 'Show and change what is allowed for a session'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "log" -d 'Show past decisions'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "suggest" -d 'Propose the rules that would have saved the most questions'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "debug" -d 'Show the settings in force, where each comes from, and anything wrong'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "test-notify" -d 'Send a Telegram message now, to check the settings'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "telegram-courier"
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest debug test-notify telegram-courier help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "check" -d 'Decide whether a command may run, asking a person if need be'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "explain" -d 'Show each part of a command, its effects, and what decides them'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "approve" -d 'Answer, in this terminal, the checks that have none'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "init" -d 'Choose a profile and write a settings file'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "profile" -d 'Show the profile in force, or set it'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "whitelist" -d 'List and change the commands that are always accepted'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "trust" -d 'Accept this project\'s settings and whitelist, and show what has changed in them'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "untrust" -d 'Withdraw trust from this project\'s settings and whitelist'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "session" -d 'Show and change what is allowed for a session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "log" -d 'Show past decisions'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "suggest" -d 'Propose the rules that would have saved the most questions'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "suggest-generalize" -d 'Have a model propose patterns in place of exact whitelist entries'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "auto-accept" -d 'Show, change or try the model that may approve commands in a person\'s place'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "debug" -d 'Show the settings in force, where each comes from, and anything wrong'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "test-notify" -d 'Send a Telegram message now, to check the settings'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "telegram-courier"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -1,6 +1,7 @@
 //! `check`: the answer as an exit code, and on request as text or JSON.
 
 use std::io::{self, Read, Write};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
 use serde::Serialize;
@@ -27,6 +28,9 @@ pub struct Args {
     /// Ask nobody: block what needs a person
     #[arg(long)]
     no_prompt: bool,
+    /// Recent requests and tool results as JSON, for the rm guard's model
+    #[arg(long, value_name = "FILE")]
+    evidence: Option<PathBuf>,
     #[command(flatten)]
     command: CommandArgs,
 }
@@ -80,9 +84,12 @@ fn read_input() -> Result<String> {
     Ok(text)
 }
 
-pub fn run(Args { print, json, no_prompt, command }: Args, context: &Context) -> Result<Exit> {
+pub fn run(
+    Args { print, json, no_prompt, evidence, command }: Args,
+    context: &Context,
+) -> Result<Exit> {
     let readings = command.readings(context.shell)?;
-    let gate = Gate::open(context)?;
+    let gate = Gate::open(&Context { evidence, ..context.clone() })?;
     let answer = gate.check(&readings, &Reach::everywhere(!no_prompt))?;
     if gate.settings.explains_decisions() {
         warn(&format!(

@@ -75,6 +75,8 @@ impl Args {
                 .filter(|id| !id.is_empty())
                 .or_else(|| text_variable("BASH_CONFIRM_SESSION")),
             shell: self.shell,
+            evidence: None,
+            transcript: None,
             options: Options {
                 profile,
                 config: self.config.or_else(|| variable("BASH_CONFIRM_CONFIG")),

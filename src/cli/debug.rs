@@ -63,11 +63,10 @@ pub fn run(context: &Context) -> Result<String> {
     );
 
     for key in KEYS {
-        let unused = if key.is_unused() { "; not used by this version" } else { "" };
         for (value, source) in gate.settings.values_of(key) {
             writeln!(
                 report,
-                "{} = {}  ({source}{unused})",
+                "{} = {}  ({source})",
                 key.name.trim_start_matches("bashConfirm."),
                 key.show(&value)
             )?;

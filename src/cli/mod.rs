@@ -1,10 +1,12 @@
 //! The command line: one file for each subcommand, and one place where results become exit codes.
 
 mod approve;
+mod auto_accept;
 mod check;
 mod context;
 mod debug;
 mod explain;
+mod generalize;
 mod init;
 mod log;
 mod profile;
@@ -68,6 +70,10 @@ enum Command {
     Log(log::Args),
     /// Propose the rules that would have saved the most questions
     Suggest(suggest::Args),
+    /// Have a model propose patterns in place of exact whitelist entries
+    SuggestGeneralize(generalize::Args),
+    /// Show, change or try the model that may approve commands in a person's place
+    AutoAccept(auto_accept::Args),
     /// Show the settings in force, where each comes from, and anything wrong
     Debug,
     /// Send a Telegram message now, to check the settings
@@ -120,6 +126,8 @@ fn run(Cli { command, context }: Cli) -> Result<Exit> {
         Command::Approve => approve::run(context),
         Command::TestNotify => test_notify::run(context),
         Command::Courier => notify::deliver().map(|()| String::new()),
+        Command::SuggestGeneralize(args) => generalize::run(args, context),
+        Command::AutoAccept(args) => auto_accept::run(args, context),
         Command::Debug => debug::run(context),
     }?;
     // A reader such as `head` may leave early.

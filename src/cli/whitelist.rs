@@ -6,7 +6,7 @@ use std::fmt::Write;
 use anyhow::{Result, anyhow, ensure};
 use clap::Subcommand;
 
-use super::warn;
+use super::{generalize, warn};
 use crate::ask::Terminal;
 use crate::credentials;
 use crate::gate::{Context, Gate};
@@ -32,6 +32,8 @@ enum Action {
     Add(New),
     /// Always accept the commands that match this regular expression
     AddPattern(New),
+    /// Have a model propose patterns in place of exact entries
+    SuggestGeneralize,
     /// Remove the entries with exactly this value
     Remove {
         #[arg(required = true)]
@@ -70,6 +72,7 @@ pub fn run(Args { action, global }: Args, context: &Context) -> Result<String> {
                 .map_err(|problem| anyhow!("the pattern is invalid: {problem}"))?;
             add(&gate, &whitelist, Listed::Pattern(source), note, global)
         }
+        Action::SuggestGeneralize => generalize::run(generalize::Args { global }, context),
         Action::Remove { value } => {
             let removed = whitelist.remove(Some(&value.join(" ")))?;
             ensure!(

@@ -7,6 +7,7 @@ pub const PROFILE: &str = "bashConfirm.profile";
 pub const SAFE: &str = "bashConfirm.safeCommands";
 pub const BLOCKED: &str = "bashConfirm.blockedCommands";
 pub const RULES: &str = "bashConfirm.rules";
+pub const RM_GUARD_ENABLED: &str = "rmGuard.enabled";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Type {
@@ -50,10 +51,11 @@ pub static KEYS: &[Key] = &[
     key("bashConfirm.promptTimeoutMs", Type::Milliseconds, "300000"),
     key("bashConfirm.debug", Type::Flag, "false"),
     key("bashConfirm.log.enabled", Type::Flag, "true"),
-    key("bashConfirm.autoAccept.enabled", Type::Flag, ""),
+    key("bashConfirm.autoAccept.enabled", Type::Flag, "false"),
     key("bashConfirm.autoAccept.model", Type::Text, ""),
-    key("bashConfirm.autoAccept.timeoutMs", Type::Milliseconds, ""),
-    key("bashConfirm.autoAccept.strictness", Type::OneOf("strict permissive"), ""),
+    key("bashConfirm.autoAccept.baseUrl", Type::Text, ""),
+    key("bashConfirm.autoAccept.timeoutMs", Type::Milliseconds, "5000"),
+    key("bashConfirm.autoAccept.strictness", Type::OneOf("strict permissive"), r#""strict""#),
     key("bashConfirm.autoAccept.neverAllowPatterns", Type::RestrictingPatterns, ""),
     key("bashConfirm.notifications.enabled", Type::Flag, "false"),
     key("bashConfirm.notifications.onShown", Type::Flag, "false"),
@@ -70,14 +72,19 @@ pub static KEYS: &[Key] = &[
     key("bashConfirm.notifications.telegram.apiUrl", Type::Text, r#""https://api.telegram.org""#),
     key("bashConfirm.notifications.telegram.approvals", Type::Flag, "false"),
     key("bashConfirm.notifications.telegram.userIds", Type::Ids, ""),
-    key("rmGuard.backend", Type::OneOf("classifier decisions"), ""),
-    key("rmGuard.classifier", Type::Text, ""),
-    key("rmGuard.url", Type::Text, ""),
-    key("rmGuard.model", Type::Text, ""),
-    key("rmGuard.timeoutMs", Type::Milliseconds, ""),
-    key("rmGuard.threshold", Type::Fraction, ""),
-    key("rmGuard.registerProvider", Type::Flag, ""),
-    key("rmGuard.keyFile", Type::Text, ""),
+    key(RM_GUARD_ENABLED, Type::Flag, ""),
+    key("rmGuard.backend", Type::OneOf("classifier decisions"), r#""classifier""#)
+        .or_from("RM_GUARD_BACKEND"),
+    key("rmGuard.classifier", Type::Text, r#""typesafe/jev-latest""#)
+        .or_from("RM_GUARD_CLASSIFIER"),
+    key("rmGuard.url", Type::Text, r#""http://localhost:4000/v1/decisions""#)
+        .or_from("RM_GUARD_URL"),
+    key("rmGuard.model", Type::Text, r#""gemma4""#).or_from("RM_GUARD_MODEL"),
+    key("rmGuard.timeoutMs", Type::Milliseconds, "1500").or_from("RM_GUARD_TIMEOUT_MS"),
+    key("rmGuard.threshold", Type::Fraction, "").or_from("RM_GUARD_THRESHOLD"),
+    key("rmGuard.registerProvider", Type::Flag, "false").or_from("RM_GUARD_REGISTER_PROVIDER"),
+    key("rmGuard.keyFile", Type::Text, r#""~/.secrets/jev.key""#).or_from("RM_GUARD_JEV_KEY_FILE"),
+    key("rmGuard.apiKey", Type::Token, "").or_from("RM_GUARD_API_KEY"),
 ];
 
 impl Key {
@@ -108,11 +115,6 @@ impl Key {
 
     pub fn is_list(&self) -> bool {
         matches!(self.kind, Type::AllowingPatterns | Type::RestrictingPatterns | Type::Rules)
-    }
-
-    /// Whether it is read only so that a file shared with pi's extensions loads.
-    pub fn is_unused(&self) -> bool {
-        ["bashConfirm.autoAccept.", "rmGuard."].iter().any(|group| self.name.starts_with(group))
     }
 
     /// `value` as it may be shown.

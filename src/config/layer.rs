@@ -9,7 +9,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::keys::{Key, Type, near_miss};
+use super::keys::{Key, RM_GUARD_ENABLED, Type, near_miss};
 use super::rules;
 use crate::policy::Pattern;
 use crate::store::document::Document;
@@ -117,7 +117,13 @@ impl Layer {
             } else {
                 let members = serde_json::from_str(raw.get())
                     .map_err(|_| anyhow!("{}: `{full}` must be an object in {{ }}", place()))?;
+                let items_before = self.items.len();
                 self.read_object(document, &format!("{full}."), members)?;
+                // The block turns the guard on, even with nothing in it.
+                if full == "rmGuard" && self.items.len() == items_before {
+                    let key = Key::named(RM_GUARD_ENABLED);
+                    self.items.extend(key.map(|key| Item { key, value: true.into() }));
+                }
             }
         }
         Ok(())

@@ -255,6 +255,17 @@ impl Settings {
         key.and_then(|key| self.values_of(key).pop()).map_or(Value::Null, |(value, _)| value)
     }
 
+    /// A setting's text, unless it is empty.
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.value(name).as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+    }
+
+    /// The items of a list of texts.
+    pub fn texts(&self, name: &str) -> Vec<String> {
+        let values = Key::named(&format!("bashConfirm.{name}")).map(|key| self.values_of(key));
+        values.iter().flatten().filter_map(|(value, _)| Some(value.as_str()?.to_owned())).collect()
+    }
+
     pub fn explains_decisions(&self) -> bool {
         self.value("debug") == true
     }

@@ -76,6 +76,7 @@ impl Answer {
         let mut reason = self.headline.clone();
         if self.outcome == Outcome::Blocked && self.feedback.is_none() {
             self.list_effects(&mut reason);
+            reason.extend(self.judgement.notes.iter().map(|note| format!("\n{note}")));
             reason.push('\n');
             reason += &self.advice();
         }

@@ -14,6 +14,8 @@ pub struct Judgement {
     pub decision: Decision,
     /// The project's unaccepted settings and entries, if accepting them would allow the line.
     pub untrusted: Option<Changes>,
+    /// Why a model did not settle the question, one line each.
+    pub notes: Vec<String>,
     pub(super) stakes: OnceCell<Vec<Vec<Option<String>>>>,
 }
 

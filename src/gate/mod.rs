@@ -1,13 +1,16 @@
-//! The one pipeline that every entry point uses: settings, effects, verdict, person, log.
+//! The one pipeline that every entry point uses: settings, effects, verdict, model, person, log.
 
 mod announce;
 mod answer;
 mod approve;
+mod bounds;
+mod generalize;
 mod judgement;
 mod panel;
 mod person;
 mod project;
 mod question;
+mod review;
 mod suggest;
 
 use std::cell::OnceCell;
@@ -16,9 +19,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 pub use answer::Answer;
+pub use generalize::Plan;
 pub use judgement::{Finding, Judgement};
 pub use panel::Reach;
 pub use project::Changes;
+pub use review::{Review, Reviewed};
 pub use suggest::Suggestion;
 
 use crate::config::{Config, Options, Settings};
@@ -37,6 +42,9 @@ pub struct Context {
     pub session: Option<String>,
     pub shell: Shell,
     pub options: Options,
+    /// What the rm guard's model learns of the session: a file made for it, or else the agent's own.
+    pub evidence: Option<PathBuf>,
+    pub transcript: Option<PathBuf>,
 }
 
 impl Context {
@@ -90,6 +98,7 @@ impl Gate {
             parts,
             decision,
             untrusted: None,
+            notes: Vec::new(),
             stakes: OnceCell::new(),
         };
         // Most commands are settled by now, without a look at the whitelists or the session.
@@ -103,9 +112,13 @@ impl Gate {
 
     /// Decides on a command and logs it. `readings` are the ways that the caller may go on to run it.
     pub fn check(&self, readings: &[String], reach: &Reach) -> Result<Answer> {
-        let judged: Vec<_> = readings.iter().map(|line| self.judge(line)).collect::<Result<_>>()?;
+        let mut judged: Vec<_> =
+            readings.iter().map(|line| self.judge(line)).collect::<Result<_>>()?;
         let answer = match judged.iter().map(|judgement| judgement.decision.verdict).max() {
-            Some(Verdict::Ask) => self.ask(judged, reach)?,
+            Some(Verdict::Ask) => match self.settle_by_model(&mut judged)? {
+                Some(answer) => answer,
+                None => self.ask(judged, reach)?,
+            },
             _ => Answer::by_policy(Judgement::strictest(judged)),
         };
         self.note_script_effects(&answer.judgement);

@@ -30,8 +30,8 @@ pub struct Suggestion {
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Need {
-    command: String,
+pub(super) struct Need {
+    pub command: String,
     effect: Kind,
     host: Option<String>,
 }
@@ -104,7 +104,7 @@ fn needs(judgement: &Judgement, refused: &HashSet<String>) -> Option<BTreeSet<Ne
     needs.filter(|needs| !needs.is_empty() && !judgement.always_asks())
 }
 
-fn need(part: &Part, effect: &Effect, refused: &HashSet<String>) -> Option<Need> {
+pub(super) fn need(part: &Part, effect: &Effect, refused: &HashSet<String>) -> Option<Need> {
     let call = part.calls.iter().find(|call| !call.in_file)?;
     let (name, written) = (part.name()?, &part.text[part.program.clone()?]);
     if effect.kind.is_grave() || effect.by_redirect || refused.contains(&name) {

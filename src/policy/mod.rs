@@ -6,6 +6,7 @@ mod generic;
 mod pattern;
 mod profile;
 mod rule;
+mod strictness;
 mod vouch;
 
 use std::path::PathBuf;
@@ -19,7 +20,8 @@ pub use generic::generic_pattern;
 pub use pattern::Pattern;
 pub use profile::Profile;
 pub use rule::Rule;
-pub use vouch::without_redirects;
+pub use strictness::Strictness;
+pub use vouch::{covers, without_redirects};
 
 /// Ordered by strictness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -25,6 +25,12 @@ pub fn without_redirects(part: &Part) -> &str {
     part.words.last().map_or(&part.text, |last| &part.text[..last.end])
 }
 
+/// Whether the pattern vouches for an effect of a part that stands alone.
+pub fn covers(pattern: &Pattern, part: &Part, effect: &Effect) -> bool {
+    let subject = Subject { text: &part.text, offset: 0, is_whole_line: true };
+    cover(pattern, &subject, part, effect) == Cover::Covers
+}
+
 pub fn cover(pattern: &Pattern, subject: &Subject, part: &Part, effect: &Effect) -> Cover {
     let shifted = |span: &Span| subject.offset + span.start..subject.offset + span.end;
     let Ok(Some(end)) = pattern.match_end(subject.text) else { return Cover::NoMatch };

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{digest, private};
 use crate::host;
 use crate::places::Places;
-use crate::policy::{ProgramApproval, Silenced};
+use crate::policy::{ProgramApproval, Silenced, Strictness};
 
 /// Counted from the session's last change.
 pub const LIFETIME: Duration = Duration::from_secs(12 * 60 * 60);
@@ -50,6 +50,9 @@ pub struct State {
     pub directory: String,
     pub expires: u64,
     pub silenced: Silenced,
+    /// These two override the settings of auto-accept.
+    pub auto_accept: Option<bool>,
+    pub strictness: Option<Strictness>,
     pub commands: Vec<CommandApproval>,
     pub programs: Vec<(ProgramApproval, Vec<Fingerprint>)>,
 }

@@ -102,6 +102,27 @@ impl Whitelist {
         Ok(removed)
     }
 
+    /// Puts a model's patterns in place of a greater number of entries, unless the list has changed.
+    pub fn replace(&self, before: &[Listed], old: &[Listed], new: &[Listed]) -> Result<()> {
+        let mut is_unchanged = false;
+        self.edit(|stored, items| {
+            is_unchanged = items.iter().filter_map(|item| item.listed.as_ref()).eq(before);
+            if is_unchanged {
+                let mut listed = items.iter().map(|item| item.listed.as_ref());
+                stored.retain(|_| listed.next().flatten().is_none_or(|entry| !old.contains(entry)));
+                stored.extend(new.iter().filter(|entry| !before.contains(entry)).map(|entry| {
+                    json!({"type": entry.type_name(), "value": entry.value(), "addedAt": timestamp(), "source": "ai"})
+                }));
+            }
+        })?;
+        ensure!(is_unchanged, "the whitelist changed meanwhile, so nothing was applied");
+        let Some(trust) = &self.trust else { return Ok(()) };
+        trust.update(|accepted| {
+            accepted.entries.retain(|entry| !old.contains(entry) && !new.contains(entry));
+            accepted.entries.extend_from_slice(new);
+        })
+    }
+
     fn edit(&self, change: impl FnOnce(&mut Vec<Value>, &[Item])) -> Result<()> {
         let owner = if self.trust.is_some() { Owner::Project } else { Owner::User };
         document::update(&self.path, owner, |document| {

@@ -1,0 +1,113 @@
+//! What a model may be asked about. An error says why a command is out of bounds.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use super::Judgement;
+use crate::analysis::{Call, Part};
+use crate::config::Settings;
+use crate::effect::{Effect, Kind, Target};
+use crate::host::{self, FileKind, Step};
+use crate::places::{Places, Zone};
+use crate::policy::{Pattern, Strictness, Verdict};
+
+/// How much of the disk is searched for repositories, in the units of `host::walk`.
+const LOOK_ALLOWANCE: usize = 500_000;
+
+pub fn for_any_model(judgement: &Judgement, settings: &Settings) -> Result<()> {
+    ensure!(judgement.decision.verdict == Verdict::Ask, "the policy has decided");
+    ensure!(!judgement.always_asks(), "only a person can approve it");
+    // As with blocked patterns, quotes, wrappers and the program's folder hide nothing.
+    let calls = judgement.parts.iter().flat_map(|part| &part.calls);
+    let spellings: Vec<_> = calls.map(|call| call.words.join(" ")).collect();
+    let written = judgement.parts.iter().map(|part| &part.text).chain([&judgement.line]);
+    let texts = written.chain(&spellings);
+    for source in settings.texts("autoAccept.neverAllowPatterns") {
+        let pattern = Pattern::new(&source);
+        ensure!(
+            texts.clone().all(|text| pattern.occurs_in(text) == Ok(false)),
+            "it matches `{source}` in neverAllowPatterns"
+        );
+    }
+    Ok(())
+}
+
+pub fn for_auto_accept(judgement: &Judgement, strictness: Strictness) -> Result<()> {
+    // Even a grave effect that is allowed keeps the line back: the rest could be what it feeds.
+    let kinds = judgement.ruled().map(|(_, effect, _)| effect.kind);
+    if let Some(grave) = kinds.max().filter(|kind| kind.is_grave()) {
+        bail!("`{grave}` is a grave effect");
+    }
+    match asking(judgement).find(|(_, effect)| !strictness.admits(effect.kind)) {
+        Some((_, effect)) => bail!("{} mode does not cover `{}`", strictness.name(), effect.kind),
+        None => Ok(()),
+    }
+}
+
+pub fn asks_about_forced_rm(judgement: &Judgement) -> bool {
+    judgement.asking_parts().any(|part| part.calls.iter().any(is_forced_rm))
+}
+
+pub fn for_rm_guard(judgement: &Judgement, places: &Places) -> Result<()> {
+    const MORE: &str = "more than the delete needs approval";
+    for (_, effect) in asking(judgement) {
+        ensure!(matches!(effect.kind, Kind::Write | Kind::Destroy) && !effect.by_redirect, MORE);
+    }
+    let mut allowance = LOOK_ALLOWANCE;
+    for part in judgement.asking_parts() {
+        ensure!(!part.calls.is_empty() && part.calls.iter().all(is_forced_rm), MORE);
+        ensure!(part.calls.iter().all(|call| call.is_certain), "its targets are not all known");
+        for effect in part.effects.iter().filter(|effect| is_change(effect)) {
+            let Target::Tree(path) = &effect.target else { bail!("its targets are not all known") };
+            ensure!(
+                places.zone(path) == Zone::Project && *path != places.root,
+                "its targets are not all inside the project"
+            );
+            spares_repositories(path, &mut allowance)?;
+        }
+    }
+    // The disk does not yet show what the line moves into a target.
+    for (_, effect, _) in judgement.ruled().filter(|(part, ..)| is_move(part)) {
+        if let Target::Tree(path) = &effect.target {
+            spares_repositories(path, &mut allowance)?;
+        }
+    }
+    Ok(())
+}
+
+fn asking(judgement: &Judgement) -> impl Iterator<Item = (&Part, &Effect)> {
+    let asking = judgement.ruled().filter(|(_, _, ruling)| ruling.verdict != Verdict::Allow);
+    asking.map(|(part, effect, _)| (part, effect))
+}
+
+fn is_forced_rm(call: &Call) -> bool {
+    let has = |names: &[&str]| call.flags.iter().any(|flag| names.contains(flag));
+    call.names == ["rm"]
+        && !call.in_file
+        && has(&["-r", "-R", "--recursive"])
+        && has(&["-f", "--force"])
+}
+
+fn is_change(effect: &Effect) -> bool {
+    effect.kind != Kind::Read && !effect.by_redirect
+}
+
+fn is_move(part: &Part) -> bool {
+    part.calls.iter().any(|call| call.names.last().is_some_and(|name| name == "mv"))
+}
+
+fn spares_repositories(path: &Path, allowance: &mut usize) -> Result<()> {
+    let is_git = |name: &str| name.eq_ignore_ascii_case(".git");
+    let look = |found: &host::Found| match found.kind {
+        _ if is_git(found.name) => Step::Stop,
+        FileKind::Folder => Step::Enter,
+        _ => Step::Pass,
+    };
+    ensure!(
+        !path.iter().any(|name| is_git(&name.to_string_lossy()))
+            && (host::kind_of(path) != Some(FileKind::Folder) || host::walk(path, allowance, look)),
+        "a `.git` could go with it"
+    );
+    Ok(())
+}
