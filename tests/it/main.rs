@@ -17,6 +17,10 @@ mod powershell;
 mod preview;
 mod readme;
 mod real_bash;
+mod review;
+mod review_generalize;
+mod review_rm;
+mod review_server;
 mod sessions;
 mod settings;
 #[cfg(target_os = "linux")]
