@@ -22,10 +22,8 @@ const SHORTEST_TOKEN: usize = 16;
 /// Whether a variable, flag, header or key of this name holds a credential.
 pub fn is_secret_name(name: &str) -> bool {
     // Each listed name holds one of these pairs, which most words lack.
-    const CLUES: [&[u8; 2]; 14] = [
-        b"KE", b"EC", b"SS", b"PW", b"DE", b"UT", b"PA", b"DS", b"OK", b"UR", b"NN", b"_P", b"_K",
-        b"BH",
-    ];
+    const CLUES: [&[u8; 2]; 13] =
+        [b"KE", b"EC", b"SS", b"_P", b"DE", b"UT", b"PA", b"DS", b"OK", b"UR", b"NN", b"_K", b"BH"];
     let has_clue = |pair: &[u8]| CLUES.iter().any(|clue| pair.eq_ignore_ascii_case(*clue));
     name.as_bytes().windows(2).any(has_clue) && {
         let name = name.trim_start_matches('-').replace(['-', '.'], "_").to_ascii_uppercase();

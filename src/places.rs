@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::text::{any_wildcard, wildcard};
+use crate::text::{any_wildcard, is_listed};
 
 pub const PROJECT_SETTINGS: &str = ".pi/settings.json";
 pub const PROJECT_WHITELIST: &str = ".pi/bash-confirm-whitelist.json";
@@ -235,7 +235,7 @@ pub fn is_startup_file(path: &Path) -> bool {
 
 /// Whether programs in `folder` are the system's own, which the catalog describes.
 pub fn is_program_folder(folder: &str) -> bool {
-    PROGRAM_FOLDERS.split_whitespace().any(|listed| wildcard(listed, folder))
+    is_listed(PROGRAM_FOLDERS, folder)
 }
 
 pub fn name_of(path: &Path) -> String {
@@ -245,17 +245,6 @@ pub fn name_of(path: &Path) -> String {
 /// macOS ignores case in names.
 fn lowered(path: &Path) -> String {
     path.to_string_lossy().to_ascii_lowercase()
-}
-
-/// Whether `word` is one of the space-separated words in `list`.
-fn is_listed(list: &str, word: &str) -> bool {
-    let ends_word = |text: Option<char>| text.is_none_or(|c| c.is_ascii_whitespace());
-    !word.is_empty()
-        && list.contains(word)
-        && list.match_indices(word).any(|(at, _)| {
-            ends_word(list[..at].chars().next_back())
-                && ends_word(list[at + word.len()..].chars().next())
-        })
 }
 
 /// Whether `path` is, or lies under, one of the relative paths in `list`, starting from any folder.

@@ -70,22 +70,39 @@ pub fn shell_join(words: &[impl AsRef<str>]) -> String {
 
 /// Whether all of `text` matches a glob whose `*` matches any characters, `/` included.
 pub fn wildcard(glob: &str, text: &str) -> bool {
-    if glob.contains(['?', '[']) {
-        return compile_glob(glob).matches(text);
+    let (wanted, given) = (glob.as_bytes(), text.as_bytes());
+    // Most globs are tried on text that they do not fit, and this finds that out within a byte or two.
+    let (mut at, mut seen, mut last_star) = (0, 0, None);
+    loop {
+        match (wanted.get(at), given.get(seen)) {
+            (Some(b'?' | b'['), _) => return compile_glob(glob).matches(text),
+            (Some(b'*'), _) => (at, last_star) = (at + 1, Some((at + 1, seen))),
+            (None, None) => return true,
+            (wanted, given) if wanted == given => (at, seen) = (at + 1, seen + 1),
+            _ => {
+                let Some((after, from)) = last_star.filter(|&(_, from)| from < given.len()) else {
+                    return false;
+                };
+                (at, seen, last_star) = (after, from + 1, Some((after, from + 1)));
+            }
+        }
     }
-    let mut literals = glob.split('*');
-    let Some(rest) = literals.next().and_then(|first| text.strip_prefix(first)) else {
-        return false;
-    };
-    let Some(last) = literals.next_back() else { return rest.is_empty() };
-    literals
-        .try_fold(rest, |rest, literal| rest.split_once(literal).map(|(_, after)| after))
-        .is_some_and(|rest| rest.ends_with(last))
 }
 
 /// Whether `text` matches one of a space-separated list of globs.
 pub fn any_wildcard(globs: &str, text: &str) -> bool {
     globs.split_ascii_whitespace().any(|glob| wildcard(glob, text))
+}
+
+/// Whether `word` is one of the space-separated words in `list`.
+pub fn is_listed(list: &str, word: &str) -> bool {
+    let ends_word = |text: Option<char>| text.is_none_or(|c| c.is_ascii_whitespace());
+    !word.is_empty()
+        && list.contains(word)
+        && list.match_indices(word).any(|(at, _)| {
+            ends_word(list[..at].chars().next_back())
+                && ends_word(list[at + word.len()..].chars().next())
+        })
 }
 
 /// A glob for one name, as the shell reads it: `**` is `*`, and an unclosed `[` is itself.

@@ -227,6 +227,12 @@ impl Analyzer<'_> {
             Input::Text(_) => self.report(Kind::Run, "runs a script from its input", &UNSPELLED),
             _ => self.opaque("runs whatever is piped into it", &UNSPELLED),
         }
+        if matches!(&input, Input::Inherited)
+            || matches!(&input, Input::Pipe(text) if text.text == HOLE)
+        {
+            self.print(Value::unknown());
+            return child.into();
+        }
         self.shell_text(&Arg::new(input.value(), &shell.span), child)
     }
 

@@ -107,6 +107,19 @@ impl Analyzer<'_> {
                 | Role::ModeTree
                 | Role::Disk => {
                     let path = self.access(*role, arg, state);
+                    let suffixes = reading.with_role(&[Role::Backup]).filter(|suffix| {
+                        *role == Role::Edit && path.is_some() && !suffix.text().is_empty()
+                    });
+                    for suffix in suffixes {
+                        self.access(
+                            Role::Write,
+                            &Arg {
+                                value: Value::joined([&arg.value, &suffix.value], ""),
+                                ..arg.clone()
+                            },
+                            state,
+                        );
+                    }
                     let input = (reading.invocation.prints == Prints::Input)
                         .then(|| self.scope.input.value());
                     let content = match (role, input) {

@@ -215,6 +215,7 @@ impl Analyzer<'_> {
             let itself = Found {
                 folder: root.real.parent().unwrap_or(&root.real),
                 name: &name,
+                exact_name: root.real.file_name().unwrap_or_default(),
                 kind,
                 depth: 0,
             };
@@ -331,7 +332,9 @@ impl Analyzer<'_> {
                 built.extend(files.lets_through(root, found).then(|| spell(&found.path())));
                 built.len() <= MOST_BUILT_PATHS
             });
-            if !complete {
+            if !complete
+                || built.iter().any(|path| path.text().contains(char::REPLACEMENT_CHARACTER))
+            {
                 return vec![Arg::new(super::value::Value::unknown(), &arg.span)];
             }
         }

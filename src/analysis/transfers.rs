@@ -183,7 +183,11 @@ impl Analyzer<'_> {
                 .unwrap_or(landing);
             if index == 0 || !is_folder {
                 self.change(
-                    if is_tree || name.is_none() { Role::Unpack } else { Role::Write },
+                    if is_tree || name.is_none() || role == Role::Link {
+                        Role::Unpack
+                    } else {
+                        Role::Write
+                    },
                     &landing,
                     into,
                 );

@@ -122,7 +122,7 @@ impl Layout {
                 () if number == selected => ('>', Style::Selected, ""),
                 () if question.offers(number) => (' ', Style::Plain, ""),
                 // Grey does not show without colour.
-                () => (' ', Style::Dim, " (n/a)"),
+                () => (' ', Style::Dim, " n/a"),
             };
             Row::of(&format!("{mark} {number} {}{note}", question.label(number)), style)
         };
@@ -194,7 +194,7 @@ fn explanation_rows(question: &Question, width: usize) -> Vec<Row> {
         }
     }
     let offer = (!question.untrusted.is_empty()).then_some("This project's own settings would allow it, but you have not accepted them. Press t to see them.");
-    for note in offer.into_iter().chain(question.hint.as_deref()) {
+    for note in offer.into_iter().chain(question.notes.iter().map(String::as_str)) {
         rows.extend(Row::of(&format!("  {note}"), Style::Dim).wrapped(width, INDENT));
     }
     rows

@@ -73,7 +73,10 @@ impl Missed {
                 .concerns
                 .iter_mut()
                 .flat_map(|concern| concern.details.iter_mut().chain([&mut concern.summary]));
-            texts.chain(&mut question.programs).for_each(|text| *text = masker.mask(text));
+            texts
+                .chain(&mut question.programs)
+                .chain(&mut question.notes)
+                .for_each(|text| *text = masker.mask(text));
             (question.can_edit, question.can_whitelist, question.patterns) =
                 (false, false, Vec::new());
         }

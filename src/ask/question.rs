@@ -32,7 +32,7 @@ pub struct Question {
     pub programs: Vec<String>,
     /// What the project's files hold that is not accepted yet, when it would allow the command.
     pub untrusted: Vec<String>,
-    pub hint: Option<String>,
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use super::entry::{Case, Entry, Flag, Operand, Traits};
 use super::vocabulary::{Role, Takes, Trait};
-use crate::text::{any_wildcard, is_digits, is_name};
+use crate::text::{any_wildcard, is_digits, is_listed, is_name};
 
 /// How much is known of a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -282,7 +282,7 @@ impl<'a> Scan<'a> {
     fn given(&self, names: &'static str, level: usize) -> impl Iterator<Item = &GivenFlag> {
         self.flags.iter().filter(move |flag| {
             (flag.level == level || self.levels[flag.level.min(level)].0.has(Trait::SharedFlags))
-                && names.split(' ').any(|name| name == flag.name)
+                && is_listed(names, flag.name)
         })
     }
 
@@ -307,7 +307,8 @@ impl<'a> Scan<'a> {
     /// The word that makes `case` hold, if it does.
     pub fn cause(&self, case: &Case, level: usize) -> Option<usize> {
         let (matching, except) = (case.matching.get(), case.except.get());
-        if self.operands.len() < case.count.into()
+        if !case.flag.get().is_empty() && self.given(case.flag.get(), level).next().is_none()
+            || self.operands.len() < case.count.into()
             || self.given(case.without.get(), level).next().is_some()
             || !case.with.get().is_empty() && self.given(case.with.get(), level).next().is_none()
         {

@@ -16,6 +16,7 @@ pub enum Role {
     Create,
     Write,
     Edit,
+    Backup,
     Unpack,
     Delete,
     DeleteTree,

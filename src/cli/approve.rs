@@ -37,9 +37,9 @@ pub fn run(context: &Context) -> Result<String> {
                 }
                 Err(silence) => return Err(silence),
             }
-        } else if let Some((missed, question)) = missed.find(|(missed, _)| missed.is_waiting()) {
-            let hint = Some("This found nobody earlier. Your answer counts when the command is tried again, once.".to_owned());
-            let question = Question { hint, ..question };
+        } else if let Some((missed, mut question)) = missed.find(|(missed, _)| missed.is_waiting())
+        {
+            question.notes.push("This found nobody earlier. Your answer counts when the command is tried again, once.".into());
             let choice = terminal.ask_until(&question, Arc::default())?;
             let verb = verb(&choice);
             let line = missed.answer(choice).map_or_else(

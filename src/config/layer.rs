@@ -143,8 +143,20 @@ impl Layer {
             self.items.push(Item { key, value: Value::Array(Vec::new()) });
         }
         for raw in values {
-            let value = serde_json::from_str(raw.get())
+            let value: Value = serde_json::from_str(raw.get())
                 .map_err(|_| (raw, "has a value that cannot be read".to_owned()))?;
+            // Pasted from a web page, such a pattern or rule looks right and never matches.
+            let conditions = [&value, &value["command"], &value["path"], &value["host"]];
+            if key.is_list()
+                && conditions
+                    .iter()
+                    .any(|text| text.as_str().is_some_and(|text| text.contains('\u{a0}')))
+            {
+                return Err((
+                    raw,
+                    "holds a no-break space; type a plain space in its place".into(),
+                ));
+            }
             match (key.kind, &value) {
                 (Type::Rules, _) => rules::check(raw)?,
                 (Type::RestrictingPatterns, Value::String(source)) if source.is_empty() => {

@@ -89,8 +89,9 @@ impl Gate {
 
     fn judge_again(&self, audience: &mut Audience, judged: &[Judgement]) -> Result<Answer> {
         let gate = Gate::open(&self.context)?;
-        let judged =
-            judged.iter().map(|judgement| gate.judge(&judgement.line)).collect::<Result<_>>()?;
+        let again =
+            |old: &Judgement| Ok(Judgement { notes: old.notes.clone(), ..gate.judge(&old.line)? });
+        let judged = judged.iter().map(again).collect::<Result<_>>()?;
         gate.converse(audience, judged)
     }
 

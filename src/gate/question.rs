@@ -67,7 +67,12 @@ impl Gate {
                 .as_ref()
                 .map(|changes| changes.added.clone())
                 .unwrap_or_default(),
-            hint: judgement.is_routine().then(|| DEVELOPER_HINT.to_owned()),
+            notes: judgement
+                .notes
+                .iter()
+                .cloned()
+                .chain(judgement.is_routine().then(|| DEVELOPER_HINT.to_owned()))
+                .collect(),
         })
     }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::{Answer, Gate, Judgement, bounds};
-use crate::credentials::{Masker, mask};
+use crate::credentials::{Masker, blanked};
 use crate::policy::Verdict;
 use crate::review::{AutoAccept, Evidence, Opinion, RmGuard, Stance};
 use crate::store::log::Outcome;
@@ -139,11 +139,7 @@ impl Gate {
         let (masker, stakes) = (Masker::for_quotes_from(&judgement.line), self.stakes(judgement));
         let command = masker.mask(&judgement.line);
         // What looks like a credential can reach over the commands after it.
-        let mut written = judgement.parts.iter().filter(|part| part.verbatim);
-        ensure!(
-            written.all(|part| command.contains(&*mask(&part.text))),
-            "masking its credentials would hide a command"
-        );
+        ensure!(blanked(&judgement.line).is_some(), "masking its credentials would hide a command");
         let effects = judgement.findings().into_iter().map(|finding| {
             let mut effect =
                 json!({"kind": finding.effect.kind, "summary": masker.mask(&finding.summary())});

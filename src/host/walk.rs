@@ -1,6 +1,7 @@
 //! A bounded look through a folder, nearest files first.
 
 use std::collections::VecDeque;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 use std::{fs, io};
@@ -9,7 +10,9 @@ use super::FileKind;
 
 pub struct Found<'a> {
     pub folder: &'a Path,
+    /// For matching; it differs from `exact_name` where that is not UTF-8.
     pub name: &'a str,
+    pub exact_name: &'a OsStr,
     pub kind: FileKind,
     /// 1 for what lies directly in the root.
     pub depth: usize,
@@ -17,7 +20,7 @@ pub struct Found<'a> {
 
 impl Found<'_> {
     pub fn path(&self) -> PathBuf {
-        self.folder.join(self.name)
+        self.folder.join(self.exact_name)
     }
 }
 
@@ -40,9 +43,11 @@ pub fn walk(root: &Path, allowance: &mut usize, mut visit: impl FnMut(&Found) ->
             let Some(left) = allowance.checked_sub(1) else { return false };
             *allowance = left;
             let kind = entry.file_type().map_or(FileKind::Special, FileKind::from);
+            let exact_name = &entry.file_name();
             match visit(&Found {
                 folder: &folder,
-                name: &entry.file_name().to_string_lossy(),
+                name: &exact_name.to_string_lossy(),
+                exact_name,
                 kind,
                 depth,
             }) {

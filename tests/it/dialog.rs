@@ -196,7 +196,7 @@ fn choices_that_would_do_nothing_are_off() {
         json!({"rules": [{"path": "migrations/**", "verdict": "ask", "reason": "Ask the DBA"}]}),
     );
     let mut tty = Tty::asking(&fixture, &[], "touch migrations/2.sql");
-    assert_eq!(tty.text().matches("(n/a)").count(), 4, "{}", tty.text());
+    assert_eq!(tty.text().matches("n/a").count(), 4, "{}", tty.text());
     tty.wait_for("Ask the DBA").answer("23675").expect(1, &[]);
     assert!(!fixture.path(WHITELIST).exists());
 }

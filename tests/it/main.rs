@@ -7,6 +7,8 @@ mod cases;
 mod catalog;
 mod check;
 mod dialog;
+mod faults;
+mod fuzz;
 mod generated;
 mod generator;
 mod laws;

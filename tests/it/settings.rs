@@ -88,6 +88,7 @@ fn a_mistake_is_an_error_with_its_line() {
         (r#""rules": [{"verdict": "allow"}]"#, "without a condition"),
         (r#""rules": [{"command": "git push -f", "verdict": "block"}]"#, "holds a flag"),
         (r#""rules": [], "rules": []"#, "twice"),
+        (r#""blockedCommands": ["^dd\u00a0"]"#, "no-break space"),
         (r#""notifications": {"telegram": {"token": ["1:hunter2"]}}"#, "text in quotes"),
         (r#""enabled": true "debug": true"#, "expected `,`"),
     ] {
