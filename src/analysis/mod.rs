@@ -1,16 +1,18 @@
 //! Works out a command's effects by following it as bash would, without running any of it.
 //!
 //! `flow` and `simple` walk the tree; `expand`, `parameter` and `arithmetic` work out words; `program` asks
-//! the catalog what each word is for; `paths`, `nested` and `scripts` judge those uses; `record` keeps the parts.
+//! the catalog what each word is for; `paths`, `nested`, `scripts` and `code` judge those uses; `record` keeps the parts.
 
 mod arithmetic;
 mod braces;
 mod builtins;
+mod code;
 mod deletes;
 mod expand;
 mod file_set;
 mod find;
 mod flow;
+mod found_files;
 mod git;
 mod globs;
 mod nested;
@@ -21,9 +23,11 @@ mod paths;
 mod powershell;
 mod program;
 pub mod readers;
+mod recipes;
 mod record;
 mod redirects;
 mod scripts;
+mod search;
 mod search_pattern;
 mod simple;
 mod state;
@@ -32,6 +36,7 @@ mod transfers;
 mod url;
 mod value;
 mod variables;
+mod versions;
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -43,9 +48,9 @@ use crate::effect::Kind;
 use crate::places::Places;
 use crate::syntax::{self, Shell};
 use record::{Record, Scope};
-use scripts::Content;
 use state::State;
 use value::Value;
+use versions::Content;
 
 /// The longest command that is read, in bytes.
 pub const LONGEST_COMMAND: usize = 1 << 20;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::Analyzer;
 use super::output::Input;
-use super::scripts::Content;
 use super::state::{Flow, State, merge};
 use super::value::{Arg, Known, Value};
+use super::versions::Content;
 use crate::catalog::Role;
 use crate::effect::{Kind, Span, Target};
 use crate::syntax::{Redirect, RedirectKind};

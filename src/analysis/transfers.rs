@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::Analyzer;
 use super::program::Reading;
-use super::scripts::Content;
+use super::search::Search;
 use super::state::State;
-use super::sweep::Search;
 use super::url::{host_of, is_remote};
 use super::value::{Arg, Known};
+use super::versions::Content;
 use crate::catalog::{Role, Trait};
 use crate::effect::{Kind, Target};
 use crate::host;

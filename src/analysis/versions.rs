@@ -1,0 +1,121 @@
+//! What a file may hold by the time that it is run, given what the line writes before.
+
+use super::Analyzer;
+use super::output::PROCESS_PATH;
+use super::state::State;
+use super::value::{Arg, Known, Value};
+use crate::catalog::Role;
+use crate::effect::Span;
+use crate::host::{self};
+use crate::places::Zone;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+/// What the line has put in a file.
+#[derive(Clone, PartialEq)]
+pub enum Content {
+    Text(Value),
+    Appended(Value),
+    CopyOf(PathBuf),
+    Edited,
+}
+
+/// What a file may hold by the time it is run.
+pub enum Version {
+    OnDisk(Rc<str>),
+    Written(Value),
+    Edited,
+}
+
+impl Analyzer<'_> {
+    pub(super) fn note_written(&mut self, path: PathBuf, content: Content) {
+        self.afford(self.changes.written.len() / 64);
+        let entry = (path, content);
+        if matches!(entry.1, Content::Appended(_)) || !self.changes.written.contains(&entry) {
+            self.changes.written.push(entry);
+        }
+    }
+
+    /// Any write may have been skipped, so every version counts.
+    fn versions(&mut self, path: &Path) -> Vec<Version> {
+        let on_disk = |path: &Path| {
+            host::read_text(path, super::LONGEST_COMMAND).filter(|text| !text.contains('\0'))
+        };
+        let existing = on_disk(path);
+        let mut latest = Value::exact(existing.clone().unwrap_or_default());
+        let mut versions: Vec<_> =
+            existing.map(|text| Version::OnDisk(text.into())).into_iter().collect();
+        for (_, content) in self.changes.written.iter().filter(|(written, _)| written == path) {
+            match content {
+                Content::Text(text) => latest = text.clone(),
+                Content::Appended(text) if latest.text.len() < super::LONGEST_COMMAND => {
+                    latest.push(text)
+                }
+                Content::CopyOf(source)
+                    if self.changes.written.iter().all(|(written, _)| written != source) =>
+                {
+                    versions.extend(on_disk(source).map(|text| Version::OnDisk(text.into())));
+                    latest = Value::unknown();
+                    continue;
+                }
+                Content::Edited => {
+                    versions.push(Version::Edited);
+                    continue;
+                }
+                _ => latest = Value::unknown(),
+            }
+            self.budget = self.budget.saturating_sub(1 + latest.text.len() / 64);
+            versions.extend((self.budget > 0).then(|| Version::Written(latest.clone())));
+        }
+        let scripts = &mut self.part().scripts;
+        scripts.extend((!scripts.iter().any(|script| script == path)).then(|| path.to_owned()));
+        versions
+    }
+
+    /// Runs `work` on each version of a file, unless the file is being followed already.
+    pub(super) fn each_version(
+        &mut self,
+        path: &Path,
+        key: &str,
+        cause: &Span,
+        mut work: impl FnMut(&mut Self, &Version),
+    ) {
+        let key = format!("{}\0{key}", path.display());
+        if self.following.contains(&key) {
+            return;
+        }
+        self.following.push(key);
+        for version in self.versions(path) {
+            match &version {
+                Version::OnDisk(text) => {
+                    self.in_file(&self.places.show(path), text.clone(), cause, |this| {
+                        work(this, &version)
+                    })
+                }
+                _ => work(self, &version),
+            }
+        }
+        self.following.pop();
+    }
+
+    /// The file that holds code to be run. `None` if it cannot be looked into.
+    pub(super) fn code_path(&mut self, file: &Arg, state: &State) -> Option<PathBuf> {
+        if file.text() == PROCESS_PATH
+            || file.text().starts_with("/dev/")
+            || matches!(file.value.known, Known::AsFile(_))
+        {
+            self.opaque("runs code that is only known when it runs", &file.span);
+            return None;
+        }
+        let path = self.access(Role::Read, file, state)?;
+        // An installed tool is what the catalog says of its name.
+        let in_bin = Path::new(file.text())
+            .parent()
+            .is_some_and(|folder| folder.ends_with("bin") || folder.ends_with(".bin"));
+        let is_installed = in_bin
+            && (self.places.scratch_folder(&path).is_some()
+                || self.places.zone(&path) == Zone::Outside);
+        (!is_installed || self.changes.written.iter().any(|(written, _)| *written == path))
+            .then_some(path)
+    }
+}
