@@ -1,7 +1,8 @@
 //! Times whole `check` processes beside an empty Rust program and rippy, in one shuffled order.
 //!
 //! `cargo bench [-- COMMANDS.jsonl]`. The file has a `command` on each line, and those that the default
-//! profile allows are timed. No command is run. rippy is found on PATH, or named by `RIPPY`.
+//! profile allows are timed. Only the `run` rows run anything: `true` and `touch`.
+//! rippy is found on PATH, or named by `RIPPY`.
 
 #[allow(dead_code, reason = "only the throw-away project is needed")]
 #[path = "../tests/it/fixture.rs"]
@@ -194,6 +195,20 @@ fn main() {
         bench.add(name, ROUNDS / 5, |fixture, _| {
             check(fixture, &["--profile", "developer", "--", line])
         });
+    }
+    let runs: &[(&str, &[&str])] = &[
+        ("run", &["run", "--argv", "--", "true"]),
+        ("run, a write", &["run", "--profile", "developer", "--", "touch", "README.md"]),
+        #[cfg(target_os = "linux")]
+        ("run --confine", &["run", "--confine", "--argv", "--", "true"]),
+        #[cfg(target_os = "linux")]
+        (
+            "run --confine, a write",
+            &["run", "--confine", "--profile", "developer", "--", "touch", "README.md"],
+        ),
+    ];
+    for (name, args) in runs {
+        bench.add(name, ROUNDS / 5, |fixture, _| fixture.gate(args));
     }
     let script =
         |size: usize| "grep -n main src/main.rs | head -n 5 && echo \"$PWD\"\n".repeat(size / 52);

@@ -43,6 +43,9 @@ _bash__confirm() {
             bash__confirm,profile)
                 cmd="bash__confirm__subcmd__profile"
                 ;;
+            bash__confirm,run)
+                cmd="bash__confirm__subcmd__run"
+                ;;
             bash__confirm,session)
                 cmd="bash__confirm__subcmd__session"
                 ;;
@@ -123,6 +126,9 @@ _bash__confirm() {
                 ;;
             bash__confirm__subcmd__help,profile)
                 cmd="bash__confirm__subcmd__help__subcmd__profile"
+                ;;
+            bash__confirm__subcmd__help,run)
+                cmd="bash__confirm__subcmd__help__subcmd__run"
                 ;;
             bash__confirm__subcmd__help,session)
                 cmd="bash__confirm__subcmd__help__subcmd__session"
@@ -239,7 +245,7 @@ _bash__confirm() {
 
     case "${cmd}" in
         bash__confirm)
-            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help"
+            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -617,7 +623,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__check)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --print --json --no-prompt --evidence --stdin --argv --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --print --json --no-prompt --evidence --fail-on --stdin --argv --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -653,6 +659,10 @@ _bash__confirm() {
                     ;;
                 --evidence)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fail-on)
+                    COMPREPLY=($(compgen -W "ask block" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -747,7 +757,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help)
-            opts="check explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help"
+            opts="check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -873,6 +883,20 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help__subcmd__profile)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__help__subcmd__run)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1134,6 +1158,56 @@ _bash__confirm() {
                     return 0
                     ;;
                 --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__run)
+            opts="-e -c -h --cwd --root --profile --session --shell --config --whitelist --trust-project --confine --no-prompt --errexit --argv --file --stdin --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -c)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

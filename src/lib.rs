@@ -7,7 +7,8 @@
 //! A module imports only from the groups above its own, which `tests/it/layers.rs` checks.
 //! `docs/architecture.md` says where each kind of change goes.
 
-#![forbid(unsafe_code)]
+// Only `os::linux` is excused.
+#![deny(unsafe_code)]
 
 pub mod credentials;
 pub mod effect;
@@ -32,6 +33,7 @@ pub mod net;
 pub mod preview;
 
 pub mod ask;
+pub mod confine;
 pub mod notify;
 pub mod review;
 

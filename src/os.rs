@@ -1,5 +1,8 @@
 //! Platform calls, for Linux and macOS.
 
+#[cfg(target_os = "linux")]
+pub mod linux;
+
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io::{self, Read};
 use std::os::fd::AsFd;

@@ -32,7 +32,9 @@ const SECRET_PATHS: &str = "
     .config/stripe .config/netlify .config/configstore .config/.wrangler .cargo/credentials .gem/credentials
     .m2/settings.xml .gradle/gradle.properties .terraform.d/credentials.tfrc.json .pulumi/credentials.json
     .fly/config.yml .cache/huggingface/token .local/share/keyrings .gemini/oauth_creds.json
-    .pi/agent/models.json .pi/agent/settings.json library/keychains library/cookies";
+    .pi/agent/models.json .pi/agent/settings.json library/keychains library/cookies
+    .cargo/credentials.toml .claude/.credentials.json .codex/auth.json .pi/agent/auth.json
+    .local/share/opencode/auth.json .local/share/fish/fish_history";
 const SECRET_SYSTEM_PATHS: &str = "
     /etc/shadow* /etc/gshadow* /etc/master.passwd /etc/ssh/*_key /etc/ssl/private* /proc/*/environ /proc/*/mem
     /proc/kcore /dev/mem /dev/kmem /run/secrets* /var/run/secrets*";
@@ -58,6 +60,13 @@ const SCRATCH_NAMES: &str = "
     .vite .parcel-cache .svelte-kit .astro .angular .nyc_output .gradle .build _build .dart_tool .zig-cache
     zig-out DerivedData CMakeFiles cmake-build-* test-results playwright-report storybook-static
     .coverage coverage.out .eslintcache *.tsbuildinfo *.pyc *.pyo *.o *.class *.tmp .DS_Store";
+
+/// What toolchains write under the home folder. Nothing here is on `PATH` or holds a credential.
+const CACHE_PATHS: &str = "
+    .cargo/registry .cargo/git .cargo/.package-cache .cargo/.package-cache-mutate .cargo/.global-cache .npm
+    .cache/yarn .yarn/berry/cache .cache/pnpm .local/share/pnpm/store .bun/install/cache .cache/deno
+    .cache/node-gyp .cache/pip .cache/uv .cache/pypoetry .cache/go-build go/pkg/mod .cache/ccache .cache/zig
+    .m2/repository .gradle/caches .nuget/packages";
 
 const SYSTEM_FOLDERS: &str = "
     / /bin /boot /dev /etc /home /lib /lib32 /lib64 /opt /proc /root /run /sbin /srv /sys /usr /var /usr/bin
@@ -115,7 +124,7 @@ impl Places {
         }
     }
 
-    fn temp_folders(&self) -> impl Iterator<Item = &Path> {
+    pub fn temp_folders(&self) -> impl Iterator<Item = &Path> {
         let own = self.temp.as_deref().filter(|temp| !self.is_vital(temp));
         TEMP_FOLDERS.iter().map(Path::new).chain(own)
     }
@@ -180,6 +189,24 @@ impl Places {
                     .map(|(_, rest)| folder.join(rest))
             });
         below.chain(self.own_paths().into_iter().filter(|own| own.starts_with(folder))).collect()
+    }
+
+    /// The gate's own paths, and the project's settings, hook settings and tracked git hooks.
+    pub fn protected_paths(&self) -> Vec<PathBuf> {
+        let hooks = HOOK_FOLDERS.split_whitespace().filter(|name| *name != ".git");
+        let in_project = GATE_PATHS.split_whitespace().chain(hooks);
+        in_project.map(|listed| self.root.join(listed)).chain(self.own_paths()).collect()
+    }
+
+    /// Where credentials would be under the home folder, which holds `names`.
+    pub fn credential_stores(&self, names: &[String]) -> Vec<PathBuf> {
+        let named = names.iter().filter(|name| is_secret_name(&name.to_ascii_lowercase()));
+        let named = named.map(|name| self.home.join(name)).filter(|path| self.is_secret(path));
+        SECRET_PATHS.split_whitespace().map(|listed| self.home.join(listed)).chain(named).collect()
+    }
+
+    pub fn toolchain_caches(&self) -> impl Iterator<Item = PathBuf> {
+        CACHE_PATHS.split_whitespace().map(|listed| self.home.join(listed))
     }
 
     /// The build-output or scratch folder of the project that `path` is or lies in, the innermost one.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, ensure};
 use serde::Serialize;
 
-use super::{Exit, explain, warn};
+use super::{Exit, ci, explain, warn};
 use crate::credentials::Masker;
 use crate::effect::Kind;
 use crate::gate::{Answer, Context, Gate, Reach};
@@ -15,7 +15,7 @@ use crate::store::log::Outcome;
 use crate::syntax::Shell;
 use crate::text::{shell_join, visible};
 
-const LARGEST_INPUT: usize = 16 << 20;
+pub const LARGEST_INPUT: usize = 16 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,6 +31,9 @@ pub struct Args {
     /// Recent requests and tool results as JSON, for the rm guard's model
     #[arg(long, value_name = "FILE")]
     evidence: Option<PathBuf>,
+    /// Lint a script: ask nobody, list the findings, and fail from this verdict on
+    #[arg(long, value_name = "VERDICT", conflicts_with_all = ["print", "json"])]
+    fail_on: Option<ci::FailOn>,
     #[command(flatten)]
     command: CommandArgs,
 }
@@ -62,16 +65,21 @@ impl CommandArgs {
             words => vec![shell_join(words), words.join(" ")],
         };
         readings.dedup();
-        ensure!(!readings[0].trim().is_empty(), "the command is empty");
-        ensure!(
-            !readings[0].contains('\0'),
-            "the command holds a NUL byte, which shells read in different ways"
-        );
+        ensure_readable(&readings[0])?;
         Ok(readings)
     }
 }
 
-fn read_input() -> Result<String> {
+pub fn ensure_readable(line: &str) -> Result<()> {
+    ensure!(!line.trim().is_empty(), "the command is empty");
+    ensure!(
+        !line.contains('\0'),
+        "the command holds a NUL byte, which shells read in different ways"
+    );
+    Ok(())
+}
+
+pub fn read_input() -> Result<String> {
     let mut text = String::new();
     io::stdin()
         .take(LARGEST_INPUT as u64 + 1)
@@ -85,19 +93,17 @@ fn read_input() -> Result<String> {
 }
 
 pub fn run(
-    Args { print, json, no_prompt, evidence, command }: Args,
+    Args { print, json, no_prompt, evidence, fail_on, command }: Args,
     context: &Context,
 ) -> Result<Exit> {
+    let is_script = command.stdin;
     let readings = command.readings(context.shell)?;
     let gate = Gate::open(&Context { evidence, ..context.clone() })?;
-    let answer = gate.check(&readings, &Reach::everywhere(!no_prompt))?;
-    if gate.settings.explains_decisions() {
-        warn(&format!(
-            "{}\n{}",
-            answer.headline,
-            explain::describe(&answer.judgement, &[]).trim_end()
-        ));
+    if let Some(fail_on) = fail_on {
+        return ci::lint(&gate, &readings, fail_on);
     }
+    let answer = gate.check(&readings, &Reach::everywhere(!no_prompt))?;
+    explain::if_debugging(&gate, &answer);
     let output = match answer.outcome {
         _ if json => Some(to_json(&gate, &answer)?),
         Outcome::Edited => Some(answer.judgement.line.clone()),
@@ -110,7 +116,7 @@ pub fn run(
             .context("cannot write to standard output")?;
     }
     if answer.outcome == Outcome::Blocked {
-        warn(&answer.reason());
+        warn(&if is_script { ci::refusal(&answer) } else { answer.reason() });
     }
     Ok(match answer.outcome {
         Outcome::Blocked => Exit::Refused,

@@ -77,6 +77,7 @@ impl Args {
             shell: self.shell,
             evidence: None,
             transcript: None,
+            shortfall: None,
             options: Options {
                 profile,
                 config: self.config.or_else(|| variable("BASH_CONFIRM_CONFIG")),

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use crate::config::KEYS;
+use crate::confine::Support;
 use crate::gate::{Context, Gate};
 use crate::notify;
 use crate::places::PROJECT_SETTINGS;
@@ -46,6 +47,7 @@ pub fn run(context: &Context) -> Result<String> {
             }));
         }
     }
+    writeln!(report, "confine    {}", Support::probe())?;
     let log = Log::of(places);
     writeln!(report, "log        {}\n", places.show(&log.path))?;
     problems.extend(

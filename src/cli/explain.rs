@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::check::CommandArgs;
 use crate::credentials::Masker;
-use crate::gate::{Context, Gate, Judgement};
+use crate::gate::{Answer, Context, Gate, Judgement};
 use crate::text::{excerpt, visible_line};
 
 pub fn run(command: CommandArgs, context: &Context) -> Result<String> {
@@ -19,8 +19,20 @@ pub fn run(command: CommandArgs, context: &Context) -> Result<String> {
         let judgement = gate.judge(line)?;
         report += if readings.len() > 1 { heading } else { "" };
         report += &describe(&judgement, gate.stakes(&judgement));
+        report += &gate.describe_confinement(&judgement);
     }
     Ok(report)
+}
+
+/// With `"debug": true`, each decision is explained as it is made.
+pub fn if_debugging(gate: &Gate, answer: &Answer) {
+    if gate.settings.explains_decisions() {
+        super::warn(&format!(
+            "{}\n{}",
+            answer.headline,
+            describe(&answer.judgement, &[]).trim_end()
+        ));
+    }
 }
 
 pub fn describe(judgement: &Judgement, stakes: &[Vec<Option<String>>]) -> String {

@@ -3,6 +3,7 @@
 mod approve;
 mod auto_accept;
 mod check;
+mod ci;
 mod context;
 mod debug;
 mod explain;
@@ -10,6 +11,7 @@ mod generalize;
 mod init;
 mod log;
 mod profile;
+mod run;
 mod session;
 mod suggest;
 mod test_notify;
@@ -50,6 +52,8 @@ enum Command {
     /// Decide whether a command may run, asking a person if need be
     #[command(after_help = EXIT_CODES)]
     Check(check::Args),
+    /// Check a command, then run it; a refusal exits 126
+    Run(run::Args),
     /// Show each part of a command, its effects, and what decides them
     Explain(check::CommandArgs),
     /// Answer, in this terminal, the checks that have none
@@ -88,6 +92,8 @@ enum Exit {
     Refused = 1,
     Fault = 2,
     Edited = 3,
+    NotRun = 126,
+    NotFound = 127,
 }
 
 pub fn main() -> ExitCode {
@@ -114,6 +120,7 @@ fn run(Cli { command, context }: Cli) -> Result<Exit> {
     let context = &context.resolve()?;
     let report = match command {
         Command::Check(args) => return check::run(args, context),
+        Command::Run(args) => return run::run(args, context),
         Command::Explain(args) => explain::run(args, context),
         Command::Init(args) => init::run(&args, context),
         Command::Profile(args) => profile::run(args, context),

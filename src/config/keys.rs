@@ -27,6 +27,8 @@ pub enum Type {
     /// Lists add up, and need no trust.
     RestrictingPatterns,
     Rules,
+    /// Files and folders. A later list replaces an earlier one.
+    Paths,
 }
 
 pub struct Key {
@@ -51,6 +53,10 @@ pub static KEYS: &[Key] = &[
     key("bashConfirm.promptTimeoutMs", Type::Milliseconds, "300000"),
     key("bashConfirm.debug", Type::Flag, "false"),
     key("bashConfirm.log.enabled", Type::Flag, "true"),
+    key("bashConfirm.confine.enabled", Type::Flag, "false"),
+    key("bashConfirm.confine.require", Type::OneOf("basic full"), r#""basic""#),
+    key("bashConfirm.confine.writable", Type::Paths, ""),
+    key("bashConfirm.confine.readable", Type::Paths, ""),
     key("bashConfirm.autoAccept.enabled", Type::Flag, "false"),
     key("bashConfirm.autoAccept.model", Type::Text, ""),
     key("bashConfirm.autoAccept.baseUrl", Type::Text, ""),
@@ -143,6 +149,10 @@ impl Key {
                 };
                 (value.as_array().is_some_and(|ids| ids.iter().all(is_id)), "a list of numeric ids")
             }
+            Type::Paths => (
+                value.as_array().is_some_and(|paths| paths.iter().all(Value::is_string)),
+                "a list in [ ] of paths in quotes",
+            ),
             Type::OneOf(choices) => return one_of(choices.split(' '), value),
             _ => (value.is_string(), "text in quotes"),
         };

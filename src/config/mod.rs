@@ -7,5 +7,5 @@ mod merge;
 mod rules;
 
 pub use edit::{append_rule, set};
-pub use keys::{KEYS, Key};
+pub use keys::{KEYS, Key, Type};
 pub use merge::{Config, Options, Settings};

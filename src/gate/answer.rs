@@ -107,7 +107,7 @@ impl Answer {
         }
     }
 
-    fn advice(&self) -> String {
+    pub fn advice(&self) -> String {
         let judgement = &self.judgement;
         let line = &judgement.line;
         if judgement.decision.verdict == Verdict::Block {

@@ -4,6 +4,7 @@ mod announce;
 mod answer;
 mod approve;
 mod bounds;
+mod confinement;
 mod generalize;
 mod judgement;
 mod panel;
@@ -45,6 +46,8 @@ pub struct Context {
     /// What the rm guard's model learns of the session: a file made for it, or else the agent's own.
     pub evidence: Option<PathBuf>,
     pub transcript: Option<PathBuf>,
+    /// Why the command cannot be confined as the settings require.
+    pub shortfall: Option<String>,
 }
 
 impl Context {
@@ -107,6 +110,7 @@ impl Gate {
             judgement.decision = decide(line, &judgement.parts, &self.settings.policy, &approvals);
             judgement.untrusted = self.untrusted_that_would_allow(&judgement, approvals)?;
         }
+        self.ask_about_shortfall(&mut judgement);
         Ok(judgement)
     }
 

@@ -34,7 +34,7 @@ impl Repository {
         Some(Repository { top: top.to_owned() })
     }
 
-    fn git_folder(&self) -> PathBuf {
+    pub fn git_folder(&self) -> PathBuf {
         let mark = self.top.join(".git");
         let pointer = read_text(&mark, 4096);
         let linked = pointer.as_deref().and_then(|text| text.strip_prefix("gitdir:"));

@@ -6,6 +6,9 @@ mod approve;
 mod cases;
 mod catalog;
 mod check;
+mod ci;
+#[cfg(target_os = "linux")]
+mod confine;
 mod dialog;
 mod faults;
 mod fuzz;
@@ -23,6 +26,7 @@ mod review;
 mod review_generalize;
 mod review_rm;
 mod review_server;
+mod run;
 mod sessions;
 mod settings;
 #[cfg(target_os = "linux")]

@@ -1,0 +1,72 @@
+//! The CI gate: a script's findings, each with its line.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+
+use super::{Exit, warn};
+use crate::credentials::Masker;
+use crate::gate::{Answer, Gate, Judgement};
+use crate::policy::Verdict;
+use crate::text::visible_line;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum FailOn {
+    /// Fail on what needs a person, too
+    Ask,
+    /// Fail only on what is forbidden
+    Block,
+}
+
+/// Nothing is about to run, so nobody is asked and nothing is logged.
+pub fn lint(gate: &Gate, readings: &[String], fail_on: FailOn) -> Result<Exit> {
+    let judged = readings.iter().map(|line| gate.judge(line)).collect::<Result<_>>()?;
+    let judgement = Judgement::strictest(judged);
+    let verdict = judgement.decision.verdict;
+    let fails = match fail_on {
+        FailOn::Ask => verdict >= Verdict::Ask,
+        FailOn::Block => verdict == Verdict::Block,
+    };
+    if verdict != Verdict::Allow {
+        let headline = if fails { "Failed." } else { "Passed: nothing is forbidden." };
+        warn(&format!("{headline}{}", findings(&judgement)));
+    }
+    Ok(if fails { Exit::Refused } else { Exit::Success })
+}
+
+/// Why a script may not run.
+pub fn refusal(answer: &Answer) -> String {
+    if answer.feedback.is_some() {
+        return answer.reason();
+    }
+    let text = format!("{}{}\n{}", answer.headline, findings(&answer.judgement), answer.advice());
+    Masker::for_quotes_from(&answer.judgement.line).mask(&text)
+}
+
+/// All that is not allowed, in the script's order.
+fn findings(judgement: &Judgement) -> String {
+    let masker = Masker::for_quotes_from(&judgement.line);
+    let line_ends: Vec<_> = judgement.line.match_indices('\n').map(|(at, _)| at).collect();
+    let mut findings = judgement.findings();
+    findings.retain(|finding| finding.ruling.verdict != Verdict::Allow);
+    // A forced push also publishes and connects, in the same words.
+    findings.dedup_by(|stacked, graver| {
+        (&stacked.span, &stacked.effect.summary) == (&graver.span, &graver.effect.summary)
+            && stacked.ruling.verdict <= graver.ruling.verdict
+    });
+    findings.sort_by_key(|finding| finding.span.start);
+    let mut report = String::new();
+    for finding in findings {
+        let (effect, ruling) = (finding.effect, finding.ruling);
+        let number = line_ends.partition_point(|&end| end < finding.span.start) + 1;
+        let shown = |text: &str| visible_line(&masker.mask(text));
+        let (verdict, summary) = (ruling.verdict.name(), shown(&finding.summary()));
+        let _ = write!(report, "\n  line {number}: {verdict}: {}: {summary}", effect.kind);
+        let is_configured = ruling.verdict == Verdict::Block || ruling.needs_person();
+        let ground = is_configured.then(|| format!("by {}", ruling.ground));
+        for note in [&effect.origin, &ground, &ruling.near_miss].into_iter().flatten() {
+            let _ = write!(report, "\n    {}", shown(note));
+        }
+    }
+    report
+}

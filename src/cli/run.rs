@@ -1,0 +1,136 @@
+//! `run`: checks a command, then becomes it.
+
+use std::io::{self, Read};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context as _, Result, ensure};
+
+use super::{Exit, check, explain, warn};
+use crate::config::{KEYS, Type};
+use crate::confine::Support;
+use crate::gate::{Answer, Context, Gate, Reach};
+use crate::os;
+use crate::store::log::Outcome;
+use crate::syntax::Shell;
+use crate::text::shell_join;
+
+#[derive(clap::Args)]
+#[group(id = "run")]
+pub struct Args {
+    /// Have the kernel hold the command to the effects that were allowed (Linux)
+    #[arg(long)]
+    confine: bool,
+    /// Ask nobody: refuse what needs a person
+    #[arg(long)]
+    no_prompt: bool,
+    /// Stop shell text at the first command that fails, as `bash -e -o pipefail` does
+    #[arg(short, long)]
+    errexit: bool,
+    /// Even a single argument is a program, and not shell text
+    #[arg(long, conflicts_with_all = ["text", "file", "stdin"])]
+    argv: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+struct Source {
+    /// Run this shell text, as make asks of its SHELL
+    #[arg(short = 'c', value_name = "CMD", allow_hyphen_values = true)]
+    text: Option<String>,
+    /// Run the shell text in this file, as a CI step asks of its shell
+    #[arg(long, value_name = "SCRIPT")]
+    file: Option<PathBuf>,
+    /// Read the shell text from standard input
+    #[arg(long)]
+    stdin: bool,
+    /// Shell text, or a program and its arguments
+    #[arg(last = true)]
+    command: Vec<String>,
+}
+
+impl Args {
+    fn is_direct(&self) -> bool {
+        self.argv || self.source.command.len() > 1
+    }
+
+    fn line(&self) -> Result<String> {
+        let Source { text, file, stdin, command } = &self.source;
+        match file {
+            Some(file) => read_script(file).with_context(|| format!("--file {}", file.display())),
+            None if *stdin => check::read_input(),
+            None if self.is_direct() => Ok(shell_join(command)),
+            None => Ok(text.as_ref().or(command.first()).cloned().unwrap_or_default()),
+        }
+    }
+
+    /// Bash gets the text that was judged and not its file, which could change as it runs.
+    fn program(&self, answer: &Answer) -> Command {
+        if self.is_direct() && answer.outcome != Outcome::Edited {
+            let mut program = Command::new(&self.source.command[0]);
+            program.args(&self.source.command[1..]);
+            return program;
+        }
+        let mut bash = Command::new("bash");
+        // With a socket as its input, as Node gives it, bash would read `~/.bashrc`.
+        bash.arg("--norc").args(["-e", "-o", "pipefail"].iter().filter(|_| self.errexit));
+        bash.args(["-c", "--", &answer.judgement.line]).args(&self.source.file);
+        bash
+    }
+}
+
+fn read_script(file: &Path) -> Result<String> {
+    let mut text = String::new();
+    os::open_regular(file)?.take(check::LARGEST_INPUT as u64 + 1).read_to_string(&mut text)?;
+    ensure!(text.len() <= check::LARGEST_INPUT, "it is larger than 16 MiB");
+    Ok(text)
+}
+
+/// Returns only if the command did not start.
+pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    ensure!(context.shell == Shell::Bash, "`run` runs bash only; use `check` for PowerShell");
+    let line = args.line()?;
+    check::ensure_readable(&line)?;
+    let mut gate = Gate::open(context)?;
+    let support = (args.confine || gate.confines_by_default()).then(Support::probe);
+    gate.context.shortfall = support.as_ref().and_then(|support| gate.shortfall(support));
+
+    let answer = gate.check(&[line], &Reach::everywhere(!args.no_prompt))?;
+    explain::if_debugging(&gate, &answer);
+    if answer.outcome == Outcome::Blocked {
+        let is_script = args.source.stdin || args.source.file.is_some();
+        warn(&if is_script { super::ci::refusal(&answer) } else { answer.reason() });
+        return Ok(Exit::NotRun);
+    }
+
+    let mut program = args.program(&answer);
+    if context.cwd.is_some() {
+        program.current_dir(&gate.places.cwd).env("PWD", &gate.places.cwd);
+    }
+    if let Some(support) = support.filter(Support::can_confine)
+        && let Err(error) = confine(&mut program, &gate, &answer, &support)
+    {
+        warn(&format!("Not run: confinement could not be set up: {error:#}"));
+        return Ok(Exit::NotRun);
+    }
+    let error = program.exec();
+    warn(&format!("cannot run {}: {error}", program.get_program().display()));
+    Ok(if error.kind() == io::ErrorKind::NotFound { Exit::NotFound } else { Exit::NotRun })
+}
+
+fn confine(program: &mut Command, gate: &Gate, answer: &Answer, support: &Support) -> Result<()> {
+    // Only a folder that exists can be hidden, and a socket may appear in this one later.
+    let _ = os::create_private_folder(&gate.places.state_folder);
+    let Some(boundary) = gate.boundary(&answer.judgement, answer.by == "person") else {
+        return Ok(());
+    };
+    program.envs(boundary.other_temp.iter().map(|folder| ("TMPDIR", folder)));
+    let tokens = KEYS.iter().filter(|key| key.kind == Type::Token);
+    for variable in tokens.flat_map(|key| key.variables.split_whitespace()) {
+        program.env_remove(variable);
+    }
+    support.enter(&boundary)
+}

@@ -1,0 +1,51 @@
+//! The steps of confinement on Linux, in the order that makes them hold.
+
+mod files;
+mod mounts;
+mod namespaces;
+mod syscalls;
+
+use anyhow::{Context, Result};
+use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
+
+use super::{Boundary, Level, Support};
+
+pub fn probe() -> Support {
+    if let Some(level) = syscalls::level_in_force() {
+        return Support { level, inherited: true, gaps: Vec::new() };
+    }
+    let mut gaps = match files::probe().and_then(|gaps| syscalls::probe().map(|()| gaps)) {
+        Ok(gaps) => gaps,
+        Err(lack) => return Support::none(lack),
+    };
+    let refusal = namespaces::probe().err();
+    let level = if refusal.is_some() { Level::Basic } else { Level::Full };
+    gaps.extend(refusal.map(|error| format!("namespaces are not available: {error}")));
+    Support { level, inherited: false, gaps }
+}
+
+pub fn enter(level: Level, boundary: &Boundary) -> Result<()> {
+    if level == Level::Full {
+        namespaces::enter(boundary.network).context("namespaces")?;
+        mounts::arrange(boundary).context("mounts")?;
+    }
+    drop_privileges().context("capabilities")?;
+    syscalls::restrict(level, boundary.network).context("seccomp")?;
+    // Last, because it forbids every later change to the mounts, ours included.
+    files::restrict(boundary).context("Landlock")
+}
+
+/// Root keeps only what a build needs: to work on a project that another user owns, and low ports.
+fn drop_privileges() -> Result<()> {
+    // Without this, root would get everything back by starting a program.
+    set_no_new_privs(true)?;
+    let kept = CapabilitySet::DAC_OVERRIDE
+        | CapabilitySet::FOWNER
+        | CapabilitySet::CHOWN
+        | CapabilitySet::NET_BIND_SERVICE;
+    let mut sets = capabilities(None)?;
+    for set in [&mut sets.effective, &mut sets.permitted, &mut sets.inheritable] {
+        *set &= kept;
+    }
+    Ok(set_capabilities(None, sets)?)
+}

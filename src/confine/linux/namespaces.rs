@@ -1,0 +1,102 @@
+//! Gives this process mounts and a loopback network of its own.
+
+use std::ffi::CStr;
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use rustix::fs::{Mode, OFlags, open};
+use rustix::io::{Errno, read, write};
+use rustix::mount::{MountPropagationFlags, mount_change};
+use rustix::net::{AddressFamily, SocketType, socket};
+use rustix::process::{getegid, geteuid};
+use rustix::thread::{CapabilitySet, UnshareFlags, capabilities};
+
+use crate::os::linux::{make_all_mounts_read_only, try_in_child, unshare};
+
+const WAIT_FOR_THREADS: Duration = Duration::from_secs(5);
+
+/// Ubuntu lets a process make a user namespace and then do nothing in it, and there is no way back out.
+pub fn probe() -> io::Result<()> {
+    let owner = Owner::needed();
+    try_in_child(|| own_mounts(owner.as_ref()).and_then(|()| make_all_mounts_read_only()))
+}
+
+pub fn enter(keeps_network: bool) -> io::Result<()> {
+    own_mounts(Owner::needed().as_ref())?;
+    if !keeps_network {
+        unshare(UnshareFlags::NEWNET)?;
+        raise_loopback()?;
+    }
+    Ok(())
+}
+
+/// The lines that keep the user's ids the same in a user namespace.
+struct Owner {
+    user: String,
+    group: String,
+}
+
+impl Owner {
+    /// Root needs no user namespace, and in one would lose its way into other users' files.
+    fn needed() -> Option<Owner> {
+        let powers = CapabilitySet::SYS_ADMIN | CapabilitySet::NET_ADMIN;
+        let has_them = capabilities(None).is_ok_and(|sets| sets.effective.contains(powers));
+        let same = |id| format!("{id} {id} 1");
+        (!has_them)
+            .then(|| Owner { user: same(geteuid().as_raw()), group: same(getegid().as_raw()) })
+    }
+}
+
+fn own_mounts(owner: Option<&Owner>) -> Result<(), Errno> {
+    if let Some(Owner { user, group }) = owner {
+        enter_user_namespace()?;
+        set(c"/proc/self/setgroups", "deny")?;
+        set(c"/proc/self/uid_map", user)?;
+        set(c"/proc/self/gid_map", group)?;
+    }
+    unshare(UnshareFlags::NEWNS)?;
+    mount_change(c"/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
+}
+
+/// The kernel refuses while the process has other threads, and one of the check's may still be ending.
+fn enter_user_namespace() -> Result<(), Errno> {
+    let deadline = Instant::now() + WAIT_FOR_THREADS;
+    // The folder has two links, and one more for each thread.
+    let has_threads = || rustix::fs::stat(c"/proc/self/task").is_ok_and(|tasks| tasks.st_nlink > 3);
+    while has_threads() && Instant::now() < deadline {
+        thread::sleep(Duration::from_millis(1));
+    }
+    unshare(UnshareFlags::NEWUSER)
+}
+
+fn set(file: &CStr, value: &str) -> Result<(), Errno> {
+    write(open(file, OFlags::WRONLY | OFlags::CLOEXEC, Mode::empty())?, value.as_bytes()).map(drop)
+}
+
+/// `ip link set lo up`, as the one netlink message that it is.
+fn raise_loopback() -> io::Result<()> {
+    const LOOPBACK_INDEX: u32 = 1;
+    let (flags, up) = ((libc::NLM_F_REQUEST | libc::NLM_F_ACK) as u16, libc::IFF_UP as u32);
+    let request: [&[u8]; 8] = [
+        // nlmsghdr: length, type, flags, then sequence and sender.
+        &32u32.to_ne_bytes(),
+        &libc::RTM_NEWLINK.to_ne_bytes(),
+        &flags.to_ne_bytes(),
+        &[0; 8],
+        // ifinfomsg: family and type, index, flags, and which flags to change.
+        &[0; 4],
+        &LOOPBACK_INDEX.to_ne_bytes(),
+        &up.to_ne_bytes(),
+        &up.to_ne_bytes(),
+    ];
+    let kernel = socket(AddressFamily::NETLINK, SocketType::RAW, None)?;
+    write(&kernel, &request.concat())?;
+    // The reply is a header, then a negated error number.
+    let mut reply = [0; 20];
+    read(&kernel, &mut reply)?;
+    let [.., a, b, c, d] = reply;
+    match i32::from_ne_bytes([a, b, c, d]) {
+        0 => Ok(()),
+        error => Err(io::Error::from_raw_os_error(-error)),
+    }
+}

@@ -1,0 +1,81 @@
+//! The kernel boundary that holds a command to the effects that were allowed. `docs/run.md` describes it.
+
+mod boundary;
+#[cfg(target_os = "linux")]
+mod linux;
+
+use std::fmt;
+
+pub use boundary::{Boundary, Grant};
+#[cfg(target_os = "linux")]
+use linux as platform;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    None,
+    /// Landlock and seccomp.
+    Basic,
+    /// With mount and network namespaces too.
+    Full,
+}
+
+impl Level {
+    pub fn name(self) -> &'static str {
+        ["none", "basic", "full"][self as usize]
+    }
+}
+
+/// What can be enforced on this machine, for this process.
+pub struct Support {
+    pub level: Level,
+    /// Whether an enclosing `run` has set the boundary already.
+    pub inherited: bool,
+    /// What the machine lacks, each as a phrase.
+    pub gaps: Vec<String>,
+}
+
+impl Support {
+    /// Finds out by trying, and changes nothing in this process.
+    pub fn probe() -> Support {
+        platform::probe()
+    }
+
+    fn none(why: impl Into<String>) -> Support {
+        Support { level: Level::None, inherited: false, gaps: vec![why.into()] }
+    }
+
+    /// Whether there is a boundary for this process to set.
+    pub fn can_confine(&self) -> bool {
+        self.level != Level::None && !self.inherited
+    }
+
+    /// Confines this thread and what it goes on to run. After an error, nothing may be run.
+    pub fn enter(&self, boundary: &Boundary) -> anyhow::Result<()> {
+        platform::enter(self.level, boundary)
+    }
+}
+
+impl fmt::Display for Support {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.level.name())?;
+        if self.inherited {
+            out.write_str(", inherited from an enclosing run")?;
+        }
+        self.gaps.iter().try_for_each(|gap| write!(out, "; {gap}"))
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod platform {
+    use super::{Boundary, Level, Support};
+
+    const WHY: &str = "confinement needs Linux";
+
+    pub fn probe() -> Support {
+        Support::none(WHY)
+    }
+
+    pub fn enter(_: Level, _: &Boundary) -> anyhow::Result<()> {
+        anyhow::bail!(WHY)
+    }
+}

@@ -1,0 +1,60 @@
+//! The crate's only `unsafe`: `fork` and `unshare`, which cannot be safe in general, and
+//! `mount_setattr`, which rustix lacks.
+
+#![allow(unsafe_code)]
+
+use std::io;
+
+use rustix::io::{Errno, retry_on_intr};
+use rustix::process::{Pid, WaitOptions, waitpid};
+use rustix::thread::{UnshareFlags, unshare_unsafe};
+
+/// Moves this thread to new namespaces.
+pub fn unshare(namespaces: UnshareFlags) -> Result<(), Errno> {
+    // SAFETY: only unsharing the table of open files can invalidate what other threads hold.
+    unsafe { unshare_unsafe(namespaces - UnshareFlags::FILES) }
+}
+
+/// Makes every mount that this process sees read-only. Call it only in a mount namespace of its own.
+pub fn make_all_mounts_read_only() -> Result<(), Errno> {
+    let change = libc::mount_attr {
+        attr_set: libc::MOUNT_ATTR_RDONLY,
+        attr_clr: 0,
+        propagation: 0,
+        userns_fd: 0,
+    };
+    // SAFETY: the kernel only reads the path and the structure, whose size goes with it.
+    let result = unsafe {
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            libc::AT_FDCWD,
+            c"/".as_ptr(),
+            libc::AT_RECURSIVE,
+            &raw const change,
+            size_of_val(&change),
+        )
+    };
+    match result {
+        0 => Ok(()),
+        _ => Err(Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::IO)),
+    }
+}
+
+/// Tries something that cannot be undone in a copy of this process. Starting the binary again
+/// would be safe, but would double the time of a run.
+///
+/// `attempt` must only make system calls: another thread may have held a lock when the copy was made.
+pub fn try_in_child(attempt: impl FnOnce() -> Result<(), Errno>) -> io::Result<()> {
+    // SAFETY: the child takes no lock, and leaves without running destructors or exit handlers.
+    let child = match unsafe { libc::fork() } {
+        -1 => return Err(io::Error::last_os_error()),
+        0 => unsafe { libc::_exit(attempt().map_or_else(Errno::raw_os_error, |()| 0)) },
+        child => Pid::from_raw(child),
+    };
+    let ended = retry_on_intr(|| waitpid(child, WaitOptions::empty()))?;
+    match ended.and_then(|(_, status)| status.exit_status()) {
+        Some(0) => Ok(()),
+        Some(code) => Err(io::Error::from_raw_os_error(code)),
+        None => Err(io::Error::other("the attempt was killed")),
+    }
+}
