@@ -1,5 +1,6 @@
 //! The CI gate: a script's findings, each with its line.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use anyhow::Result;
@@ -48,11 +49,14 @@ fn findings(judgement: &Judgement) -> String {
     let masker = Masker::for_quotes_from(&judgement.line);
     let line_ends: Vec<_> = judgement.line.match_indices('\n').map(|(at, _)| at).collect();
     let mut findings = judgement.findings();
-    findings.retain(|finding| finding.ruling.verdict != Verdict::Allow);
-    // A forced push also publishes and connects, in the same words.
-    findings.dedup_by(|stacked, graver| {
-        (&stacked.span, &stacked.effect.summary) == (&graver.span, &graver.effect.summary)
-            && stacked.ruling.verdict <= graver.ruling.verdict
+    // A forced push also publishes and connects, in the same words; the gravest comes first.
+    let mut said = HashMap::new();
+    findings.retain(|finding| {
+        let strictest = said.entry((finding.span.clone(), &finding.effect.summary));
+        let strictest = strictest.or_insert(Verdict::Allow);
+        let is_news = finding.ruling.verdict > *strictest;
+        *strictest = finding.ruling.verdict.max(*strictest);
+        is_news
     });
     findings.sort_by_key(|finding| finding.span.start);
     let mut report = String::new();

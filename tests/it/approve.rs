@@ -10,7 +10,7 @@ use crate::fixture::Fixture;
 use crate::pty::{CLEAR_LINE, MENU, Tty};
 use crate::telegram::{Waiting, approving};
 
-const IDLE: &str = "Waiting for questions";
+pub const IDLE: &str = "Waiting for questions";
 const STATE: &str = "~/.local/state/bash-confirm";
 
 fn desk(fixture: &Fixture) -> Tty {

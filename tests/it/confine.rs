@@ -8,13 +8,14 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixListener};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::{env, fs, thread};
 
 use bash_confirm::confine::Level;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 use serde_json::{Value, json};
 
+use crate::approve::IDLE;
 use crate::fixture::{BINARY, Fixture, Ran};
 use crate::pty::{MENU, Tty};
 
@@ -391,6 +392,20 @@ fn only_a_grave_effect_that_was_vouched_for_runs_unconfined() {
     };
     allowed_by_person("touch ~/made").expect(0, &[]);
     allowed_by_person("bash test.sh").expect(1, &["touch: cannot touch"]);
+}
+
+#[test]
+fn a_command_allowed_in_approve_cannot_reach_it() {
+    at_each_level_as_each_user(|site| {
+        site.fixture.settings(json!({"promptTimeoutMs": 20_000}));
+        let mut desk = Tty::gate(&site.fixture, &["approve"]);
+        desk.wait_for(IDLE);
+        let mut run = site.command(&["run", "--confine", "--", "bash", "test.sh"]);
+        run.env("ATTEMPT", "bash-confirm check -- frobnicate").stderr(Stdio::piped());
+        let run = run.spawn().unwrap();
+        desk.wait_for(MENU).send("1");
+        Ran::from(run.wait_with_output().unwrap()).expect(1, &["no terminal", "frobnicate"]);
+    });
 }
 
 #[test]

@@ -13,7 +13,7 @@ use rustix::thread::{CapabilitySet, UnshareFlags, capabilities};
 
 use crate::os::linux::{make_all_mounts_read_only, try_in_child, unshare};
 
-const WAIT_FOR_THREADS: Duration = Duration::from_secs(5);
+const WAIT_FOR_THREADS: Duration = Duration::from_secs(30);
 
 /// Ubuntu lets a process make a user namespace and then do nothing in it, and there is no way back out.
 pub fn probe() -> io::Result<()> {
@@ -58,7 +58,7 @@ fn own_mounts(owner: Option<&Owner>) -> Result<(), Errno> {
     mount_change(c"/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
 }
 
-/// The kernel refuses while the process has other threads, and one of the check's may still be ending.
+/// The kernel refuses while the process has other threads, and one may still be closing a question.
 fn enter_user_namespace() -> Result<(), Errno> {
     let deadline = Instant::now() + WAIT_FOR_THREADS;
     // The folder has two links, and one more for each thread.
