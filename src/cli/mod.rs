@@ -22,7 +22,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{Args as _, FromArgMatches as _, Parser, Subcommand};
 
 use crate::credentials::mask;
 use crate::notify;
@@ -102,7 +102,7 @@ pub fn main() -> ExitCode {
         let place = panic.location().map(ToString::to_string).unwrap_or_default();
         warn(&format!("internal fault at {place}; the command must not run"));
     }));
-    let exit = std::panic::catch_unwind(|| match Cli::try_parse() {
+    let exit = std::panic::catch_unwind(|| match parse() {
         Ok(cli) => run(cli).unwrap_or_else(|error| {
             warn(&format!("{error:#}"));
             Exit::Fault
@@ -114,6 +114,23 @@ pub fn main() -> ExitCode {
         Err(help) => help.print().map_or(Exit::Fault, |()| Exit::Success),
     });
     ExitCode::from(exit.unwrap_or(Exit::Fault) as u8)
+}
+
+/// Building every subcommand's definition takes as long as judging a command, so those that run before
+/// each command are first tried alone. Errors and help come from the whole definition.
+fn parse() -> Result<Cli, clap::Error> {
+    fn alone<A: clap::Args>(subcommand: fn(A) -> Command) -> Option<Cli> {
+        let definition = context::Args::augment_args(A::augment_args(clap::Command::new("")));
+        let mut matches = definition.try_get_matches_from(std::env::args_os().skip(1)).ok()?;
+        let command = subcommand(A::from_arg_matches_mut(&mut matches).ok()?);
+        Some(Cli { command, context: context::Args::from_arg_matches_mut(&mut matches).ok()? })
+    }
+    let quick = match std::env::args_os().nth(1).unwrap_or_default().to_str() {
+        Some("check") => alone(Command::Check),
+        Some("run") => alone(Command::Run),
+        _ => None,
+    };
+    quick.map_or_else(Cli::try_parse, Ok)
 }
 
 fn run(Cli { command, context }: Cli) -> Result<Exit> {

@@ -1,5 +1,6 @@
 //! Proposes a pattern for commands like a given one.
 
+use super::pattern::is_special;
 use super::vouch::without_redirects;
 use crate::analysis::Part;
 use crate::effect::{Kind, Span};
@@ -51,7 +52,7 @@ fn escape(text: &str) -> String {
     let escaped = |c: char| match c {
         '\n' => r"\n".to_owned(),
         _ if c.is_ascii_control() => format!(r"\x{:02x}", c as u8),
-        _ if r"\^$.|?*+()[]{}".contains(c) => format!(r"\{c}"),
+        _ if c.is_ascii() && is_special(c as u8) => format!(r"\{c}"),
         _ => c.to_string(),
     };
     text.chars().map(escaped).collect()

@@ -6,8 +6,8 @@ use fancy_regex::{Expr, Regex, RegexBuilder};
 
 const BACKTRACK_LIMIT: usize = 200_000;
 const WORD: &str = "0-9A-Za-z_";
-const SPACE: &str =
-    r"\t-\r \x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}";
+/// JavaScript counts Unicode spaces too, but the shell splits at none of them.
+const SPACE: &str = r"\t-\r ";
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
@@ -76,7 +76,7 @@ fn could_match(source: &str, text: &str) -> bool {
     let (mut at, mut run, mut depth, mut missing) = (0, 0, 0_usize, false);
     while at <= bytes.len() {
         let byte = bytes.get(at).copied().unwrap_or(b'$');
-        if byte.is_ascii() && !br"\^$.|?*+()[]{}".contains(&byte) {
+        if byte.is_ascii() && !is_special(byte) {
             at += 1;
             continue;
         }
@@ -88,6 +88,10 @@ fn could_match(source: &str, text: &str) -> bool {
             } else {
                 !text.contains(literal)
             };
+            // Only a later `|` could change the answer.
+            if missing && !source.contains('|') {
+                return false;
+            }
         }
         match byte {
             b'|' if depth == 0 => return true,
@@ -120,6 +124,26 @@ fn could_match(source: &str, text: &str) -> bool {
         run = at;
     }
     !missing
+}
+
+pub(super) fn is_special(byte: u8) -> bool {
+    matches!(
+        byte,
+        b'\\'
+            | b'^'
+            | b'$'
+            | b'.'
+            | b'|'
+            | b'?'
+            | b'*'
+            | b'+'
+            | b'('
+            | b')'
+            | b'['
+            | b']'
+            | b'{'
+            | b'}'
+    )
 }
 
 /// One character, or a set such as `\w`, in fancy-regex's syntax.
