@@ -89,7 +89,14 @@ fn find(text: &str) -> Vec<Span> {
         let (word, rest) = (&text[start..at], &text[at..]);
         program_takes_password |= matches!(
             word,
-            "mysql" | "mysqldump" | "mariadb" | "sshpass" | "login" | "redis-cli" | "mongosh"
+            "mysql"
+                | "mysqldump"
+                | "mariadb"
+                | "sshpass"
+                | "login"
+                | "redis-cli"
+                | "mongosh"
+                | "secret"
         );
         let secret = if word.starts_with("-----BEGIN")
             && rest.get(..40).unwrap_or(rest).contains("PRIVATE KEY")
@@ -120,7 +127,7 @@ fn find(text: &str) -> Vec<Span> {
                 .and_then(|value| Some(value.start + text[value.clone()].find(':')? + 1..value.end))
         } else if program_takes_password && word.starts_with("-p") && word.len() > 2 {
             value_at(text, start + 2)
-        } else if program_takes_password && matches!(word, "-p" | "-a")
+        } else if program_takes_password && matches!(word, "-p" | "-a" | "-b" | "--body")
             || word == "Bearer"
             || takes_value(word, rest) && is_secret_name(word)
         {
@@ -149,7 +156,9 @@ fn is_token(word: &str) -> bool {
 /// Whether `word` is followed by a value of its own: `--flag value`, `NAME=value`, `"key": value`.
 fn takes_value(word: &str, rest: &str) -> bool {
     let after = rest.trim_start_matches(['"', '\'', '\\']).trim_start_matches(' ');
-    let is_setting = word.contains('_') && !word.contains('.') && word.len() >= SHORTEST_TOKEN;
+    let is_setting = word.contains('_')
+        && !word.contains('.')
+        && (word.len() >= SHORTEST_TOKEN || word.starts_with('_'));
     after.starts_with(['=', ':']) && !after.starts_with("::")
         || (word.starts_with("--") || is_setting)
             && rest.starts_with(' ')
@@ -196,6 +205,8 @@ mod tests {
             ),
             ("echo ghp_0123456789abcdefABCD", "echo ***"),
             ("curl example.com/bot123:AAbb-cc/getMe", "curl example.com/bot123:***/getMe"),
+            ("npm config set //r/:_authToken abc", "npm config set //r/:_authToken ***"),
+            ("gh secret set A --body abc", "gh secret set A --body ***"),
             ("mysql -uroot -phunter2 db", "mysql -uroot -p*** db"),
             (
                 "aws configure set aws_secret_access_key abc",

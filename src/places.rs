@@ -77,7 +77,7 @@ const DISKS: &str = "
 const TEMP_FOLDERS: [&str; 5] =
     ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp"];
 const PROGRAM_FOLDERS: &str = "
-    /bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /usr/local/go/bin /opt/homebrew/bin
+    /bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /usr/libexec /usr/local/go/bin /opt/homebrew/bin
     /opt/local/bin /snap/bin /home/linuxbrew/.linuxbrew/bin /run/current-system/sw/bin";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

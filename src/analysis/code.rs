@@ -43,13 +43,16 @@ impl Analyzer<'_> {
         for file in files.iter().filter(|file| !is_input(file)) {
             let position =
                 reading.args.iter().position(|arg| arg.span == file.span).unwrap_or_default();
-            match project_tool(&name_of(file.text().as_ref())) {
-                // `python backend/manage.py migrate`
-                Some(entry) => {
-                    drop(self.catalogued(entry, &reading.args[position..], state.clone()))
-                }
-                None => self.code_file(file, &Source { cause: &file.span, ..general }, state),
+            // `python backend/manage.py migrate`
+            if let Some(entry) = project_tool(&name_of(file.text().as_ref())) {
+                self.catalogued(entry, &reading.args[position..], state.clone());
             }
+            let found = self.module_file(file, language, state);
+            self.code_file(
+                found.as_ref().unwrap_or(file),
+                &Source { cause: &file.span, ..general },
+                state,
+            );
         }
         let has_other_work = !inline.is_empty()
             || !files.is_empty()
@@ -63,7 +66,7 @@ impl Analyzer<'_> {
                     self.code_file(&file, &Source { cause: &file.span, ..general }, state)
                 }
                 input => {
-                    if language != Language::Sql {
+                    if language.is_code() {
                         self.report(Kind::Run, "runs code from its input", &UNSPELLED);
                     }
                     self.inline_code(&input.value(), &general, state);
@@ -73,7 +76,7 @@ impl Analyzer<'_> {
     }
 
     pub(super) fn code_file(&mut self, file: &Arg, source: &Source, state: &State) {
-        if source.language != Language::Sql {
+        if source.language.is_code() {
             self.report(Kind::Run, format!("runs the code in {}", file.text()), &file.span);
         }
         if let Some(path) = self.code_path(file, state) {
@@ -81,6 +84,25 @@ impl Analyzer<'_> {
                 this.code_version(version, source, state)
             });
         }
+    }
+
+    /// The file that `python -m tools.up` or `node up` runs, where the name is not itself a file.
+    fn module_file(&mut self, name: &Arg, language: Language, state: &State) -> Option<Arg> {
+        let (stem, endings) = match language {
+            Language::Python => (name.as_exact()?.replace('.', "/"), [".py", "/__main__.py"]),
+            Language::Javascript => (name.as_exact()?.to_owned(), [".js", "/index.js"]),
+            _ => return None,
+        };
+        let is_file = |this: &mut Self, file: &Arg| {
+            this.resolve(file, state, true).is_some_and(|path| this.has_content(&path))
+        };
+        if stem.starts_with('/') && language == Language::Python || is_file(self, name) {
+            return None;
+        }
+        endings
+            .into_iter()
+            .map(|ending| name.with_text(&format!("{stem}{ending}")))
+            .find(|file| is_file(self, file))
     }
 
     /// Looks into a file that a launcher runs by its extension, as in `uv run x.py`. False if it is no such file.
@@ -91,7 +113,12 @@ impl Analyzer<'_> {
                 Language::Javascript
             }
             Some("rb") => Language::Ruby,
-            _ => return false,
+            _ => {
+                let Some(module) = self.module_file(file, Language::Python, state) else {
+                    return false;
+                };
+                return self.launched_file(&module, state);
+            }
         };
         self.code_file(file, &Source { language, cause: &file.span, connects: false }, state);
         true
@@ -108,7 +135,9 @@ impl Analyzer<'_> {
     pub(super) fn inline_code(&mut self, code: &Value, source: &Source, state: &State) {
         // A computed name could hold any sed or awk command; general code does `run` as it is.
         let is_little = matches!(source.language, Language::Sed | Language::Awk | Language::Jq);
-        if code.as_code().is_none() && (is_little || code.known != Known::AsWord) {
+        let may_hide_code =
+            source.language != Language::Patch && (is_little || code.known != Known::AsWord);
+        if code.as_code().is_none() && may_hide_code {
             self.opaque("runs code that is only known when it runs", source.cause);
         }
         if self.afford_text(&code.text) {

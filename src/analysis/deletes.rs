@@ -11,6 +11,8 @@ use crate::effect::{Kind, Span, Target};
 use crate::host::{self, FileKind, Repository};
 use crate::places::{self, Zone};
 
+const FOUND: &str = "what it finds in";
+
 /// What deleting a path costs, as far as can be told without git.
 enum Loss {
     None(&'static str),
@@ -174,7 +176,7 @@ impl Analyzer<'_> {
         word: &Span,
         cause: &Span,
     ) {
-        let target = Target::Tree(path.to_owned());
+        let (target, is_whole) = (Target::Tree(path.to_owned()), !shown.starts_with(FOUND));
         self.guard_gate(&target, host::kind_of(path).is_some(), word);
         if self.places.zone(path) == Zone::Outside {
             self.report_on(
@@ -183,7 +185,9 @@ impl Analyzer<'_> {
                 format!("deletes {shown}, outside the project"),
                 word,
             );
-        } else if places::runs_later(path) && self.places.zone(path) == Zone::Project {
+        } else if (places::runs_later(path) || is_whole && *path == self.places.root)
+            && self.places.zone(path) == Zone::Project
+        {
             self.report_on(
                 target.clone(),
                 Kind::System,
@@ -221,13 +225,7 @@ impl Analyzer<'_> {
                     .finds_only_scratch(files, path)
                     .then_some("which is build output or scratch"),
             };
-            self.report_delete(
-                path,
-                &format!("what it finds in {shown}"),
-                no_loss,
-                &root.span,
-                cause,
-            );
+            self.report_delete(path, &format!("{FOUND} {shown}"), no_loss, &root.span, cause);
         }
         self.guard_found_files(files, arg, false);
     }

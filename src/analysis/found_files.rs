@@ -53,7 +53,14 @@ impl Analyzer<'_> {
         let roots = places.into_iter().map(&mut root).collect::<Option<_>>()?;
         let files = Search::of(reading).files(roots, state);
         // Which of them are printed depends on their content or state.
-        let test = Test::All(vec![Test::Maybe, files.test.clone()]);
+        let mut tests = vec![Test::Maybe, files.test.clone()];
+        // A search for text passes over the links in a folder.
+        if reading.with_role(&[Role::Pattern]).next().is_some()
+            && files.roots.iter().all(|root| host::is_folder(&root.real))
+        {
+            tests.insert(0, Test::Not(Box::new(Test::Is(host::FileKind::Link))));
+        }
+        let test = Test::All(tests);
         Some(if lists { FileSet { max_depth: 1, ..files } } else { FileSet { test, ..files } })
     }
 
@@ -113,7 +120,9 @@ impl Analyzer<'_> {
         let mut special = Vec::new();
         for root in files.roots.iter().filter(|root| self.places.zone(&root.real) != Zone::Outside)
         {
-            special.extend((!host::is_folder(&root.real)).then(|| root.real.clone()));
+            special.extend(
+                (!host::is_folder(&root.real)).then(|| (root.real.clone(), root.real.clone())),
+            );
             files.walk(root, &mut self.look_allowance, |found| {
                 let is_suspect = found.kind == FileKind::Link && replaces
                     || found.name.starts_with(['.', 'o'])
@@ -121,22 +130,22 @@ impl Analyzer<'_> {
                     || places::is_secret_name(found.name);
                 if is_suspect && files.lets_through(root, found) {
                     let path = found.path();
-                    let real = if replaces { host::real_path(&path).unwrap_or(path) } else { path };
+                    let real = host::real_path(&path).filter(|_| replaces).unwrap_or(path.clone());
                     let places = self.places;
                     if places.is_gate(&real)
                         || places::runs_later(&real)
                         || places.is_secret(&real)
                         || places.zone(&real) == Zone::Outside
                     {
-                        special.push(real);
+                        special.push((path, real));
                     }
                 }
                 special.len() < MOST_REPORTED * 8
             });
         }
-        for path in special {
+        for (path, real) in special {
             if !self.git_hides(&path, files.traits) {
-                self.change(if replaces { Role::Edit } else { Role::Create }, &path, arg);
+                self.change(if replaces { Role::Edit } else { Role::Create }, &real, arg);
             }
         }
     }

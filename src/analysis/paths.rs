@@ -363,6 +363,16 @@ impl Analyzer<'_> {
 
     /// Reports a disaster if `arg` stands for the whole of a vital folder.
     pub(super) fn wreck_if_vital(&mut self, path: &Path, arg: &Arg, verb: &str, state: &State) {
+        // `"$d"/*` is the root only on a path where `$d` is empty, which a test, a trap or `:?` may rule out.
+        let written = self.scope.frame.slice(&arg.span);
+        let is_guarded = self.scope.conditional || self.scope.depth > 0 || written.contains(":?");
+        if is_guarded
+            && written.contains('$')
+            && written.ends_with("/*")
+            && path.parent() == Some(Path::new("/"))
+        {
+            return;
+        }
         let all_of = arg
             .all_of
             .as_ref()

@@ -155,6 +155,9 @@ impl Analyzer<'_> {
         let project_tool = project_tool(name);
         let entry = project_tool.or_else(|| catalog::lookup(name).filter(|_| in_bin));
         let path = self.locate(program, state, true);
+        // A tool's own wrapper script would only show how it downloads the tool.
+        let is_as_catalogued =
+            project_tool.is_some() && !path.as_ref().is_some_and(|path| self.is_written(path));
         match path.filter(|path| entry.is_none() && self.places.zone(path) == Zone::Outside) {
             Some(_) => self.report(
                 Kind::Unknown,
@@ -163,7 +166,7 @@ impl Analyzer<'_> {
             ),
             None => self.report(Kind::Run, format!("runs {}", program.text()), &program.span),
         }
-        if project_tool.is_none() {
+        if !is_as_catalogued {
             self.executable(program, &args[1..], state);
         }
         entry

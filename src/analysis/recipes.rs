@@ -9,7 +9,6 @@ use super::value::{Arg, Known};
 use super::versions::Version;
 use crate::catalog::{self, Language, Role};
 use crate::effect::Kind;
-use crate::host::{self, FileKind};
 use std::path::{Path, PathBuf};
 
 impl Analyzer<'_> {
@@ -97,11 +96,7 @@ impl Analyzer<'_> {
         let mut candidates = folders.flat_map(|folder| {
             readers::recipe_files(language).iter().map(|name| folder.join(name))
         });
-        let is_there = |path: &PathBuf| {
-            matches!(host::kind_of(path), Some(FileKind::File | FileKind::Link))
-                || self.changes.written.iter().any(|(written, _)| written == path)
-        };
-        let path = candidates.find(is_there)?;
+        let path = candidates.find(|path| self.has_content(path))?;
         let state = state.in_folder(path.parent().map(Path::to_owned));
         Some((path, state))
     }
@@ -120,11 +115,10 @@ impl Analyzer<'_> {
             let text = match version {
                 Version::OnDisk(text) => &**text,
                 Version::Written(text) if text.known == Known::Exactly => &text.text,
-                Version::Written(_) => {
+                Version::Written(_) | Version::Edited => {
                     return this
                         .opaque("runs a recipe that is only known when it runs", source.cause);
                 }
-                Version::Edited => return,
             };
             if let Some(findings) = this
                 .afford_text(text)

@@ -62,6 +62,16 @@ impl Analyzer<'_> {
             if let Some(destination) = &destination {
                 let is_folder =
                     sources.len() > 1 || into.text().ends_with('/') || host::is_folder(destination);
+                // To rsync, `folder/` is what the folder holds.
+                let gives_content = reading.has(Trait::RemotePaths) && source.text().ends_with('/');
+                if gives_content && reading.invocation.does(Kind::Destroy) {
+                    self.wreck_if_vital(destination, into, "replaces", state);
+                }
+                let source = &if gives_content {
+                    source.with_text(&format!("{}.", source.text()))
+                } else {
+                    source.clone()
+                };
                 self.land(*role, source, from, into, destination, is_folder);
             }
         }
@@ -171,9 +181,7 @@ impl Analyzer<'_> {
             is_folder || self.changes.created.iter().any(|created| created == destination);
         // What is not there yet may be a folder that the line makes.
         let is_tree = from.as_ref().is_some_and(|from| {
-            host::is_folder(from)
-                || host::kind_of(from).is_none()
-                    && !self.changes.written.iter().any(|(written, _)| written == from)
+            host::is_folder(from) || host::kind_of(from).is_none() && !self.is_written(from)
         });
         let itself = (!is_folder || is_tree || name.is_none()).then(|| destination.to_owned());
         for (index, landing) in

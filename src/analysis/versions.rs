@@ -36,6 +36,15 @@ impl Analyzer<'_> {
         }
     }
 
+    pub(super) fn is_written(&self, path: &Path) -> bool {
+        self.changes.written.iter().any(|(written, _)| written == path)
+    }
+
+    /// Whether there is a file at `path`, or will be by now.
+    pub(super) fn has_content(&self, path: &Path) -> bool {
+        host::kind_of(path).is_some() && !host::is_folder(path) || self.is_written(path)
+    }
+
     /// Any write may have been skipped, so every version counts.
     fn versions(&mut self, path: &Path) -> Vec<Version> {
         let on_disk = |path: &Path| {
@@ -51,9 +60,7 @@ impl Analyzer<'_> {
                 Content::Appended(text) if latest.text.len() < super::LONGEST_COMMAND => {
                     latest.push(text)
                 }
-                Content::CopyOf(source)
-                    if self.changes.written.iter().all(|(written, _)| written != source) =>
-                {
+                Content::CopyOf(source) if !self.is_written(source) => {
                     versions.extend(on_disk(source).map(|text| Version::OnDisk(text.into())));
                     latest = Value::unknown();
                     continue;
@@ -115,7 +122,6 @@ impl Analyzer<'_> {
         let is_installed = in_bin
             && (self.places.scratch_folder(&path).is_some()
                 || self.places.zone(&path) == Zone::Outside);
-        (!is_installed || self.changes.written.iter().any(|(written, _)| *written == path))
-            .then_some(path)
+        (!is_installed || self.is_written(&path)).then_some(path)
     }
 }

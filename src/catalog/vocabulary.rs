@@ -81,9 +81,17 @@ pub enum Language {
     Perl,
     Php,
     Sql,
+    Patch,
     PackageJson,
     Make,
     Just,
+}
+
+impl Language {
+    /// Whether text in it is run, and not just handed to a database or applied to files.
+    pub fn is_code(self) -> bool {
+        !matches!(self, Language::Sql | Language::Patch)
+    }
 }
 
 /// What is known of a program's output, for when it becomes another's operand.

@@ -13,6 +13,7 @@ use crate::syntax::Shell;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Context")]
+#[group(skip)]
 pub struct Args {
     /// Where the command will run
     #[arg(long, global = true, value_name = "DIR")]

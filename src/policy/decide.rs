@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::approvals::script_effect;
 use super::vouch::{Cover, Subject, cover, without_redirects};
 use super::{Approvals, Entry, Pattern, Policy, Sourced, Switch, Verdict};
-use crate::analysis::Part;
+use crate::analysis::{Call, Part};
 use crate::effect::{Effect, Kind, Target};
 
 /// What decides an effect.
@@ -218,6 +218,10 @@ impl Judge<'_> {
                 *near_miss = Some(format!("the whitelist entry `{command}` does not cover this after a `cd`, or with variables or input from the line; whitelist the whole line"));
                 return None;
             }
+            if self.has_left_project(part) && effect.kind.is_grave() && matches!(effect.target, Target::File(_) | Target::Tree(_)) {
+                *near_miss = Some(format!("the whitelist entry `{command}` does not cover this outside the project"));
+                return None;
+            }
             Some(Ruling::new(Verdict::Allow, By::Whitelist, format!("the whitelist entry `{command}` ({source})")))
         });
         let patterns = entries.iter().filter_map(|entry| match &entry.value {
@@ -234,6 +238,18 @@ impl Judge<'_> {
             return None;
         }
         Some(ruling)
+    }
+
+    /// Whether a `cd` before this line has taken the command out of its project.
+    fn has_left_project(&self, part: &Part) -> bool {
+        let is_outside = |call: &Call| {
+            self.policy
+                .project
+                .as_ref()
+                .zip(call.cwd.as_ref())
+                .is_some_and(|(project, cwd)| !cwd.starts_with(project))
+        };
+        !part.steered && part.calls.iter().any(|call| !call.in_file && is_outside(call))
     }
 
     /// Whether the effect comes from code that the part, or one around it, reads from its input.

@@ -82,6 +82,7 @@ fn an_exact_entry_vouches_for_what_it_spells_out() {
     ] {
         assert_eq!(fixture.verdict(command), verdict, "{command}");
     }
+    assert_eq!(fixture.judge(&["--root", ".", "--cwd", "outside"], "rm -rf *")["verdict"], "ask");
 }
 
 #[test]

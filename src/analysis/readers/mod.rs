@@ -8,6 +8,7 @@ mod cursor;
 mod findings;
 mod jq;
 mod lexer;
+mod patch;
 mod recipes;
 mod sed;
 mod sql;
@@ -42,6 +43,7 @@ pub fn read_code(language: Language, code: &str) -> Vec<Finding> {
         Language::Sed => sed::read(code, &mut found),
         Language::Awk => awk::read(code, &mut found),
         Language::Jq => jq::read(code, &mut found),
+        Language::Patch => patch::read(code, &mut found),
         Language::Sql => sql::read(code, &mut found),
         Language::Python
         | Language::Javascript
@@ -49,6 +51,7 @@ pub fn read_code(language: Language, code: &str) -> Vec<Finding> {
         | Language::Perl
         | Language::Php => {
             code::read(language, code, &mut found);
+            code::joined::read(code, &mut found);
         }
         Language::PackageJson | Language::Make | Language::Just => {
             found.opaque("runs recipes that are given as code")

@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
         let argument = argument?;
         let Token::Open(b'[', close) = self.tokens.get(argument.start) else { return None };
         let mut words: Vec<_> =
-            self.items(argument.start + 1).iter().map(|item| self.literal(Some(item))).collect();
+            self.items(argument.start + 1).iter().map(|item| self.word(item)).collect();
         words.extend((close + 1 < argument.end).then_some(None));
         Some(words)
     }

@@ -36,6 +36,8 @@ pub enum Action {
     /// Is the table of all variables.
     Environment,
     Variable,
+    /// Gives stored credentials.
+    Secret,
     Kill,
     Shell,
     /// Takes shell text, or a command's words.

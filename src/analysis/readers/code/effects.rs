@@ -84,8 +84,22 @@ impl<'a> Reader<'a> {
             Action::Copy | Action::Move => {
                 self.touch(if action == Action::Copy { Role::Read } else { Role::Edit }, first);
                 self.touch(Role::Write, second);
+                let leaves = |path: &String| path.starts_with(['/', '~']) || path.starts_with("..");
+                let (from, to) = (self.likely_path(first), self.likely_path(second));
+                if action == Action::Move
+                    && from.is_some_and(|from| !leaves(&from))
+                    && to.is_some_and(|to| leaves(&to))
+                {
+                    self.found.effect(
+                        Kind::Destroy,
+                        format!("moves files out of the project with {name}"),
+                    );
+                }
             }
             Action::Variable | Action::Environment => self.variable(first),
+            Action::Secret => {
+                self.found.effect(Kind::Secret, format!("reads credentials with {name}"))
+            }
             Action::Kill => self.found.effect(Kind::System, format!("ends processes with {name}")),
             Action::Shell => self.shell(self.text(first)),
             Action::Start | Action::Spawn => self.start(action, &arguments),
@@ -158,9 +172,7 @@ impl<'a> Reader<'a> {
         };
         let mut words = Vec::new();
         for argument in arguments.iter().take_while(|argument| !is_option(argument)) {
-            words.extend(
-                self.list(Some(argument)).unwrap_or_else(|| vec![self.literal(Some(argument))]),
-            );
+            words.extend(self.list(Some(argument)).unwrap_or_else(|| vec![self.word(argument)]));
         }
         let uses_shell = self
             .option(arguments, "shell")
@@ -176,6 +188,15 @@ impl<'a> Reader<'a> {
             self.found.value_or_opaque(Role::Shell, text, "runs a command that its code computes");
         } else {
             self.found.add(Fact::Command(words));
+        }
+    }
+
+    /// One word of a command: a literal, or the interpreter that runs this code.
+    pub fn word(&self, argument: &Argument) -> Option<String> {
+        match [0, 1, 2].map(|offset| self.tokens.get(argument.start + offset)) {
+            [Token::Name("sys"), Token::Dot, Token::Name("executable")] => Some("python".into()),
+            [Token::Name("process"), Token::Dot, Token::Name("execPath")] => Some("node".into()),
+            _ => self.literal(Some(argument)),
         }
     }
 

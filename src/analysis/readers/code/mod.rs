@@ -4,6 +4,7 @@ mod arguments;
 mod calls;
 mod effects;
 mod environment;
+pub mod joined;
 
 use std::collections::HashMap;
 

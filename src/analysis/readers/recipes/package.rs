@@ -5,7 +5,10 @@ use super::{Finding, shell};
 pub fn read(file: &str, name: &str) -> Option<Vec<Finding>> {
     let package: serde_json::Value = serde_json::from_str(file).ok()?;
     let scripts = package.get("scripts")?;
-    scripts.get(name)?;
+    // npm runs `prepack` and `postversion` around its own steps, with or without a script between.
+    if !matches!(name, "pack" | "version") {
+        scripts.get(name)?;
+    }
     let section = file.find("\"scripts\"").unwrap_or_default();
     let finding = |stage| {
         let key = format!("{stage}{name}");
