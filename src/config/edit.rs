@@ -58,7 +58,7 @@ fn edit(
 }
 
 /// The file's text with `item` as the first thing in `container`, an object or list.
-fn insert(document: &Document, container: &str, item: &str) -> String {
+pub(super) fn insert(document: &Document, container: &str, item: &str) -> String {
     let start = document.offset_of(container) + 1;
     let line = document.json[..start].rsplit('\n').next().unwrap_or_default();
     let indent = if start > 4 { &line[..line.len() - line.trim_start().len()] } else { "" };

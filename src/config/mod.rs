@@ -3,6 +3,7 @@
 mod edit;
 mod keys;
 mod layer;
+pub mod lists;
 mod merge;
 mod rules;
 

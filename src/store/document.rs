@@ -22,20 +22,7 @@ pub struct Document {
 impl Document {
     /// `None` if there is no such file.
     pub fn read(path: &Path) -> Result<Option<Document>> {
-        let file = match os::open_regular(path) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Ok(None);
-            }
-            opened => opened.with_context(|| format!("cannot read {}", path.display()))?,
-        };
-        ensure!(file.metadata()?.len() <= LARGEST_FILE, "{} is larger than 16 MiB", path.display());
-        let mut text = String::new();
-        file.take(LARGEST_FILE)
-            .read_to_string(&mut text)
-            .with_context(|| format!("cannot read {} as UTF-8 text", path.display()))?;
-        Document::new(path, text).map(Some)
+        read_text(path)?.map(|text| Document::new(path, text)).transpose()
     }
 
     pub fn new(path: &Path, text: String) -> Result<Document> {
@@ -93,6 +80,22 @@ impl Document {
     }
 }
 
+/// `None` if there is no such file.
+pub fn read_text(path: &Path) -> Result<Option<String>> {
+    let file = match os::open_regular(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        opened => opened.with_context(|| format!("cannot read {}", path.display()))?,
+    };
+    ensure!(file.metadata()?.len() <= LARGEST_FILE, "{} is larger than 16 MiB", path.display());
+    let mut text = String::new();
+    file.take(LARGEST_FILE)
+        .read_to_string(&mut text)
+        .with_context(|| format!("cannot read {} as UTF-8 text", path.display()))?;
+    Ok(Some(text))
+}
+
 /// Who may read a new file, and whether a link in its place is followed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Owner {
@@ -110,6 +113,15 @@ pub fn update(
     path: &Path,
     owner: Owner,
     change: impl FnOnce(Option<Document>) -> Result<Option<String>>,
+) -> Result<()> {
+    update_text(path, owner, |text| change(text.map(|text| Document::new(path, text)).transpose()?))
+}
+
+/// Like [`update`], for a file that need not be JSON.
+pub fn update_text(
+    path: &Path,
+    owner: Owner,
+    change: impl FnOnce(Option<String>) -> Result<Option<String>>,
 ) -> Result<()> {
     let path = &if owner == Owner::User {
         path.canonicalize().unwrap_or_else(|_| path.to_owned())
@@ -136,7 +148,7 @@ pub fn update(
     let lock = File::open(folder)
         .and_then(|lock| lock.lock().map(|()| lock))
         .with_context(cannot_write)?;
-    let Some(text) = change(Document::read(path)?)? else { return Ok(()) };
+    let Some(text) = change(read_text(path)?)? else { return Ok(()) };
     ensure!(text.len() as u64 <= LARGEST_FILE, "{} would be larger than 16 MiB", path.display());
     let write = || {
         let mode = Permissions::from_mode(if owner == Owner::Project { 0o666 } else { 0o600 });

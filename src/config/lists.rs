@@ -1,0 +1,140 @@
+//! Changes a list in another program's JSON file, leaving every other byte as it is.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::edit::insert;
+use super::layer::Members;
+use crate::store::document::Document;
+
+/// A member of an object, or with an empty key an item of a list. It points into the file.
+type Child<'a> = (String, &'a str);
+
+fn children(container: &str) -> Option<Vec<Child<'_>>> {
+    let members = match serde_json::from_str::<Vec<&RawValue>>(container) {
+        Ok(items) => items.into_iter().map(|item| (String::new(), item)).collect(),
+        Err(_) => serde_json::from_str::<Members>(container).ok()?.0,
+    };
+    Some(members.into_iter().map(|(key, raw)| (key, raw.get())).collect())
+}
+
+/// The whole file, then what each key leads to, for as long as there is something.
+fn descend<'a>(document: &'a Document, keys: &[&str]) -> Vec<&'a str> {
+    let mut keys = keys.iter();
+    let step = |outer: &&'a str| {
+        let key = keys.next()?;
+        // Of repeated keys, JavaScript takes the last.
+        children(outer)?.into_iter().rfind(|(name, _)| name == key).map(|(_, inner)| inner)
+    };
+    std::iter::successors(Some(document.json.trim()), step).collect()
+}
+
+fn range(document: &Document, stretch: &str) -> Range<usize> {
+    document.offset_of(stretch)..document.offset_of(stretch) + stretch.len()
+}
+
+fn splice(document: &Document, range: Range<usize>, new: &str) -> Result<Document> {
+    let text = [&document.text[..range.start], new, &document.text[range.end..]].concat();
+    Document::new(&document.path, text)
+}
+
+/// `item`, laid out to stand on the line where `neighbour` starts.
+fn indented_like(document: &Document, neighbour: &str, item: &str) -> String {
+    let line = document.text[..document.offset_of(neighbour)].rsplit('\n').next().unwrap_or("");
+    let indent = &line[..line.len() - line.trim_start().len()];
+    let newline = if document.text.contains("\r\n") { "\r\n" } else { "\n" };
+    item.replace('\n', &format!("{newline}{indent}"))
+}
+
+fn find<'a>(list: &'a str, is_it: impl Fn(&Value) -> bool) -> Option<(&'a str, Value)> {
+    let parsed = |(_, item): Child<'a>| Some((item, serde_json::from_str(item).ok()?));
+    children(list)?.into_iter().filter_map(parsed).find(|(_, value)| is_it(value))
+}
+
+/// Puts `item` in the list at `keys`: in place of the one that `is_old`, or else last, so that the
+/// others keep their positions.
+pub fn put(
+    document: Document,
+    keys: &[&str],
+    item: &Value,
+    is_old: impl Fn(&Value) -> bool,
+) -> Result<Document> {
+    let path = descend(&document, keys);
+    let (container, missing) = (path[path.len() - 1], &keys[path.len() - 1..]);
+    let opening = if missing.is_empty() { '[' } else { '{' };
+    let others = children(container).filter(|_| container.starts_with(opening));
+    let others = others.with_context(|| {
+        format!("{}: expected a `{opening}` here", document.place(document.offset_of(container)))
+    })?;
+    let new = match (missing, find(container, is_old)) {
+        ([], Some((_, old))) if old == *item => return Ok(document),
+        ([], Some((old, _))) => {
+            let new = indented_like(&document, old, &format!("{item:#}"));
+            return splice(&document, range(&document, old), &new);
+        }
+        ([], None) => format!("{item:#}"),
+        ([key, deeper @ ..], _) => {
+            let value = deeper.iter().rfold(json!([item]), |inner, key| json!({ *key: inner }));
+            format!("\"{key}\": {value:#}")
+        }
+    };
+    let Some((_, last)) = others.last() else {
+        return Document::new(&document.path, insert(&document, container, &new));
+    };
+    let end = range(&document, last).end;
+    splice(&document, end..end, &indented_like(&document, last, &format!(",\n{new}")))
+}
+
+/// Takes the items that `is_it` out of the list at `keys`, with any key that held nothing else.
+pub fn take_out(
+    mut document: Document,
+    keys: &[&str],
+    is_it: impl Fn(&Value) -> bool,
+) -> Result<Document> {
+    loop {
+        let mut path = descend(&document, keys);
+        let found = path.get(keys.len()).and_then(|list| find(list, &is_it));
+        let Some((mut unwanted, _)) = found else { return Ok(document) };
+        let (container, siblings) = loop {
+            let container = path.pop().context("an item lies in a list")?;
+            let siblings = children(container).unwrap_or_default();
+            let has_comments = document.text[range(&document, container)] != *container;
+            if siblings.len() > 1 || has_comments || path.is_empty() {
+                break (container, siblings);
+            }
+            unwanted = container;
+        };
+        let mut gone = range(&document, unwanted);
+        let earlier = siblings.iter().map(|(_, other)| range(&document, other).end);
+        let previous_end = earlier.filter(|&end| end <= gone.start).max();
+        // Comments are blank in `json`, so what is left between two values is a comma and a key.
+        let from = previous_end.unwrap_or(document.offset_of(container) + 1);
+        let between = &document.json[from..gone.start];
+        gone.start -= between.trim_start_matches(|c: char| c == ',' || c.is_whitespace()).len();
+        gone.start = document.text[..gone.start].trim_end().len();
+        // A line comment still needs its line break.
+        if document.text[from..gone.start] != document.json[from..gone.start] {
+            gone.start += document.text[gone.start..gone.end].find('\n').map_or(0, |at| at + 1);
+        }
+        let comma = match previous_end {
+            Some(end) => between.find(',').map(|at| end + at),
+            None => comma_after(&document, gone.end),
+        };
+        let mut text = document.text.clone();
+        let mut cuts = [gone, comma.map_or(0..0, |at| at..at + 1)];
+        cuts.sort_by_key(|cut| std::cmp::Reverse(cut.start));
+        cuts.into_iter().for_each(|cut| text.replace_range(cut, ""));
+        document = Document::new(&document.path, text)?;
+    }
+}
+
+/// A trailing comma is blank in `json`, and is looked for in the text.
+fn comma_after(document: &Document, end: usize) -> Option<usize> {
+    [&document.text, &document.json].into_iter().find_map(|text| {
+        let rest = text[end..].trim_start();
+        rest.starts_with(',').then_some(text.len() - rest.len())
+    })
+}
