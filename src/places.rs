@@ -45,7 +45,7 @@ const GATE_PATHS: &str = "
     .pi/agent/extensions .claude/settings.json .claude/settings.local.json .claude/hooks .codex/hooks.json
     .codex/config.toml .gemini/settings.json .copilot/hooks .copilot/config.json .copilot/settings.json
     .github/hooks .cursor/hooks.json .opencode/plugins .opencode/plugin .config/opencode opencode.json
-    opencode.jsonc etc/claude-code etc/gemini-cli etc/codex bin/bash-confirm";
+    opencode.jsonc etc/claude-code etc/gemini-cli etc/codex bin/bash-confirm bash_confirm.py";
 
 /// Folders whose files git runs by itself.
 const HOOK_FOLDERS: &str = ".git .husky .githooks";

@@ -10,6 +10,7 @@ mod code;
 mod deletes;
 mod expand;
 mod file_set;
+mod file_tool;
 mod find;
 mod flow;
 mod found_files;
@@ -42,6 +43,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+pub use file_tool::FileUse;
 pub use part::{Call, Part};
 
 use crate::effect::Kind;

@@ -7,11 +7,10 @@ use terminput::KeyCode;
 
 use super::editor::Edited;
 use super::layout::Layout;
-use super::question::{BLOCK, CHOICES, Choice, Question};
+use super::question::{BLOCK, CHOICES, Choice, Question, STORE_CREDENTIAL, check_pattern};
 use super::screen::{Row, Style};
 use super::terminal::{Key, Silence, Terminal};
 use crate::credentials;
-use crate::policy::Pattern;
 use crate::text::{excerpt, visible};
 
 /// `None` goes back to the choices.
@@ -102,8 +101,7 @@ impl Terminal {
     }
 
     fn may_store(&mut self, text: &str) -> Result<bool, Silence> {
-        let warning = "This holds a credential, and the whitelist is a file that usually gets committed.\nStore it anyway?";
-        Ok(!credentials::holds_any(text) || self.confirm(warning)?)
+        Ok(!credentials::holds_any(text) || self.confirm(STORE_CREDENTIAL)?)
     }
 
     fn edit_patterns(&mut self, question: &Question) -> Step {
@@ -111,26 +109,13 @@ impl Terminal {
         for (proposed, text) in &question.patterns {
             let heading = [Row::of("Always accept commands like ", Style::Bold)
                 .and(&excerpt(text, 200), Style::Plain)];
-            let check = |source: &str| {
-                let pattern = Pattern::new(source);
-                pattern
-                    .compile()
-                    .map_err(|problem| format!("This is not a valid pattern: {problem}"))?;
-                let matches = pattern.match_end(text).is_ok_and(|end| end > Some(0));
-                if matches { Ok(()) } else { Err("This does not match the command.".to_owned()) }
-            };
-            match self.edit_line(&heading, proposed, check)? {
+            match self.edit_line(&heading, proposed, |source| check_pattern(source, text))? {
                 Edited::Text(pattern) => patterns.push(pattern),
                 other => return Ok(other.into_choice(|_| Choice::Block)),
             }
         }
-        // A pattern spells a credential with escapes, so what counts is whether it still matches without it.
-        let mut edited = question.patterns.iter().zip(&patterns);
-        let holder = edited.find(|((_, text), pattern)| {
-            Pattern::new(*pattern).occurs_in(&credentials::mask(text)) != Ok(true)
-        });
         Ok(self
-            .may_store(holder.map_or("", |((_, text), _)| text))?
+            .may_store(question.text_spelled_by(&patterns))?
             .then_some(Choice::Generic(patterns)))
     }
 

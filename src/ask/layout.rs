@@ -4,7 +4,7 @@ use super::question::{CHOICES, Concern, Question};
 use super::screen::{Row, Style, width_of};
 use crate::text::visible_line;
 
-const TITLE: &str = "⚠ Bash Command Confirmation";
+pub const TITLE: &str = "⚠ Bash Command Confirmation";
 const INDENT: usize = 2;
 const KIND_COLUMN: usize = 11;
 const FIRST_MENU_COLUMN: usize = 32;

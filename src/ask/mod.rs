@@ -1,4 +1,4 @@
-//! Asking a person, on the controlling terminal or another one, and never on the standard streams.
+//! Asking a person, on the controlling terminal, on another one, or in an agent's own interface.
 
 mod desk;
 mod dialog;
@@ -6,10 +6,12 @@ mod editor;
 mod layout;
 mod missed;
 mod question;
+mod relay;
 mod screen;
 mod terminal;
 
 pub use desk::{Desk, Line};
 pub use missed::Missed;
 pub use question::{Choice, Concern, Person, Question};
+pub use relay::Relay;
 pub use terminal::{Silence, Terminal};

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::terminal::Silence;
+use crate::credentials;
 use crate::effect::{Kind, Span};
+use crate::policy::Pattern;
 
 /// One thing that the command does and that needs the person.
 #[derive(Serialize, Deserialize)]
@@ -57,7 +59,26 @@ pub const CHOICES: usize = 8;
 pub const ALLOW: usize = 1;
 pub const BLOCK: usize = 5;
 
+pub const STORE_CREDENTIAL: &str = "This holds a credential, and the whitelist is a file that usually gets committed.\nStore it anyway?";
+
+/// Whether an edited pattern still serves for `text`, and if not, why.
+pub fn check_pattern(source: &str, text: &str) -> Result<(), String> {
+    let pattern = Pattern::new(source);
+    pattern.compile().map_err(|problem| format!("This is not a valid pattern: {problem}"))?;
+    let matches = pattern.match_end(text).is_ok_and(|end| end > Some(0));
+    if matches { Ok(()) } else { Err("This does not match the command.".to_owned()) }
+}
+
 impl Question {
+    /// The text whose credential one of the edited patterns spells out, or else nothing.
+    pub fn text_spelled_by(&self, edited: &[String]) -> &str {
+        // A pattern spells a credential with escapes, so what counts is whether it still matches without it.
+        let holder = self.patterns.iter().zip(edited).find(|((_, text), pattern)| {
+            Pattern::new(*pattern).occurs_in(&credentials::mask(text)) != Ok(true)
+        });
+        holder.map_or("", |((_, text), _)| text)
+    }
+
     pub fn offers(&self, number: usize) -> bool {
         match number {
             2 => self.can_whitelist,

@@ -79,6 +79,8 @@ impl Args {
             evidence: None,
             transcript: None,
             shortfall: None,
+            files: None,
+            lends_model: false,
             options: Options {
                 profile,
                 config: self.config.or_else(|| variable("BASH_CONFIRM_CONFIG")),

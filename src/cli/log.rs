@@ -117,7 +117,9 @@ fn stats<'a>(records: impl Iterator<Item = Record<'a>>) -> String {
         record.asked.into_iter().for_each(|name| *askers.entry(name.into()).or_default() += 1);
         let (tally, key) = match record.verdict {
             Verdict::Allow => (&mut *allowed, record.by),
-            Verdict::Ask if record.by == "person" => (&mut *asked, record.outcome.name().into()),
+            Verdict::Ask if record.by == "person" || record.outcome == Outcome::Deferred => {
+                (&mut *asked, record.outcome.name().into())
+            }
             Verdict::Ask if record.outcome == Outcome::Allowed => (&mut *allowed, record.by),
             Verdict::Ask => (&mut *asked, "unanswered".into()),
             Verdict::Block => (&mut *blocked, record.by),

@@ -22,6 +22,7 @@ impl Gate {
             Outcome::Allowed => (Event::Allowed, "✅ Command Allowed"),
             Outcome::Blocked => (Event::Blocked, "⛔ Command Blocked"),
             Outcome::Edited => (Event::Modified, "✏️ Command Modified"),
+            Outcome::Deferred => return,
         };
         if !self.telegram().notifies(event) {
             return;

@@ -83,6 +83,13 @@ impl Answer {
         visible(&Masker::for_quotes_from(&self.judgement.line).mask(&reason))
     }
 
+    /// The headline and the effects, for an agent's own dialog.
+    pub fn summary(&self) -> String {
+        let mut summary = self.headline.clone();
+        self.list_effects(&mut summary);
+        visible(&Masker::for_quotes_from(&self.judgement.line).mask(&summary))
+    }
+
     fn list_effects(&self, reason: &mut String) {
         let findings = self.judgement.deciding();
         for finding in findings.iter().take(MOST_LISTED) {

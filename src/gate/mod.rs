@@ -42,12 +42,16 @@ pub struct Context {
     pub root: Option<PathBuf>,
     pub session: Option<String>,
     pub shell: Shell,
+    /// What an agent's file tool is about to touch. It is judged in place of any text.
+    pub files: Option<analysis::FileUse>,
     pub options: Options,
     /// What the rm guard's model learns of the session: a file made for it, or else the agent's own.
     pub evidence: Option<PathBuf>,
     pub transcript: Option<PathBuf>,
     /// Why the command cannot be confined as the settings require.
     pub shortfall: Option<String>,
+    /// The caller will ask a model for auto-accept, with its own login.
+    pub lends_model: bool,
 }
 
 impl Context {
@@ -94,7 +98,10 @@ impl Gate {
 
     /// The policy's verdict on `line`, before any person.
     pub fn judge(&self, line: &str) -> Result<Judgement> {
-        let parts = analysis::analyze(line, self.context.shell, &self.places);
+        let parts = match &self.context.files {
+            Some(files) => files.parts(&self.places),
+            None => analysis::analyze(line, self.context.shell, &self.places),
+        };
         let decision = decide(line, &parts, &self.settings.policy, &Approvals::default());
         let mut judgement = Judgement {
             line: line.to_owned(),
@@ -116,19 +123,25 @@ impl Gate {
 
     /// Decides on a command and logs it. `readings` are the ways that the caller may go on to run it.
     pub fn check(&self, readings: &[String], reach: &Reach) -> Result<Answer> {
-        let mut judged: Vec<_> =
-            readings.iter().map(|line| self.judge(line)).collect::<Result<_>>()?;
-        let answer = match judged.iter().map(|judgement| judgement.decision.verdict).max() {
+        let judged: Vec<_> = readings.iter().map(|line| self.judge(line)).collect::<Result<_>>()?;
+        self.settle(judged, reach).inspect(|answer| self.record(answer, reach))
+    }
+
+    /// The first half of `check`, for a caller that may yet hand the question on.
+    pub fn settle(&self, mut judged: Vec<Judgement>, reach: &Reach) -> Result<Answer> {
+        match judged.iter().map(|judgement| judgement.decision.verdict).max() {
             Some(Verdict::Ask) => match self.settle_by_model(&mut judged)? {
-                Some(answer) => answer,
-                None => self.ask(judged, reach)?,
+                Some(answer) => Ok(answer),
+                None => self.ask(judged, reach),
             },
-            _ => Answer::by_policy(Judgement::strictest(judged)),
-        };
+            _ => Ok(Answer::by_policy(Judgement::strictest(judged))),
+        }
+    }
+
+    pub fn record(&self, answer: &Answer, reach: &Reach) {
         self.note_script_effects(&answer.judgement);
-        self.log(&answer);
-        self.announce(&answer, reach);
-        Ok(answer)
+        self.log(answer);
+        self.announce(answer, reach);
     }
 
     /// What is at stake for each effect of each part. Only a command that asks pays for it.

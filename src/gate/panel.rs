@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::Gate;
-use crate::ask::{Choice, Line, Person, Question, Silence, Terminal};
+use crate::ask::{Choice, Line, Person, Question, Relay, Silence, Terminal};
 use crate::notify::{Button, Call, Event, Message};
 
 /// Where a check may ask.
@@ -14,6 +14,8 @@ use crate::notify::{Button, Call, Event, Message};
 pub struct Reach {
     /// On the controlling terminal.
     pub terminal: bool,
+    /// In the caller's own interface, by way of the standard streams.
+    pub relay: bool,
     /// Through `approve` and Telegram.
     pub remote: bool,
     /// The agent that wants to run the command.
@@ -48,7 +50,9 @@ impl<'a> Panel<'a> {
         let deadline = own_deadline.into_iter().chain(reach.deadline).min();
         let mut terminal = reach.terminal.then(Terminal::open).flatten();
         terminal.iter_mut().for_each(|terminal| terminal.deadline = deadline);
-        let line = (reach.remote && terminal.is_none()).then(|| Line::open(&gate.places)).flatten();
+        let line = (reach.remote && terminal.is_none() && !reach.relay)
+            .then(|| Line::open(&gate.places))
+            .flatten();
         Panel { gate, reach, terminal, line, deadline, trouble: None }
     }
 
@@ -56,8 +60,13 @@ impl<'a> Panel<'a> {
         self.reach.remote && self.gate.telegram().takes_approvals()
     }
 
+    /// Whether the person is asked where the command was given.
+    pub fn is_local(&self) -> bool {
+        self.terminal.is_some() || self.reach.relay
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.terminal.is_none() && self.line.is_none() && !self.has_phone()
+        !self.is_local() && self.line.is_none() && !self.has_phone()
     }
 
     fn call(
@@ -143,17 +152,21 @@ impl Person for Panel<'_> {
         }
         // After an edit there is a second question, which needs a line of its own.
         let line = self.line.take().or_else(|| {
-            (self.reach.remote && self.terminal.is_none()).then(|| Line::open(&self.gate.places))?
+            (self.reach.remote && !self.is_local()).then(|| Line::open(&self.gate.places))?
         });
         match &line {
             Some(line) => line.ask(question, move |choice| drop(sender.send(choice.ok_or(None)))),
             None => drop(sender),
         }
-        let answer =
-            match self.terminal.as_mut().map(|terminal| terminal.ask_until(question, withdrawn)) {
-                None | Some(Err(Silence::Withdrawn)) => self.wait(&replies),
-                Some(answer) => answer,
-            };
+        let relay = Relay { deadline: self.deadline, withdrawn: &withdrawn };
+        let local = match &mut self.terminal {
+            Some(terminal) => Some(terminal.ask_until(question, withdrawn.clone())),
+            None => self.reach.relay.then(|| relay.ask(question)),
+        };
+        let answer = match local {
+            None | Some(Err(Silence::Withdrawn)) => self.wait(&replies),
+            Some(answer) => answer,
+        };
         if let Some(call) = call {
             call.end(answer.as_ref().map_or_else(
                 |silence| {

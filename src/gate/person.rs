@@ -41,11 +41,11 @@ impl Gate {
             return self.ask_person(judged, &mut Earlier(Some(choice)));
         }
         let (mut panel, started) = (Panel::gather(self, reach), Instant::now());
-        let agent = panel.terminal.is_none().then(|| reach.agent.clone().or_else(caller)).flatten();
+        let agent = (!panel.is_local()).then(|| reach.agent.clone().or_else(caller)).flatten();
         let turn = panel.terminal.as_mut().map_or(Ok(false), |terminal| {
             terminal.take_turn(&self.places.state_folder.join("turns"))
         });
-        let (nobody, has_terminal) = (panel.is_empty(), panel.terminal.is_some());
+        let (nobody, has_terminal) = (panel.is_empty(), panel.is_local());
         let audience = &mut Audience { person: &mut panel, agent: agent.clone() };
         let mut answer = match turn {
             _ if nobody => {
@@ -70,7 +70,7 @@ impl Gate {
     }
 
     /// Puts the question to someone whom the caller supplies.
-    pub fn ask_person(&self, judged: Vec<Judgement>, person: &mut dyn Person) -> Result<Answer> {
+    fn ask_person(&self, judged: Vec<Judgement>, person: &mut dyn Person) -> Result<Answer> {
         Ok(Answer {
             verdict: Verdict::Ask,
             ..self.converse(&mut Audience { person, agent: None }, judged)?

@@ -59,7 +59,7 @@ impl Gate {
             concerns: self.concerns(judgement),
             can_whitelist: !judgement.always_asks(),
             patterns: if patterns_help { patterns } else { Vec::new() },
-            can_edit: true,
+            can_edit: self.context.files.is_none(),
             can_approve_for_session: !judgement.always_asks() && self.session().is_some(),
             programs: names,
             untrusted: judgement

@@ -48,7 +48,9 @@ impl Review {
 impl Gate {
     pub fn auto_accept(&self) -> Result<AutoAccept> {
         let session = self.session().map(|session| session.read()).transpose()?;
-        Ok(AutoAccept::new(&self.settings, &session.unwrap_or_default()))
+        let mut auto_accept = AutoAccept::new(&self.settings, &session.unwrap_or_default());
+        auto_accept.through_caller = self.context.lends_model;
+        Ok(auto_accept)
     }
 
     /// The answer, if a model settles it. If not, the judgements get a note that says why.

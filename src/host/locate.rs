@@ -9,6 +9,15 @@ use directories::BaseDirs;
 use super::files::{kind_of, resolve};
 use crate::places::{PROJECT_SETTINGS, PROJECT_WHITELIST, Places};
 
+/// The variables that move an agent's folder, and what in it calls the gate.
+const MOVABLE_HOOKS: [(&str, &str); 5] = [
+    ("CLAUDE_CONFIG_DIR", "settings.json"),
+    ("CODEX_HOME", "hooks.json"),
+    ("CODEX_HOME", "config.toml"),
+    ("COPILOT_HOME", "hooks"),
+    ("XDG_CONFIG_HOME", "opencode"),
+];
+
 /// The places for a command that runs in `cwd`, in the project at `root` if the caller knows it.
 /// `own_files` are further files that the gate reads.
 pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> Result<Places> {
@@ -38,9 +47,12 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
         own_files: own_files.iter().map(|file| real(file)).chain(env::current_exe().ok()).collect(),
         in_project: project.as_ref().is_some_and(|project| !home.starts_with(project)),
         root: project.unwrap_or_else(|| cwd.clone()),
-        home,
-        cwd,
+        home: home.clone(),
+        cwd: cwd.clone(),
     };
+    for (variable, name) in MOVABLE_HOOKS {
+        places.own_files.extend(from_env(variable).map(|folder| real(&folder.join(name))));
+    }
     places.in_project &= !places.is_temp_folder(&places.root);
     Ok(places)
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::chat::{self, Prompt, object_schema};
-use super::endpoint::Endpoint;
+use super::endpoint::{Endpoint, quote};
 use super::{Opinion, Stance, pi_files, providers};
 use crate::config::Settings;
 use crate::places::Places;
@@ -30,6 +30,7 @@ pub struct AutoAccept {
     pub enabled: bool,
     pub strictness: Strictness,
     pub timeout: Duration,
+    pub through_caller: bool,
     model: Option<String>,
     base_url: Option<String>,
 }
@@ -49,6 +50,7 @@ impl AutoAccept {
             enabled: session.auto_accept.unwrap_or(settings.value("autoAccept.enabled") == true),
             strictness: session.strictness.or(strictness.ok()).unwrap_or(Strictness::Strict),
             timeout: Duration::from_millis(timeout.clamp(1000, 20_000)),
+            through_caller: false,
             model: settings.text("autoAccept.model"),
             base_url: settings.text("autoAccept.baseUrl"),
         }
@@ -73,7 +75,6 @@ impl AutoAccept {
     }
 
     pub fn ask(&self, facts: &Value, places: &Places, deadline: Instant) -> Result<Opinion> {
-        let endpoint = self.endpoint(places)?;
         let scope = if self.strictness == Strictness::Strict { STRICT } else { PERMISSIVE };
         let schema = object_schema(json!({
             "reason": {"type": "string"},
@@ -81,13 +82,25 @@ impl AutoAccept {
         }));
         let prompt =
             Prompt { instructions: &[TASK, scope, ANSWER].join("\n"), data: facts, schema };
-        let Answer { decision, reason } = chat::ask(&endpoint, &prompt, deadline)?;
+        let lent = match self.through_caller && self.base_url.is_none() {
+            true => chat::ask_through_caller(self.model.as_deref(), &prompt, deadline)?,
+            false => None,
+        };
+        let (model, Answer { decision, reason }) = match lent {
+            Some(answered) => answered,
+            None => {
+                let endpoint = self.endpoint(places)?;
+                let answer: Answer = chat::ask(&endpoint, &prompt, deadline)?;
+                let reason = endpoint.quote(&answer.reason);
+                (endpoint.model, Answer { reason, ..answer })
+            }
+        };
         let (stance, says) = match decision.as_str() {
             "allow" => (Stance::Allow, "allows it"),
             "review" | "block" => (Stance::Ask, "leaves it to a person"),
             _ => bail!("the answer is neither allow nor review"),
         };
-        let reason = format!("{} {says}: \"{}\"", endpoint.model, endpoint.quote(&reason));
+        let reason = format!("{model} {says}: \"{}\"", quote(&reason));
         Ok(Opinion { stance, reason })
     }
 }

@@ -1,12 +1,14 @@
 //! The two chat formats: OpenAI's chat completions and Anthropic's messages.
 
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::endpoint::{Api, Endpoint, is_rejection};
+use super::endpoint::{Api, Endpoint, is_rejection, quote};
+use crate::ask::Relay;
 
 /// Reasoning counts against the limit, so a tight one gives empty answers.
 const MOST_TOKENS: u32 = 4096;
@@ -36,6 +38,21 @@ pub fn ask<T: DeserializeOwned>(
     }
     let reply = endpoint.read(&reply)?;
     parse(if is_anthropic { messages_text(&reply)? } else { completions_text(&reply)? })
+}
+
+/// Has the caller ask `model`, or else its current one. `None` if it knows no such model.
+pub fn ask_through_caller<T: DeserializeOwned>(
+    model: Option<&str>,
+    prompt: &Prompt,
+    deadline: Instant,
+) -> Result<Option<(String, T)>> {
+    let request =
+        json!({"model": model, "system": prompt.instructions, "user": prompt.data.to_string()});
+    let relay = Relay { deadline: Some(deadline), withdrawn: &AtomicBool::new(false) };
+    let reply = relay.exchange("review", request).ok().context("no answer in time")?;
+    let Some(model) = reply["model"].as_str() else { return Ok(None) };
+    let text = reply["text"].as_str().context("the model did not finish its answer")?;
+    Ok(Some((quote(model), parse(text)?)))
 }
 
 /// The schema of an object that has exactly these fields.

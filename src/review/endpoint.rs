@@ -62,8 +62,12 @@ impl Endpoint {
     /// A server's words, made fit to show: short, on one line, and without credentials.
     pub fn quote(&self, text: &str) -> String {
         let text = self.key.iter().fold(text.to_owned(), |text, key| text.replace(key, MASK));
-        visible_line(&excerpt(&mask(text.trim()), 200))
+        quote(&text)
     }
+}
+
+pub fn quote(text: &str) -> String {
+    visible_line(&excerpt(&mask(text.trim()), 200))
 }
 
 /// Whether the server objects to the form of the request, so that a plainer one may succeed.

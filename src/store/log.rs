@@ -26,11 +26,13 @@ pub enum Outcome {
     Allowed,
     Blocked,
     Edited,
+    // Left to an agent's own prompt or sandbox.
+    Deferred,
 }
 
 impl Outcome {
     pub fn name(self) -> &'static str {
-        ["allowed", "blocked", "edited"][self as usize]
+        ["allowed", "blocked", "edited", "deferred"][self as usize]
     }
 }
 
