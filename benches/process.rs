@@ -142,9 +142,22 @@ fn main() {
     let mut bench = Bench { fixture: Fixture::new(), rows: Vec::new() };
     let (commands, empty) = (allowed_commands(&bench.fixture), empty_program(&bench.fixture));
     let command = |round: usize| commands[round % commands.len()].as_str();
+    let with_payload = |hook, fixture: &Fixture, round: usize| {
+        let payload = json!({"session_id": "s", "hook_event_name": "PreToolUse", "tool_name": "Bash",
+            "tool_input": {"command": command(round)}, "cwd": fixture.project});
+        with_input(hook, fixture, &format!("hook-{}", round % commands.len()), || {
+            payload.to_string()
+        })
+    };
     bench.add("empty Rust program", ROUNDS, |fixture, _| fixture.program(&empty));
     bench.add("check, default settings, log on", ROUNDS, |fixture, round| {
         check(fixture, &["--", command(round)])
+    });
+
+    bench.add("hook claude, default settings, log on", ROUNDS, |fixture, round| {
+        let mut hook = fixture.program(BINARY);
+        hook.args(["hook", "claude"]).env("CLAUDE_PROJECT_DIR", &fixture.project);
+        with_payload(hook, fixture, round)
     });
 
     let on_path = || {
@@ -157,8 +170,7 @@ fn main() {
         Some(rippy) => bench.add("rippy", ROUNDS, |fixture, round| {
             let mut hook = fixture.program(&rippy);
             hook.args(["--mode", "claude"]);
-            let payload = || json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command(round)}, "cwd": fixture.project});
-            with_input(hook, fixture, &format!("hook-{}", round % commands.len()), || payload().to_string())
+            with_payload(hook, fixture, round)
         }),
     }
 

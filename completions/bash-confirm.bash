@@ -34,8 +34,14 @@ _bash__confirm() {
             bash__confirm,help)
                 cmd="bash__confirm__subcmd__help"
                 ;;
+            bash__confirm,hook)
+                cmd="bash__confirm__subcmd__hook"
+                ;;
             bash__confirm,init)
                 cmd="bash__confirm__subcmd__init"
+                ;;
+            bash__confirm,install)
+                cmd="bash__confirm__subcmd__install"
                 ;;
             bash__confirm,log)
                 cmd="bash__confirm__subcmd__log"
@@ -63,6 +69,9 @@ _bash__confirm() {
                 ;;
             bash__confirm,trust)
                 cmd="bash__confirm__subcmd__trust"
+                ;;
+            bash__confirm,uninstall)
+                cmd="bash__confirm__subcmd__uninstall"
                 ;;
             bash__confirm,untrust)
                 cmd="bash__confirm__subcmd__untrust"
@@ -118,8 +127,14 @@ _bash__confirm() {
             bash__confirm__subcmd__help,help)
                 cmd="bash__confirm__subcmd__help__subcmd__help"
                 ;;
+            bash__confirm__subcmd__help,hook)
+                cmd="bash__confirm__subcmd__help__subcmd__hook"
+                ;;
             bash__confirm__subcmd__help,init)
                 cmd="bash__confirm__subcmd__help__subcmd__init"
+                ;;
+            bash__confirm__subcmd__help,install)
+                cmd="bash__confirm__subcmd__help__subcmd__install"
                 ;;
             bash__confirm__subcmd__help,log)
                 cmd="bash__confirm__subcmd__help__subcmd__log"
@@ -147,6 +162,9 @@ _bash__confirm() {
                 ;;
             bash__confirm__subcmd__help,trust)
                 cmd="bash__confirm__subcmd__help__subcmd__trust"
+                ;;
+            bash__confirm__subcmd__help,uninstall)
+                cmd="bash__confirm__subcmd__help__subcmd__uninstall"
                 ;;
             bash__confirm__subcmd__help,untrust)
                 cmd="bash__confirm__subcmd__help__subcmd__untrust"
@@ -245,7 +263,7 @@ _bash__confirm() {
 
     case "${cmd}" in
         bash__confirm)
-            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help"
+            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -757,7 +775,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help)
-            opts="check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help"
+            opts="check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -854,7 +872,35 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        bash__subcmd__confirm__subcmd__help__subcmd__hook)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         bash__subcmd__confirm__subcmd__help__subcmd__init)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__help__subcmd__install)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -994,6 +1040,20 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        bash__subcmd__confirm__subcmd__help__subcmd__uninstall)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         bash__subcmd__confirm__subcmd__help__subcmd__untrust)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1022,8 +1082,96 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        bash__subcmd__confirm__subcmd__hook)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --deadline --help claude codex gemini copilot cursor pi opencode connectonion"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --deadline)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         bash__subcmd__confirm__subcmd__init)
             opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --project --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__install)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --project --dry-run --help claude codex gemini copilot cursor pi opencode connectonion"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1108,7 +1256,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --outcome)
-                    COMPREPLY=($(compgen -W "allowed blocked edited" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "allowed blocked edited deferred" -- "${cur}"))
                     return 0
                     ;;
                 --effect)
@@ -1742,6 +1890,48 @@ _bash__confirm() {
             ;;
         bash__subcmd__confirm__subcmd__trust)
             opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__uninstall)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --project --dry-run --help claude codex gemini copilot cursor pi opencode connectonion"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

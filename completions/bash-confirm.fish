@@ -42,6 +42,9 @@ complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "check" -d
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "run" -d 'Check a command, then run it; a refusal exits 126'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "explain" -d 'Show each part of a command, its effects, and what decides them'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "approve" -d 'Answer, in this terminal, the checks that have none'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "install" -d 'Put the gate in front of coding agents'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "uninstall" -d 'Take the gate away from coding agents'
+complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "hook" -d 'Answer an agent\'s hook; `install` sets this up'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "init" -d 'Choose a profile and write a settings file'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "profile" -d 'Show the profile in force, or set it'
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -f -a "whitelist" -d 'List and change the commands that are always accepted'
@@ -125,6 +128,50 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l co
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l project -d 'Write to this project\'s settings, and not to your own'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l dry-run -d 'Show what would change, and change nothing'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l project -d 'Write to this project\'s settings, and not to your own'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l dry-run -d 'Show what would change, and change nothing'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+guard\t'Also allow programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l deadline -d 'Deny after this long. Keep it below the agent\'s own time-out for the hook' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
@@ -426,7 +473,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l whitel
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -s n -l limit -d 'Show this many of the latest; 0 shows all' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l outcome -d 'Only those with this outcome' -r -f -a "allowed\t''
 blocked\t''
-edited\t''"
+edited\t''
+deferred\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l effect -d 'Only those with this effect' -r -f -a "read\t''
 write\t''
 run\t''
@@ -590,21 +638,24 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-couri
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "check" -d 'Decide whether a command may run, asking a person if need be'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "run" -d 'Check a command, then run it; a refusal exits 126'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "explain" -d 'Show each part of a command, its effects, and what decides them'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "approve" -d 'Answer, in this terminal, the checks that have none'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "init" -d 'Choose a profile and write a settings file'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "profile" -d 'Show the profile in force, or set it'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "whitelist" -d 'List and change the commands that are always accepted'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "trust" -d 'Accept this project\'s settings and whitelist, and show what has changed in them'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "untrust" -d 'Withdraw trust from this project\'s settings and whitelist'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "session" -d 'Show and change what is allowed for a session'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "log" -d 'Show past decisions'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "suggest" -d 'Propose the rules that would have saved the most questions'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "suggest-generalize" -d 'Have a model propose patterns in place of exact whitelist entries'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "auto-accept" -d 'Show, change or try the model that may approve commands in a person\'s place'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "debug" -d 'Show the settings in force, where each comes from, and anything wrong'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "test-notify" -d 'Send a Telegram message now, to check the settings'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "telegram-courier"
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "check" -d 'Decide whether a command may run, asking a person if need be'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "run" -d 'Check a command, then run it; a refusal exits 126'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "explain" -d 'Show each part of a command, its effects, and what decides them'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "approve" -d 'Answer, in this terminal, the checks that have none'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "install" -d 'Put the gate in front of coding agents'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "uninstall" -d 'Take the gate away from coding agents'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "hook" -d 'Answer an agent\'s hook; `install` sets this up'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "init" -d 'Choose a profile and write a settings file'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "profile" -d 'Show the profile in force, or set it'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "whitelist" -d 'List and change the commands that are always accepted'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "trust" -d 'Accept this project\'s settings and whitelist, and show what has changed in them'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "untrust" -d 'Withdraw trust from this project\'s settings and whitelist'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "session" -d 'Show and change what is allowed for a session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "log" -d 'Show past decisions'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "suggest" -d 'Propose the rules that would have saved the most questions'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "suggest-generalize" -d 'Have a model propose patterns in place of exact whitelist entries'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "auto-accept" -d 'Show, change or try the model that may approve commands in a person\'s place'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "debug" -d 'Show the settings in force, where each comes from, and anything wrong'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "test-notify" -d 'Send a Telegram message now, to check the settings'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "telegram-courier"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand help; and not __fish_seen_subcommand_from check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

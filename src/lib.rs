@@ -39,4 +39,6 @@ pub mod review;
 
 pub mod gate;
 
+pub mod agents;
+
 pub mod cli;

@@ -74,6 +74,7 @@ pub fn run(context: &Context) -> Result<String> {
             )?;
         }
     }
+    write!(report, "\nAgents:\n{}", crate::agents::setup::report(places))?;
     let untrusted = gate
         .project_changes()
         .ok()

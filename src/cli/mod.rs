@@ -8,7 +8,9 @@ mod context;
 mod debug;
 mod explain;
 mod generalize;
+mod hook;
 mod init;
+mod install;
 mod log;
 mod profile;
 mod run;
@@ -58,6 +60,12 @@ enum Command {
     Explain(check::CommandArgs),
     /// Answer, in this terminal, the checks that have none
     Approve,
+    /// Put the gate in front of coding agents
+    Install(install::Args),
+    /// Take the gate away from coding agents
+    Uninstall(install::Args),
+    /// Answer an agent's hook; `install` sets this up
+    Hook(hook::Args),
     /// Choose a profile and write a settings file
     Init(profile::Where),
     /// Show the profile in force, or set it
@@ -134,11 +142,18 @@ fn parse() -> Result<Cli, clap::Error> {
 }
 
 fn run(Cli { command, context }: Cli) -> Result<Exit> {
-    let context = &context.resolve()?;
+    // A hook answers even a bad context in its agent's own words.
+    let context = &match command {
+        Command::Hook(args) => hook::run(args, context),
+        _ => context.resolve()?,
+    };
     let report = match command {
         Command::Check(args) => return check::run(args, context),
         Command::Run(args) => return run::run(args, context),
         Command::Explain(args) => explain::run(args, context),
+        Command::Install(args) => install::install(&args, context),
+        Command::Uninstall(args) => install::uninstall(&args, context),
+        Command::Hook(_) => unreachable!("a hook has exited by now"),
         Command::Init(args) => init::run(&args, context),
         Command::Profile(args) => profile::run(args, context),
         Command::Whitelist(args) => whitelist::run(args, context),

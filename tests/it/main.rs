@@ -14,6 +14,8 @@ mod faults;
 mod fuzz;
 mod generated;
 mod generator;
+mod hooks;
+mod install;
 mod laws;
 mod layers;
 mod limits;

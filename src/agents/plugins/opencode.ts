@@ -1,0 +1,26 @@
+// Written by `bash-confirm install`, which overwrites any change.
+import { execFile } from "node:child_process";
+import type { Plugin } from "@opencode-ai/plugin";
+
+const PROGRAM = "bash-confirm";
+
+type Verdict = { decision?: string; reason?: string; command?: string };
+
+function hook(request: object): Promise<string> {
+  return new Promise((resolve) => {
+    const args = ["hook", "opencode", "--deadline", "86400"];
+    const child = execFile(PROGRAM, args, (error, answer) => resolve(error ? "{}" : answer));
+    child.stdin?.on("error", () => {}).end(JSON.stringify(request));
+  });
+}
+
+export const BashConfirm: Plugin = async ({ directory }) => ({
+  "tool.execute.before": async ({ tool, sessionID }, { args }) => {
+    const request = { session_id: sessionID, cwd: directory, tool_name: tool, tool_input: args };
+    const verdict: Verdict = JSON.parse(await hook(request));
+    if (verdict.decision !== "allow") {
+      throw new Error(verdict.reason ?? "Not run: bash-confirm gave no verdict.");
+    }
+    if (verdict.command) args.command = verdict.command;
+  },
+});

@@ -1,0 +1,122 @@
+//! A hook's input, in whichever agent's words, as one shape.
+
+use std::env;
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Agent;
+use super::tools::{self, Action};
+use crate::gate::Context;
+use crate::host;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+pub enum Event {
+    #[default]
+    #[serde(alias = "PreToolUse", alias = "preToolUse", alias = "beforeShellExecution")]
+    BeforeTool,
+    /// Claude Code has opened its own dialog.
+    PermissionRequest,
+    /// From `debug`, and for pi's status bar.
+    Status,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    #[serde(rename = "hook_event_name")]
+    pub event: Event,
+    #[serde(alias = "sessionId")]
+    session_id: Option<String>,
+    pub(super) transcript_path: Option<PathBuf>,
+    pub(super) permission_mode: String,
+    cwd: PathBuf,
+    #[serde(alias = "toolName")]
+    tool_name: Option<String>,
+    #[serde(alias = "toolArgs")]
+    pub(super) tool_input: Value,
+    // Cursor's own.
+    conversation_id: Option<String>,
+    workspace_roots: Vec<PathBuf>,
+    command: Option<String>,
+    /// Our plugin can put questions to a person.
+    pub(super) has_dialog: bool,
+}
+
+impl Request {
+    pub fn parse(agent: Agent, input: &[u8]) -> Result<Request> {
+        ensure!(input.trim_ascii_start().starts_with(b"{"), "the hook's input is no JSON object");
+        // serde's own message may quote the input, and with it a credential.
+        let mut request: Request = serde_json::from_slice(input).map_err(|error| {
+            anyhow!("the hook's input is not what {agent} sends (column {})", error.column())
+        })?;
+        if let (Agent::Cursor, Some(command)) = (agent, request.command.take()) {
+            request.tool_name = Some("Shell".into());
+            request.tool_input = json!({ "command": command });
+        }
+        // Older versions of Copilot encode the arguments a second time.
+        if let Some(Ok(decoded)) = request.tool_input.as_str().map(serde_json::from_str) {
+            request.tool_input = decoded;
+        }
+        Ok(request)
+    }
+
+    pub(super) fn action(&self, agent: Agent) -> Result<Option<Action>> {
+        let Some(name) = &self.tool_name else { bail!("the hook's input names no tool") };
+        tools::action(agent, name, &self.tool_input)
+    }
+
+    /// `given`, with what the agent says of the call filled in.
+    pub(super) fn context(&self, agent: Agent, given: &Context) -> Result<Context> {
+        let root = match given.root.clone().or_else(|| self.named_root(agent)) {
+            Some(root) => root,
+            None => self.project_around_start(agent)?,
+        };
+        let own_folder = match agent {
+            Agent::Gemini if self.tool_input["command"].is_string() => {
+                self.tool_input["dir_path"].as_str()
+            }
+            Agent::Opencode => self.tool_input["workdir"].as_str(),
+            Agent::Connectonion => {
+                self.tool_input["cwd"].as_str().or(self.tool_input["directory"].as_str())
+            }
+            _ => None,
+        };
+        let cwd = root.join(&self.cwd).join(own_folder.unwrap_or_default());
+        let session = self.session_id.clone().or(self.conversation_id.clone());
+        Ok(Context {
+            cwd: Some(cwd),
+            root: Some(root),
+            session: session.filter(|id| !id.is_empty()).or(given.session.clone()),
+            transcript: self.transcript_path.clone(),
+            lends_model: agent == Agent::Pi,
+            ..given.clone()
+        })
+    }
+
+    fn named_root(&self, agent: Agent) -> Option<PathBuf> {
+        let variable = match agent {
+            Agent::Claude => "CLAUDE_PROJECT_DIR",
+            Agent::Gemini => "GEMINI_PROJECT_DIR",
+            Agent::Copilot => "COPILOT_PROJECT_DIR",
+            Agent::Cursor => {
+                let mut roots = self.workspace_roots.iter();
+                let around = roots.clone().find(|root| self.cwd.starts_with(root));
+                return around.or(roots.next()).cloned();
+            }
+            _ => return None,
+        };
+        env::var_os(variable).filter(|root| !root.is_empty()).map(PathBuf::from)
+    }
+
+    /// The project in which the agent was started, or else that folder itself.
+    fn project_around_start(&self, agent: Agent) -> Result<PathBuf> {
+        // Codex's `cwd` is the model's choice, but it starts its hooks where it was started itself.
+        let start = if agent == Agent::Codex { env::current_dir()? } else { self.cwd.clone() };
+        ensure!(start.is_absolute(), "the hook's input names no working directory");
+        let places = host::locate(Some(&start), None, &[]).context("the agent's folder")?;
+        Ok(if places.in_project { places.root } else { places.cwd })
+    }
+}

@@ -1,0 +1,72 @@
+//! `hook`: one answer on stdout, whatever happens. Most agents run the command when a hook fails.
+
+use std::io::{self, BufRead, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+use std::{process, thread};
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+
+use super::{Exit, context, warn};
+use crate::agents::{Agent, Event, Reply, Request, respond};
+use crate::credentials::mask;
+use crate::text::visible;
+
+const LARGEST_INPUT: usize = 16 << 20;
+
+/// It decides how a denial is worded, so the watchdog needs it too.
+static EVENT: OnceLock<Event> = OnceLock::new();
+
+#[derive(clap::Args)]
+pub struct Args {
+    agent: Agent,
+    /// Deny after this long. Keep it below the agent's own time-out for the hook
+    #[arg(long, value_name = "SECONDS", default_value_t = 25)]
+    deadline: u32,
+}
+
+pub fn run(Args { agent, deadline }: Args, context: context::Args) -> ! {
+    let allowed = Duration::from_secs(deadline.into());
+    let attempt = || {
+        // A person gets a little less, so that their silence is reported and logged as such.
+        let last_answer = Instant::now() + allowed - (allowed / 4).min(Duration::from_secs(5));
+        let watchdog = move || {
+            thread::sleep(allowed);
+            finish(agent, Err(anyhow!("there was no decision within {deadline} seconds")))
+        };
+        thread::Builder::new().spawn(watchdog).context("cannot keep the deadline")?;
+        let request = Request::parse(agent, &read_input(agent)?)?;
+        EVENT.get_or_init(|| request.event);
+        respond(agent, &request, &context.resolve()?, last_answer)
+    };
+    let result = catch_unwind(AssertUnwindSafe(attempt));
+    finish(agent, result.unwrap_or_else(|_| Err(anyhow!("an internal fault"))))
+}
+
+fn read_input(agent: Agent) -> Result<Vec<u8>> {
+    let (mut source, mut input) = (io::stdin().lock().take(LARGEST_INPUT as u64 + 1), Vec::new());
+    match agent {
+        // The lines after the first are the person's answers.
+        Agent::Pi => source.read_until(b'\n', &mut input),
+        _ => source.read_to_end(&mut input),
+    }
+    .context("cannot read the hook's input")?;
+    ensure!(input.len() <= LARGEST_INPUT, "the hook's input is larger than 16 MiB");
+    Ok(input)
+}
+
+/// Exits with stdout still locked, so that only one thread ever answers.
+fn finish(agent: Agent, result: Result<Reply>) -> ! {
+    let reply = result.unwrap_or_else(|error| {
+        let problem = visible(&mask(&format!("{error:#}")));
+        Reply::Deny(format!("Not run: bash-confirm could not judge it: {problem}. Tell a person."))
+    });
+    let answer = reply.worded_for(agent, EVENT.get().copied().unwrap_or_default());
+    let mut stdout = io::stdout().lock();
+    if stdout.write_all(answer.as_bytes()).and_then(|()| stdout.flush()).is_err() {
+        warn("cannot write the answer; the command must not run");
+        process::exit(Exit::Fault as i32);
+    }
+    process::exit(Exit::Success as i32)
+}
