@@ -136,6 +136,7 @@ fn parse() -> Result<Cli, clap::Error> {
     let quick = match std::env::args_os().nth(1).unwrap_or_default().to_str() {
         Some("check") => alone(Command::Check),
         Some("run") => alone(Command::Run),
+        Some("hook") => alone(Command::Hook),
         _ => None,
     };
     quick.map_or_else(Cli::try_parse, Ok)
