@@ -5,6 +5,8 @@ use serde_json::Value;
 
 use super::Agent;
 use crate::analysis::FileUse;
+use crate::analysis::readers::{Fact, Finding, read_code};
+use crate::catalog::Language;
 use crate::syntax::Shell;
 
 pub enum Action {
@@ -27,8 +29,6 @@ enum Tool {
 const PATH_KEYS: [&str; 6] =
     ["file_path", "filePath", "notebook_path", "path", "paths", "dir_path"];
 const PATCH_KEYS: [&str; 4] = ["command", "patchText", "patch", "input"];
-const PATCH_HEADERS: [&str; 4] =
-    ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
 
 fn tools_of(agent: Agent) -> &'static [(&'static str, Tool)] {
     use Tool::*;
@@ -121,9 +121,7 @@ fn command(input: &Value, shell: Shell) -> Result<Option<Action>> {
 }
 
 fn patched_files(patch: &str) -> Vec<String> {
-    let file = |line: &str| {
-        let path = PATCH_HEADERS.iter().find_map(|header| line.trim().strip_prefix(header))?;
-        Some(path.trim().to_owned())
-    };
-    patch.lines().filter_map(file).collect()
+    let file =
+        |finding: Finding| if let Fact::Value(_, path) = finding.fact { Some(path) } else { None };
+    read_code(Language::Patch, patch).into_iter().filter_map(file).collect()
 }

@@ -135,6 +135,7 @@ fn parse() -> Result<Cli, clap::Error> {
     }
     let quick = match std::env::args_os().nth(1).unwrap_or_default().to_str() {
         Some("check") => alone(Command::Check),
+        Some("hook") => alone(Command::Hook),
         Some("run") => alone(Command::Run),
         Some("hook") => alone(Command::Hook),
         _ => None,

@@ -5,10 +5,10 @@ use crate::catalog::Role;
 
 /// The headers whose path is taken as it stands.
 const PLAIN_HEADERS: [(&str, Role); 7] = [
-    ("*** Add File: ", Role::Write),
-    ("*** Update File: ", Role::Edit),
-    ("*** Move to: ", Role::Write),
-    ("*** Delete File: ", Role::Delete),
+    ("*** Add File:", Role::Write),
+    ("*** Update File:", Role::Edit),
+    ("*** Move to:", Role::Write),
+    ("*** Delete File:", Role::Delete),
     ("rename from ", Role::Edit),
     ("rename to ", Role::Write),
     ("copy to ", Role::Write),
