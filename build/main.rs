@@ -29,22 +29,23 @@ struct Node {
 
 fn main() {
     println!("cargo::rerun-if-changed={PROGRAMS}");
-    link_at_a_fixed_address();
+    link_for_a_quick_start();
     if let Err(error) = compile() {
         eprintln!("{PROGRAMS}: {error}");
         process::exit(1);
     }
 }
 
-/// The libraries' tables hold thousands of pointers. In a position-independent binary, the loader rewrites
-/// them all on every start, which costs more than judging a command does.
-fn link_at_a_fixed_address() {
+/// Spares the loader two jobs that each cost about as much as judging a command does: rewriting the thousands
+/// of pointers in the libraries' tables, and loading the unwinder as a shared library.
+fn link_for_a_quick_start() {
     let target = |name| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
     if target("OS") == "linux"
         && target("ENV") == "gnu"
         && !target("FEATURE").contains("crt-static")
     {
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     }
 }
 

@@ -1,5 +1,6 @@
 //! Platform calls, for Linux and macOS.
 
+pub mod last_word;
 #[cfg(target_os = "linux")]
 pub mod linux;
 

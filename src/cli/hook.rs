@@ -2,21 +2,22 @@
 
 use std::io::{self, BufRead, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
-use std::{process, thread};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::{Exit, context, warn};
 use crate::agents::{Agent, Event, Reply, Request, respond};
 use crate::credentials::mask;
+use crate::os::last_word;
 use crate::text::visible;
 
 const LARGEST_INPUT: usize = 16 << 20;
 
-/// It decides how a denial is worded, so the watchdog needs it too.
-static EVENT: OnceLock<Event> = OnceLock::new();
+/// The denial for when time runs out: before the payload is read, and then for the event that it names.
+static TOO_LATE: [OnceLock<String>; 2] = [const { OnceLock::new() }; 2];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,20 +29,29 @@ pub struct Args {
 
 pub fn run(Args { agent, deadline }: Args, context: context::Args) -> ! {
     let allowed = Duration::from_secs(deadline.into());
+    let too_late = |event| {
+        denial(&anyhow!("there was no decision within {deadline} seconds")).worded_for(agent, event)
+    };
+    let mut event = Event::default();
     let attempt = || {
         // A person gets a little less, so that their silence is reported and logged as such.
         let last_answer = Instant::now() + allowed - (allowed / 4).min(Duration::from_secs(5));
-        let watchdog = move || {
-            thread::sleep(allowed);
-            finish(agent, Err(anyhow!("there was no decision within {deadline} seconds")))
-        };
-        thread::Builder::new().spawn(watchdog).context("cannot keep the deadline")?;
+        TOO_LATE[0].get_or_init(|| too_late(event));
+        let latest = || TOO_LATE.iter().rev().find_map(OnceLock::get).map_or("", String::as_str);
+        last_word::say_after(deadline, latest).context("cannot keep the deadline")?;
         let request = Request::parse(agent, &read_input(agent)?)?;
-        EVENT.get_or_init(|| request.event);
+        event = request.event;
+        TOO_LATE[1].get_or_init(|| too_late(event));
         respond(agent, &request, &context.resolve()?, last_answer)
     };
-    let result = catch_unwind(AssertUnwindSafe(attempt));
-    finish(agent, result.unwrap_or_else(|_| Err(anyhow!("an internal fault"))))
+    let result = catch_unwind(AssertUnwindSafe(attempt))
+        .unwrap_or_else(|_| Err(anyhow!("an internal fault")));
+    finish(&result.unwrap_or_else(|error| denial(&error)).worded_for(agent, event))
+}
+
+fn denial(error: &anyhow::Error) -> Reply {
+    let problem = visible(&mask(&format!("{error:#}")));
+    Reply::Deny(format!("Not run: bash-confirm could not judge it: {problem}. Tell a person."))
 }
 
 fn read_input(agent: Agent) -> Result<Vec<u8>> {
@@ -56,13 +66,8 @@ fn read_input(agent: Agent) -> Result<Vec<u8>> {
     Ok(input)
 }
 
-/// Exits with stdout still locked, so that only one thread ever answers.
-fn finish(agent: Agent, result: Result<Reply>) -> ! {
-    let reply = result.unwrap_or_else(|error| {
-        let problem = visible(&mask(&format!("{error:#}")));
-        Reply::Deny(format!("Not run: bash-confirm could not judge it: {problem}. Tell a person."))
-    });
-    let answer = reply.worded_for(agent, EVENT.get().copied().unwrap_or_default());
+fn finish(answer: &str) -> ! {
+    last_word::take();
     let mut stdout = io::stdout().lock();
     if stdout.write_all(answer.as_bytes()).and_then(|()| stdout.flush()).is_err() {
         warn("cannot write the answer; the command must not run");

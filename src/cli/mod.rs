@@ -137,7 +137,6 @@ fn parse() -> Result<Cli, clap::Error> {
         Some("check") => alone(Command::Check),
         Some("hook") => alone(Command::Hook),
         Some("run") => alone(Command::Run),
-        Some("hook") => alone(Command::Hook),
         _ => None,
     };
     quick.map_or_else(Cli::try_parse, Ok)

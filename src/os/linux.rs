@@ -1,4 +1,4 @@
-//! The crate's only `unsafe`: `fork` and `unshare`, which cannot be safe in general, and
+//! The calls that confinement needs `unsafe` for: `fork` and `unshare`, which cannot be safe in general, and
 //! `mount_setattr`, which rustix lacks.
 
 #![allow(unsafe_code)]
