@@ -1,8 +1,9 @@
 //! `install` and `uninstall`: put the gate in front of coding agents, or take it away.
 
 use std::fmt::Write;
+use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 
 use super::init;
@@ -39,9 +40,24 @@ impl Args {
         };
         let planned = |&agent| {
             let wiring = Wiring::new(agent, self.place.project, places)?;
-            change(&wiring).map(|change| (wiring, change))
+            let change = change(&wiring)?;
+            if self.place.project && change.is_needed() {
+                ensure_no_link(&change.file, places)?;
+            }
+            Ok((wiring, change))
         };
         Agent::value_variants().iter().filter(is_chosen).map(planned).collect()
+    }
+}
+
+/// A cloned project could aim a link at the user's own hooks, or anywhere else.
+fn ensure_no_link(file: &Path, places: &Places) -> Result<()> {
+    match file.ancestors().take_while(|path| *path != places.root).find(|path| path.is_symlink()) {
+        Some(link) => bail!(
+            "{} is a symbolic link, and a project's files are not changed through one",
+            link.display()
+        ),
+        None => Ok(()),
     }
 }
 

@@ -1,8 +1,10 @@
 //! The versioned JSON records in the user's state folder.
 
+use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -50,4 +52,14 @@ pub fn update<T: Serialize + DeserializeOwned + Default>(
         change(&mut record);
         Ok(Some(serde_json::to_string(&Versioned { version: VERSION, record: &record })? + "\n"))
     })
+}
+
+/// False if there was no record. It takes the writers' lock, or one of them could put the record back.
+pub fn remove(path: &Path) -> Result<bool> {
+    let folder = path.parent().context("a file needs a folder")?;
+    let remove = |lock: File| lock.lock().and_then(|()| fs::remove_file(path));
+    match File::open(folder.join(".")).and_then(remove) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+        done => done.map(|()| true).with_context(|| format!("cannot remove {}", path.display())),
+    }
 }

@@ -84,8 +84,9 @@ impl Session {
     }
 
     pub fn update(&self, directory: &Path, change: impl FnOnce(&mut State)) -> Result<()> {
-        self.remove_expired();
         private::update(&self.path(), |state: &mut State| {
+            // Under the lock, so that no session is renewed between the look and the removal.
+            self.remove_expired();
             if state.time_left().is_none() {
                 *state = State::default();
             }
@@ -96,10 +97,7 @@ impl Session {
     }
 
     pub fn reset(&self) -> Result<()> {
-        if self.path().exists() {
-            fs::remove_file(self.path())?;
-        }
-        Ok(())
+        private::remove(&self.path()).map(drop)
     }
 
     fn remove_expired(&self) {
@@ -114,7 +112,9 @@ impl Session {
 
 /// The sessions that hold anything, the most recently changed first.
 pub fn live(places: &Places) -> Vec<State> {
-    let states = files_in(&folder(places)).filter_map(|path| private::read::<State>(&path).ok());
+    // A writer's temporary file has no extension.
+    let records = files_in(&folder(places)).filter(|path| path.extension().is_some());
+    let states = records.filter_map(|path| private::read::<State>(&path).ok());
     let mut states: Vec<_> = states.filter(|state| state.time_left().is_some()).collect();
     states.sort_by_key(|state| std::cmp::Reverse(state.expires));
     states
