@@ -3,7 +3,7 @@
 use super::Analyzer;
 use super::code::Source;
 use super::program::{Launch, Reading};
-use super::readers::{self};
+use super::readers::{self, Fact, Finding};
 use super::state::State;
 use super::value::{Arg, Known};
 use super::versions::Version;
@@ -120,15 +120,24 @@ impl Analyzer<'_> {
                         .opaque("runs a recipe that is only known when it runs", source.cause);
                 }
             };
+            // Each call reads the whole file anew, and its findings stay in memory during nested calls.
             if let Some(findings) = this
-                .afford_text(text)
+                .afford(1 + (text.len() + overrides.len()) / 16)
                 .then(|| readers::read_recipe(source.language, &format!("{text}{overrides}"), name))
                 .flatten()
             {
                 found = true;
+                this.afford(findings.iter().map(weight).sum());
                 this.judge_findings(findings, source, state);
             }
         });
         found
+    }
+}
+
+fn weight(finding: &Finding) -> usize {
+    match &finding.fact {
+        Fact::Value(_, text) => 2 + text.len() / 16,
+        _ => 2,
     }
 }

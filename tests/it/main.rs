@@ -20,6 +20,8 @@ mod laws;
 mod layers;
 mod limits;
 mod log;
+#[cfg(target_os = "linux")]
+mod memory;
 mod powershell;
 mod preview;
 mod readme;
@@ -35,3 +37,5 @@ mod settings;
 mod strace;
 mod telegram;
 mod whitelist;
+#[cfg(target_os = "linux")]
+mod writes;

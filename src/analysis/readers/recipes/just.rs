@@ -7,8 +7,8 @@ use crate::analysis::readers::cursor::{Cursor, among, is_word};
 use crate::analysis::readers::read_code;
 use crate::catalog::Language;
 
-/// A longer constant counts as unknown, so that repeating it cannot blow a line up.
-const LONGEST_CONSTANT: usize = 256;
+/// Past this many bytes in all, constants count as unknown, so that repeating one cannot blow a file up.
+const MOST_FILLED_IN: usize = 1 << 16;
 
 #[derive(Default)]
 struct Recipe<'a> {
@@ -56,16 +56,22 @@ pub fn read(file: &str, name: Option<&str>) -> Option<Vec<Finding>> {
         constants.remove(parameter);
     }
     let mut pending = vec![recipes.remove(name.or(default)?)?];
+    let mut room = MOST_FILLED_IN;
+    let mut value_of = |name: &str| {
+        let value = constants.get(name).copied().flatten()?;
+        room = room.checked_sub(value.len())?;
+        Some(value)
+    };
     while let Some(recipe) = pending.pop() {
         pending.extend(recipe.dependencies.iter().filter_map(|name| recipes.remove(name)));
-        body(&recipe.lines, &constants, &mut found);
+        body(&recipe.lines, &mut value_of, &mut found);
     }
     Some(found)
 }
 
 fn constant(value: &str) -> Option<&str> {
     let text = value.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;
-    (text.len() <= LONGEST_CONSTANT && !text.contains(['"', '\'', '\\'])).then_some(text)
+    (!text.contains(['"', '\'', '\\'])).then_some(text)
 }
 
 fn backticks(line: usize, text: &str) -> impl Iterator<Item = Finding> {
@@ -94,9 +100,9 @@ fn signature(line: &str) -> Option<(Vec<&str>, Vec<&str>)> {
     }
 }
 
-fn body(
+fn body<'a>(
     lines: &[(usize, &str)],
-    constants: &HashMap<&str, Option<&str>>,
+    value_of: &mut impl FnMut(&str) -> Option<&'a str>,
     found: &mut Vec<Finding>,
 ) {
     let Some(&(start, first)) = lines.first() else { return };
@@ -110,10 +116,7 @@ fn body(
         for piece in pieces {
             let (expression, rest) = piece.split_once("}}").unwrap_or(("", piece));
             found.extend(backticks(number, expression));
-            text.extend([
-                constants.get(expression.trim()).copied().flatten().unwrap_or("${JUST_VALUE}"),
-                rest,
-            ]);
+            text.extend([value_of(expression.trim()).unwrap_or("${JUST_VALUE}"), rest]);
         }
         if shebang.is_some() {
             script.extend(["\n".repeat(number - std::mem::replace(&mut last, number)), text]);

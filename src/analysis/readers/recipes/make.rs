@@ -7,6 +7,8 @@ use crate::analysis::readers::cursor::among;
 
 const UNKNOWN: &str = "${MAKE_VALUE}";
 const DEEPEST_REFERENCE: usize = 16;
+/// What keeping a target or a command costs in bytes, beyond its text.
+const UPKEEP: usize = 32;
 
 #[derive(Clone)]
 struct Rule {
@@ -35,11 +37,12 @@ pub fn read(file: &str, name: Option<&str>) -> Option<Vec<Finding>> {
     );
     make.parse(file);
     let default = Some(make.expand("$(.DEFAULT_GOAL)", 0)).filter(|goal| goal != UNKNOWN);
-    make.run(name.map(str::to_owned).or(default).or(make.first_target.clone())?)?;
+    let goal = name.map(str::to_owned).or(default).or(make.first_target.clone());
+    let has_goal = goal.and_then(|goal| make.run(goal)).is_some();
     if make.budget == 0 {
         make.found.push(opaque(make.line, "has a makefile that expands too far to read"));
     }
-    Some(make.found)
+    (has_goal || make.budget == 0).then_some(make.found)
 }
 
 impl Makefile {
@@ -100,6 +103,9 @@ impl Makefile {
             return false;
         }
         for target in self.expand(left, 0).split_whitespace() {
+            if !self.spend(UPKEEP) {
+                break;
+            }
             if target.contains('%') {
                 self.patterns.push((target.to_owned(), self.rules.len()));
                 continue;
@@ -201,7 +207,7 @@ impl Makefile {
                     let commands = text
                         .lines()
                         .map(|command| command.trim_start_matches(['@', '-', '+', ' ', '\t']));
-                    if self.budget > 0 {
+                    if self.spend(UPKEEP * text.lines().count()) {
                         self.found.extend(
                             commands
                                 .filter(|command| !command.is_empty())

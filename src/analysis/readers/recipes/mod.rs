@@ -62,6 +62,7 @@ pub(super) const CASES: &[(crate::catalog::Language, super::testing::Cases)] = {
                 ),
                 ("ifdef X\nD = x\nelse\nD = y\nendif\na:\n\trm $(D)", "Shell(rm ${MAKE_VALUE})"),
                 ("A = $(A)$(A)\na:\n\t$(A)", "opaque"),
+                ("A = $(A)$(A)\nB := $(A)\na:\n\tx", "opaque"),
                 ("b:\n\tx", "none"),
             ],
         ),

@@ -1,10 +1,15 @@
 //! Reads the scripts of a `package.json`.
 
+use std::collections::HashMap;
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
 use super::{Finding, shell};
 
 pub fn read(file: &str, name: &str) -> Option<Vec<Finding>> {
-    let package: serde_json::Value = serde_json::from_str(file).ok()?;
-    let scripts = package.get("scripts")?;
+    let package: HashMap<String, &RawValue> = serde_json::from_str(file).ok()?;
+    let scripts: Value = serde_json::from_str(package.get("scripts")?.get()).ok()?;
     // npm runs `prepack` and `postversion` around its own steps, with or without a script between.
     if !matches!(name, "pack" | "version") {
         scripts.get(name)?;
