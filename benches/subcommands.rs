@@ -1,3 +1,94 @@
 //! Times the subcommands that people type, on small and large inputs.
+//!
+//! `cargo bench --bench subcommands`. `GATE` names another binary to time.
 
-fn main() {}
+#[allow(dead_code, reason = "only the throw-away project is needed")]
+#[path = "../tests/it/fixture.rs"]
+mod fixture;
+
+use std::process::Stdio;
+use std::time::Instant;
+use std::{env, fs};
+
+use fixture::{BINARY, Fixture};
+use serde_json::json;
+
+const ROUNDS: usize = 15;
+const WHITELIST: &str = ".pi/bash-confirm-whitelist.json";
+
+/// A home with a log, a whitelist and a script of so many lines.
+fn home_with(log_lines: usize, entries: usize, script_lines: usize) -> Fixture {
+    let fixture = Fixture::new();
+    let time = bash_confirm::store::timestamp();
+    let record = |n: usize| {
+        // One in five asks, and half of those differ.
+        let (command, effect, asked) = match n % 10 {
+            0 => (format!("cargo test -p crate{n} | tail"), "run", Some("cargo test")),
+            1 => ("git push origin main".to_owned(), "publish", Some("git push")),
+            _ => (format!("grep -rn \"name{n}\" src | head -20"), "read", None),
+        };
+        let (verdict, by) = if asked.is_some() { ("ask", "person") } else { ("allow", "profile") };
+        let record = json!({"time": time, "session": format!("session-{}", n / 500),
+            "directory": fixture.project, "command": command, "effects": [effect],
+            "verdict": verdict, "outcome": "allowed", "by": by, "asked": asked.as_slice()});
+        record.to_string() + "\n"
+    };
+    let log: String = (0..log_lines).map(record).collect();
+    fixture.write("~/.local/state/bash-confirm/log.jsonl", log);
+    let entry = |n| match n % 2 {
+        0 => json!({"type": "exact", "value": format!("tool deploy{n} --now"), "addedAt": time}),
+        _ => {
+            json!({"type": "pattern", "value": format!(r"^tool\s+deploy{n}\s+\w+$"), "addedAt": time})
+        }
+    };
+    let entries: Vec<_> = (0..entries).map(entry).collect();
+    fixture.write(WHITELIST, json!({"version": 2, "entries": entries}).to_string());
+    fixture
+        .write("~/script", "git status && grep -n main src/main.rs > out\n".repeat(script_lines));
+    fixture
+}
+
+fn median_milliseconds(fixture: &Fixture, line: &str) -> f64 {
+    let run = |line: &str| {
+        let mut gate = fixture.program(env::var("GATE").unwrap_or(BINARY.to_owned()));
+        gate.args(line.split(' ')).stdout(Stdio::null());
+        gate.stdin(fs::File::open(fixture.path("~/script")).unwrap());
+        let started = Instant::now();
+        assert!(gate.status().unwrap().success(), "{line}");
+        started.elapsed().as_secs_f64() * 1e3
+    };
+    let round = |round: usize| {
+        run(if line == "trust" { "untrust" } else { "trust" });
+        run(&line.replace("NEW", &format!("frob{round}")))
+    };
+    let mut times: Vec<_> = (0..ROUNDS).map(round).collect();
+    times.sort_by(f64::total_cmp);
+    times[ROUNDS / 2]
+}
+
+fn main() {
+    let homes = [home_with(100, 10, 1), home_with(100_000, 1000, 1000)];
+    println!("small: 100 lines of log, 10 whitelist entries, 1 line to explain");
+    println!("large: 100,000 lines of log, 1,000 entries, 1,000 lines to explain\n");
+    println!("| subcommand | small, median ms | large |\n|---|---|---|");
+    for line in [
+        "log",
+        "log absent",
+        "log -n 0",
+        "log -n 0 --json",
+        "log --stats",
+        "suggest --no-prompt",
+        "session list",
+        "session status one",
+        "whitelist list",
+        "whitelist add NEW",
+        "trust",
+        "explain --stdin",
+        "debug",
+        "profile",
+        "install --dry-run claude codex gemini pi",
+    ] {
+        let [small, large] = homes.each_ref().map(|home| median_milliseconds(home, line));
+        println!("| `{line}` | {small:.1} | {large:.1} |");
+    }
+}
