@@ -7,7 +7,7 @@
 //! A module imports only from the groups above its own, which `tests/it/layers.rs` checks.
 //! `docs/architecture.md` says where each kind of change goes.
 
-// Only `os::linux` is excused.
+// Only `os` is excused.
 #![deny(unsafe_code)]
 
 pub mod credentials;

@@ -95,7 +95,8 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let line = args.line()?;
     check::ensure_readable(&line)?;
     let mut gate = Gate::open(context)?;
-    let support = (args.confine || gate.confines_by_default()).then(Support::probe);
+    let support = (args.confine || gate.confines_by_default())
+        .then(|| Support::probe_for(gate.required_level()));
     gate.context.shortfall = support.as_ref().and_then(|support| gate.shortfall(support));
 
     let answer = gate.check(&[line], &Reach::everywhere(!args.no_prompt))?;

@@ -32,16 +32,23 @@ pub struct Support {
     pub inherited: bool,
     /// What the machine lacks, each as a phrase.
     pub gaps: Vec<String>,
+    /// Whether namespaces are still to be tried, so that the level may turn out higher.
+    may_rise: bool,
 }
 
 impl Support {
     /// Finds out by trying, and changes nothing in this process.
     pub fn probe() -> Support {
-        platform::probe()
+        Support::probe_for(Level::Full)
     }
 
-    fn none(why: impl Into<String>) -> Support {
-        Support { level: Level::None, inherited: false, gaps: vec![why.into()] }
+    /// May leave what is above `required` for [`Support::enter`] to find out, which is quicker.
+    pub fn probe_for(required: Level) -> Support {
+        platform::probe(required)
+    }
+
+    fn new(level: Level, gaps: Vec<String>) -> Support {
+        Support { level, inherited: false, gaps, may_rise: false }
     }
 
     /// Whether there is a boundary for this process to set.
@@ -51,7 +58,7 @@ impl Support {
 
     /// Confines this thread and what it goes on to run. After an error, nothing may be run.
     pub fn enter(&self, boundary: &Boundary) -> anyhow::Result<()> {
-        platform::enter(self.level, boundary)
+        platform::enter(self, boundary)
     }
 }
 
@@ -71,11 +78,11 @@ mod platform {
 
     const WHY: &str = "confinement needs Linux";
 
-    pub fn probe() -> Support {
-        Support::none(WHY)
+    pub fn probe(_: Level) -> Support {
+        Support::new(Level::None, vec![WHY.into()])
     }
 
-    pub fn enter(_: Level, _: &Boundary) -> anyhow::Result<()> {
+    pub fn enter(_: &Support, _: &Boundary) -> anyhow::Result<()> {
         anyhow::bail!(WHY)
     }
 }

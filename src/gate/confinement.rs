@@ -12,10 +12,13 @@ impl Gate {
         self.settings.value("confine.enabled") == true
     }
 
+    pub fn required_level(&self) -> Level {
+        if self.settings.value("confine.require") == "full" { Level::Full } else { Level::Basic }
+    }
+
     /// Why `support` is less than the settings require, if it is.
     pub fn shortfall(&self, support: &Support) -> Option<String> {
-        let wants_full = self.settings.value("confine.require") == "full";
-        let required = if wants_full { Level::Full } else { Level::Basic };
+        let required = self.required_level();
         (support.level < required).then(|| {
             format!("needs {} confinement, and this machine offers {support}", required.name())
         })

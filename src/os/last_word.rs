@@ -1,7 +1,5 @@
 //! A deadline for the whole process that costs no thread: an alarm whose handler prints a text and exits.
 
-#![allow(unsafe_code)]
-
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 

@@ -1,8 +1,6 @@
 //! The calls that confinement needs `unsafe` for: `fork` and `unshare`, which cannot be safe in general, and
 //! `mount_setattr`, which rustix lacks.
 
-#![allow(unsafe_code)]
-
 use std::io;
 
 use rustix::io::{Errno, retry_on_intr};
@@ -15,14 +13,9 @@ pub fn unshare(namespaces: UnshareFlags) -> Result<(), Errno> {
     unsafe { unshare_unsafe(namespaces - UnshareFlags::FILES) }
 }
 
-/// Makes every mount that this process sees read-only. Call it only in a mount namespace of its own.
-pub fn make_all_mounts_read_only() -> Result<(), Errno> {
-    let change = libc::mount_attr {
-        attr_set: libc::MOUNT_ATTR_RDONLY,
-        attr_clr: 0,
-        propagation: 0,
-        userns_fd: 0,
-    };
+/// Sets `MOUNT_ATTR_*` flags on every mount that this process sees. Call it only in a namespace of its own.
+pub fn set_on_all_mounts(attr_set: u64) -> Result<(), Errno> {
+    let change = libc::mount_attr { attr_set, attr_clr: 0, propagation: 0, userns_fd: 0 };
     // SAFETY: the kernel only reads the path and the structure, whose size goes with it.
     let result = unsafe {
         libc::syscall(

@@ -86,8 +86,6 @@ impl Site {
     }
 
     fn settings(&self, confine: Value) {
-        let require = json!({"require": self.level.name()});
-        let confine = if confine == json!({}) { require } else { confine };
         self.fixture.settings(json!({"profile": "developer", "confine": confine}));
     }
 
@@ -429,6 +427,13 @@ fn the_terminal_can_be_written_but_not_typed_into() {
 }
 
 #[test]
+fn the_full_level_can_be_required() {
+    let site = Site::new(Level::Full, None);
+    site.settings(json!({"require": "full"}));
+    site.forbids_from(Level::Full, &["grep x ~/.netrc"]);
+}
+
+#[test]
 fn a_shortfall_asks() {
     on_machine_with(Level::None, || {
         let fixture = Fixture::new();
@@ -439,7 +444,8 @@ fn a_shortfall_asks() {
         tty.wait_for(MENU).answer("1").expect(0, &["README.md"]);
     });
     on_machine_with(Level::Basic, || {
-        let site = Site::new(Level::Full, None);
+        let site = Site::new(Level::Basic, None);
+        site.settings(json!({"require": "full"}));
         site.confined("ls").expect(126, &["needs full", "offers basic"]);
         site.fixture.run(&["explain", "--", "ls"]).expect(0, &["basic; namespaces", "it asks"]);
 

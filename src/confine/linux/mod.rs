@@ -10,23 +10,31 @@ use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_p
 
 use super::{Boundary, Level, Support};
 
-pub fn probe() -> Support {
+pub fn probe(required: Level) -> Support {
     if let Some(level) = syscalls::level_in_force() {
-        return Support { level, inherited: true, gaps: Vec::new() };
+        return Support { inherited: true, ..Support::new(level, Vec::new()) };
     }
     let mut gaps = match files::probe().and_then(|gaps| syscalls::probe().map(|()| gaps)) {
         Ok(gaps) => gaps,
-        Err(lack) => return Support::none(lack),
+        Err(lack) => return Support::new(Level::None, vec![lack]),
     };
+    if required < Level::Full && !namespaces::may_strand() {
+        return Support { may_rise: true, ..Support::new(Level::Basic, gaps) };
+    }
     let refusal = namespaces::probe().err();
     let level = if refusal.is_some() { Level::Basic } else { Level::Full };
     gaps.extend(refusal.map(|error| format!("namespaces are not available: {error}")));
-    Support { level, inherited: false, gaps }
+    Support::new(level, gaps)
 }
 
-pub fn enter(level: Level, boundary: &Boundary) -> Result<()> {
+pub fn enter(support: &Support, boundary: &Boundary) -> Result<()> {
+    let mut level = support.level;
     if level == Level::Full {
         namespaces::enter(boundary.network).context("namespaces")?;
+    } else if support.may_rise && namespaces::enter_if_offered(boundary.network)? {
+        level = Level::Full;
+    }
+    if level == Level::Full {
         mounts::arrange(boundary).context("mounts")?;
     }
     drop_privileges().context("capabilities")?;

@@ -12,7 +12,7 @@ use rustix::mount::{
 };
 
 use crate::confine::Boundary;
-use crate::os::linux::make_all_mounts_read_only;
+use crate::os::linux::set_on_all_mounts;
 
 pub fn arrange(boundary: &Boundary) -> Result<()> {
     let cwd = env::current_dir()?;
@@ -42,7 +42,7 @@ fn freeze_all_but(writable: &[PathBuf]) -> Result<()> {
         | OpenTreeFlags::AT_RECURSIVE;
     let copies = writable.iter().map(|path| open_tree(CWD, path, copying));
     let copies: Vec<_> = copies.collect::<Result<_, _>>()?;
-    make_all_mounts_read_only()?;
+    set_on_all_mounts(libc::MOUNT_ATTR_RDONLY)?;
     for (copy, path) in copies.iter().zip(writable) {
         move_mount(copy, "", CWD, path, MoveMountFlags::MOVE_MOUNT_F_EMPTY_PATH)?;
     }

@@ -2,8 +2,9 @@
 
 use std::ffi::CStr;
 use std::time::{Duration, Instant};
-use std::{io, thread};
+use std::{fs, io, thread};
 
+use anyhow::Context;
 use rustix::fs::{Mode, OFlags, open};
 use rustix::io::{Errno, read, write};
 use rustix::mount::{MountPropagationFlags, mount_change};
@@ -11,14 +12,32 @@ use rustix::net::{AddressFamily, SocketType, socket};
 use rustix::process::{getegid, geteuid};
 use rustix::thread::{CapabilitySet, UnshareFlags, capabilities};
 
-use crate::os::linux::{make_all_mounts_read_only, try_in_child, unshare};
+use crate::os::linux::{set_on_all_mounts, try_in_child, unshare};
 
 const WAIT_FOR_THREADS: Duration = Duration::from_secs(30);
 
-/// Ubuntu lets a process make a user namespace and then do nothing in it, and there is no way back out.
+/// Set where AppArmor lets a process make a user namespace and then do nothing in it, as on Ubuntu.
+const RESTRICTION: &str = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
+
+/// Whether a user namespace may refuse this process its ids. There is no way back out of one.
+pub fn may_strand() -> bool {
+    // Mapping root's id takes a capability, which containers often drop.
+    let is_restricted = || fs::read(RESTRICTION).is_ok_and(|value| !value.starts_with(b"0"));
+    Owner::needed().is_some() && (geteuid().is_root() || is_restricted())
+}
+
 pub fn probe() -> io::Result<()> {
     let owner = Owner::needed();
-    try_in_child(|| own_mounts(owner.as_ref()).and_then(|()| make_all_mounts_read_only()))
+    try_in_child(|| own_mounts(owner.as_ref()))
+}
+
+/// False if the kernel refuses. The steps that it did allow change nothing that a command needs.
+pub fn enter_if_offered(keeps_network: bool) -> anyhow::Result<bool> {
+    let ids = (geteuid(), getegid());
+    match enter(keeps_network) {
+        Err(error) if ids != (geteuid(), getegid()) => Err(error).context("namespaces"),
+        entered => Ok(entered.is_ok()),
+    }
 }
 
 pub fn enter(keeps_network: bool) -> io::Result<()> {
@@ -55,7 +74,9 @@ fn own_mounts(owner: Option<&Owner>) -> Result<(), Errno> {
         set(c"/proc/self/gid_map", group)?;
     }
     unshare(UnshareFlags::NEWNS)?;
-    mount_change(c"/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
+    mount_change(c"/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
+    // Setting nothing shows whether a container's filter knows the newer calls on mounts.
+    set_on_all_mounts(0)
 }
 
 /// The kernel refuses while the process has other threads, and one may still be closing a question.

@@ -35,8 +35,7 @@ pub fn level_in_force() -> Option<Level> {
 
 pub fn probe() -> Result<(), String> {
     let is_known = TargetArch::try_from(ARCH).is_ok();
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    match is_known && status.contains("\nSeccomp:") {
+    match is_known && rustix::thread::secure_computing_mode().is_ok() {
         true => Ok(()),
         false => Err("seccomp is not available".into()),
     }
