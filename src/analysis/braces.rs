@@ -60,7 +60,7 @@ struct Group<'a> {
 fn first_group<'a>(word: &[Token<'a>], budget: &mut usize) -> Option<Option<Group<'a>>> {
     let mut passed_a_group = false;
     for open in (0..word.len()).filter(|&at| matches!(word[at], Token::Char('{'))) {
-        spend(budget, word.len() / 64)?;
+        spend(budget, word.len() / super::BYTES_PER_COST)?;
         let (mut depth, mut commas, mut close) = (0, Vec::new(), None);
         for (at, token) in word.iter().enumerate().skip(open) {
             match token {

@@ -128,7 +128,7 @@ impl Analyzer<'_> {
                 [Piece::Text { text, quoted }]
                     if *quoted || !text.contains(['{', '~', '*', '?', '[']) =>
                 {
-                    self.afford(WORD_COST / 2 + text.len() / 64);
+                    self.afford(WORD_COST / 2 + text.len() / super::BYTES_PER_COST);
                     args.push(Arg::exact(text, span));
                 }
                 _ if !braces::may_expand(pieces) => {

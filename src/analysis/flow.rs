@@ -1,5 +1,6 @@
 //! Control flow: follows every path that bash could take through lists, branches, loops and functions.
 
+use std::borrow::Borrow;
 use std::mem::take;
 use std::rc::Rc;
 
@@ -127,17 +128,24 @@ impl Analyzer<'_> {
         })
     }
 
-    fn sequence(&mut self, commands: &[Command], states: Vec<State>) -> Flow {
+    pub(super) fn sequence(
+        &mut self,
+        commands: impl IntoIterator<Item = impl Borrow<Command>>,
+        states: Vec<State>,
+    ) -> Flow {
         let mut flow = Flow::either(states);
         let mut last_reached = Vec::new();
         for command in commands {
             let states = take(&mut flow).all();
             if states.is_empty() {
-                self.branch(command, states, &last_reached);
-                continue;
+                self.branch(command.borrow(), states, &last_reached);
+            } else {
+                last_reached.clone_from(&states);
+                flow = self.run(command.borrow(), states);
             }
-            last_reached.clone_from(&states);
-            flow = self.run(command, states);
+            if self.budget == 0 {
+                break;
+            }
         }
         flow
     }

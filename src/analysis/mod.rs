@@ -57,8 +57,11 @@ use versions::Content;
 /// The longest command that is read, in bytes.
 pub const LONGEST_COMMAND: usize = 1 << 20;
 
-/// The one budget for all expansion. A command costs 1, as do a word and 64 bytes of text.
+/// The one budget for all expansion, to which each byte of the line adds 1. It bounds time and memory:
+/// a step costs 1, and a word or a part about 8.
 const BUDGET: usize = 1_000_000;
+/// How many bytes of text cost 1.
+const BYTES_PER_COST: usize = 32;
 /// How much of the disk one line may have looked through, in the units of `host::walk`.
 const LOOK_ALLOWANCE: usize = 20_000;
 const GIT_TIME: Duration = Duration::from_secs(2);
@@ -82,6 +85,7 @@ pub fn analyze(line: &str, shell: Shell, places: &Places) -> Vec<Part> {
     let (text, places) = (line.to_owned(), places.clone());
     let (sender, answer) = mpsc::channel();
     let work = move || sender.send(Analyzer::new(&text, &places, Parsing::Anything).finish(shell));
+    crate::os::share_heap_with_threads();
     // If the thread cannot start, or panics, the sender is dropped.
     let _ = std::thread::Builder::new().stack_size(LARGE_STACK).spawn(work);
     match answer.recv_timeout(PATIENCE) {
@@ -149,7 +153,7 @@ impl<'a> Analyzer<'a> {
             left_loop: Vec::new(),
             left_function: Vec::new(),
             following: Vec::new(),
-            budget: BUDGET,
+            budget: BUDGET + line.len(),
             look_allowance: LOOK_ALLOWANCE,
             git_deadline: None,
         }
@@ -160,7 +164,7 @@ impl<'a> Analyzer<'a> {
         self.may_parse(&line).then_some(())?;
         let states = vec![State::new(self.places)];
         match shell {
-            Shell::Bash => self.run(&syntax::parse(&line), states),
+            Shell::Bash => self.sequence(syntax::parse(&line), states),
             Shell::Powershell => self.powershell(&syntax::parse_powershell(&line), states),
         };
         if self.parsing == Parsing::MetHeavyText {
@@ -190,7 +194,7 @@ impl<'a> Analyzer<'a> {
     }
 
     fn afford_text(&mut self, text: &str) -> bool {
-        self.afford(1 + text.len() / 64)
+        self.afford(1 + text.len() / BYTES_PER_COST)
     }
 
     fn git_in(&mut self, folder: &std::path::Path) -> crate::host::Git {

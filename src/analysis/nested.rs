@@ -40,10 +40,10 @@ impl Analyzer<'_> {
             return state.into();
         }
         self.deeper(cause, state, |this, state| {
-            let commands = syntax::parse(&frame.source);
+            let source = frame.source.clone();
             this.scope.frame = frame;
             this.scope.input = this.scope.input.clone().shared();
-            this.run(&commands, vec![state])
+            this.sequence(syntax::parse(&source), vec![state])
         })
     }
 

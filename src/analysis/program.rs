@@ -296,7 +296,7 @@ impl Analyzer<'_> {
         };
         let calls = &mut self.part().calls;
         if calls.last() != Some(&call) {
-            calls.push(call);
+            super::record::push_tightly(calls, call);
         }
     }
 }

@@ -13,6 +13,8 @@ use crate::text::excerpt;
 /// The cause of an effect that no word of the part spells out, so that no pattern can be about it.
 pub const UNSPELLED: Span = 0..0;
 
+const PART_COST: usize = 8;
+
 /// A piece of shell text: the line, or something nested in it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Frame {
@@ -93,7 +95,8 @@ impl Scope {
 pub struct Record {
     parts: Vec<Part>,
     /// The parts at each place in the line, so that a command in a loop stays one part.
-    by_place: BTreeMap<(usize, usize, String), usize>,
+    /// Text that the line does not hold as it is shares its place with other text.
+    by_place: BTreeMap<(usize, usize, Option<Box<str>>), usize>,
     /// How many `run` effects there have been.
     pub runs: usize,
     /// The state in which the traps were last judged.
@@ -114,18 +117,24 @@ impl Record {
                 part.effects.retain(|_| first.next().unwrap_or(true));
             }
             if part.effects.is_empty() {
-                part.effects.push(Effect {
+                part.effects = vec![Effect {
                     kind: Kind::Read,
                     summary: "changes nothing".to_owned(),
                     cause: part.program.clone().unwrap_or(0..part.text.len()),
                     target: Target::Unnamed,
                     by_redirect: false,
                     origin: None,
-                });
+                }];
             }
         }
         self.parts
     }
+}
+
+/// Most lists in a part hold one item, and `push` alone would make room for four.
+pub fn push_tightly<T>(list: &mut Vec<T>, item: T) {
+    list.reserve_exact(usize::from(list.is_empty()));
+    list.push(item);
 }
 
 impl Frame {
@@ -186,19 +195,14 @@ impl Analyzer<'_> {
                 None => {
                     let (text, line_span) = (frame.slice(&span), frame.line_span(&span));
                     let Record { parts, by_place, .. } = &mut this.record;
-                    let index = by_place
-                        .entry((line_span.start, line_span.end, text.to_owned()))
-                        .or_insert_with(|| {
-                            let verbatim = frame.verbatim;
-                            parts.push(Part {
-                                text: text.to_owned(),
-                                span: line_span,
-                                verbatim,
-                                parent: *part,
-                                ..Part::default()
-                            });
-                            parts.len() - 1
-                        });
+                    let verbatim = frame.verbatim;
+                    let place = (line_span.start, line_span.end, (!verbatim).then(|| text.into()));
+                    let index = by_place.entry(place).or_insert_with(|| {
+                        this.budget = this.budget.saturating_sub(PART_COST);
+                        let (text, span, parent) = (text.to_owned(), line_span, *part);
+                        parts.push(Part { text, span, verbatim, parent, ..Part::default() });
+                        parts.len() - 1
+                    });
                     *part = Some(*index);
                 }
             }
@@ -274,7 +278,7 @@ impl Analyzer<'_> {
         };
         // Describing an origin goes through the file once more.
         self.afford(effect.origin.as_ref().and(origin).map_or(1, |origin| origin.text.len() / 512));
-        self.part().effects.push(effect);
+        push_tightly(&mut self.part().effects, effect);
     }
 
     pub(super) fn opaque(&mut self, summary: impl Into<String>, cause: &Span) {

@@ -84,7 +84,7 @@ impl Analyzer<'_> {
         }
         self.judge_setting(name, values.first(), exported, span);
         let length: usize = values.iter().map(|value| 1 + value.text.len()).sum();
-        self.afford(values.len() + length / 64);
+        self.afford(values.len() + length / super::BYTES_PER_COST);
         let values = if length <= super::LONGEST_COMMAND { values } else { vec![Value::unknown()] };
         let shell = state.edit();
         shell

@@ -1,6 +1,7 @@
 //! `check`: the answer as an exit code, and on request as text or JSON.
 
 use std::io::{self, Read, Write};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
@@ -118,7 +119,8 @@ pub fn run(
     if answer.outcome == Outcome::Blocked {
         warn(&if is_script { ci::refusal(&answer) } else { answer.reason() });
     }
-    Ok(match answer.outcome {
+    // The process is about to end, and freeing the parts of a long script takes a while.
+    Ok(match ManuallyDrop::new(answer).outcome {
         Outcome::Blocked => Exit::Refused,
         Outcome::Edited if !print => Exit::Edited,
         _ => Exit::Success,

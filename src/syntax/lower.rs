@@ -18,22 +18,25 @@ const KEYWORDS: [&str; 12] =
     ["!", "{", "[[", "if", "for", "while", "until", "case", "select", "function", "coproc", "--"];
 const MISREAD_KEYWORD: &str = "has a keyword where it cannot be read";
 
-pub fn script(source: &str, nodes: &[Node]) -> Command {
-    let bytes = (!source.is_ascii()).then(|| source.char_indices().map(|(at, _)| at).collect());
+/// The commands of `nodes`, which were parsed from `source[start..]`.
+pub fn script(source: &str, start: usize, nodes: &[Node], reader: &mut Reader) -> Command {
+    let text = &source[start..];
     let mut lowering = Lowering {
         source,
-        bytes,
-        cursor: 0,
+        start,
+        bytes: (!text.is_ascii()).then(|| text.char_indices().map(|(at, _)| at).collect()),
+        cursor: start,
         depth: 0,
         delimiters: Vec::new(),
         heredocs_are_filled: true,
-        reader: Reader::default(),
+        reader,
     };
     Command::Sequence(nodes.iter().map(|node| lowering.command(node)).collect())
 }
 
 struct Lowering<'a> {
     source: &'a str,
+    start: usize,
     /// The byte offset of each character, which is what rable counts; `None` when they are the same.
     bytes: Option<Vec<usize>>,
     /// The end of the last word, from which words without a span are looked for.
@@ -43,14 +46,14 @@ struct Lowering<'a> {
     delimiters: Vec<String>,
     /// rable leaves out, and then misplaces, the text of here-documents in a few compound commands.
     heredocs_are_filled: bool,
-    reader: Reader,
+    reader: &'a mut Reader,
 }
 
 impl Lowering<'_> {
     fn byte(&self, character: usize) -> usize {
         let byte =
             self.bytes.as_ref().map_or(Some(character), |bytes| bytes.get(character).copied());
-        byte.unwrap_or(usize::MAX).min(self.source.len())
+        byte.map_or(usize::MAX, |byte| self.start + byte).min(self.source.len())
     }
 
     fn span(&self, node: &Node) -> Span {
@@ -322,6 +325,9 @@ impl Lowering<'_> {
 
     /// The span of the word `text` that starts at `start`, where line continuations may break it up.
     fn extent(&self, start: usize, text: &str) -> Result<Span> {
+        if self.source[start..].starts_with(text) {
+            return Ok(start..start + text.len());
+        }
         let mut rest = &self.source.as_bytes()[start..];
         let mut wanted = text.as_bytes();
         while let [byte, later @ ..] = wanted {
@@ -424,7 +430,7 @@ impl Lowering<'_> {
         if !doubtful && !self.delimiters.iter().any(|known| known == delimiter) {
             // rable lets blanks follow the closing delimiter; bash reads on.
             let is_near_miss = |rest: &str| !rest.is_empty() && rest.trim().is_empty();
-            doubtful = pieces::lines_after(self.source, delimiter, is_near_miss);
+            doubtful = pieces::lines_after(&self.source[self.start..], delimiter, is_near_miss);
             self.delimiters.extend((!doubtful).then(|| delimiter.to_owned()));
         }
         if doubtful { Err("has a here-document whose end is in doubt".into()) } else { Ok(()) }
