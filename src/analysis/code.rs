@@ -8,6 +8,7 @@ use super::record::{Position, UNSPELLED};
 use super::state::State;
 use super::value::{Arg, Known, Value};
 use super::versions::{Content, Version};
+use crate::catalog::names::HOME;
 use crate::catalog::{Language, Role, Trait};
 use crate::effect::{Kind, Span, Target};
 use crate::places::name_of;
@@ -54,8 +55,13 @@ impl Analyzer<'_> {
                 state,
             );
         }
+        // `node -r x` loads x and then still reads its input.
+        let is_preloaded = |file: &Arg| {
+            matches!(language, Language::Javascript | Language::Ruby)
+                && reading.invocation.operands.iter().all(|&at| reading.args[at].span != file.span)
+        };
         let has_other_work = !inline.is_empty()
-            || !files.is_empty()
+            || !files.iter().all(|file| is_preloaded(file))
             || reading.with_role(&[Role::Tool, Role::Command]).next().is_some();
         if files.iter().any(|file| is_input(file))
             || reading.has(Trait::StdinCode) && !has_other_work
@@ -64,6 +70,13 @@ impl Analyzer<'_> {
                 Input::Inherited => {}
                 Input::File(file) => {
                     self.code_file(&file, &Source { cause: &file.span, ..general }, state)
+                }
+                // `git diff -R | git apply` loses uncommitted work, and leaves no file to get it back from.
+                Input::Pipe(patch) if language == Language::Patch && patch.as_code().is_none() => {
+                    self.opaque(
+                        "applies a patch that is only known when it runs",
+                        &reading.subject().span,
+                    )
                 }
                 input => {
                     if language.is_code() {
@@ -89,8 +102,9 @@ impl Analyzer<'_> {
     /// The file that `python -m tools.up` or `node up` runs, where the name is not itself a file.
     fn module_file(&mut self, name: &Arg, language: Language, state: &State) -> Option<Arg> {
         let (stem, endings) = match language {
-            Language::Python => (name.as_exact()?.replace('.', "/"), [".py", "/__main__.py"]),
-            Language::Javascript => (name.as_exact()?.to_owned(), [".js", "/index.js"]),
+            Language::Python => (name.as_exact()?.replace('.', "/"), ".py /__main__.py"),
+            Language::Javascript => (name.as_exact()?.to_owned(), ".js /index.js .ts"),
+            Language::Ruby => (name.as_exact()?.to_owned(), ".rb"),
             _ => return None,
         };
         let is_file = |this: &mut Self, file: &Arg| {
@@ -100,7 +114,7 @@ impl Analyzer<'_> {
             return None;
         }
         endings
-            .into_iter()
+            .split(' ')
             .map(|ending| name.with_text(&format!("{stem}{ending}")))
             .find(|file| is_file(self, file))
     }
@@ -165,6 +179,13 @@ impl Analyzer<'_> {
         });
     }
 
+    fn found_path(&self, path: &str, cause: &Span) -> Arg {
+        match path.strip_prefix(HOME) {
+            Some(rest) => Arg::exact(&format!("{}{rest}", self.places.home.display()), cause),
+            None => Arg::exact(path, cause),
+        }
+    }
+
     fn judge_fact(&mut self, fact: Fact, source: &Source, state: &State) {
         let cause = source.cause;
         let shell = |this: &mut Self, text: &str| {
@@ -197,12 +218,12 @@ impl Analyzer<'_> {
                 );
             }
             Fact::Value(role @ (Role::Delete | Role::DeleteTree), path) => {
-                self.delete(&[(role, &Arg::exact(&path, cause))], None, state)
+                self.delete(&[(role, &self.found_path(&path, cause))], None, state)
             }
             Fact::Value(Role::Argument, text) => self.may_use(&Arg::exact(&text, cause), state),
             Fact::Value(role, path) => {
                 let written = self
-                    .access(role, &Arg::exact(&path, cause), state)
+                    .access(role, &self.found_path(&path, cause), state)
                     .filter(|_| role == Role::Write);
                 written.into_iter().for_each(|path| self.note_written(path, Content::Edited));
             }

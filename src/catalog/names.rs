@@ -16,6 +16,9 @@ pub enum Sway {
     Gate,
 }
 
+/// Stands for the home folder at the start of a path that code puts together.
+pub const HOME: &str = "${HOME}";
+
 const GATE_VARIABLES: &str =
     "BASH_CONFIRM_* RM_GUARD_* PI_CODING_AGENT_DIR CLAUDE_CONFIG_DIR CODEX_HOME";
 

@@ -97,6 +97,9 @@ impl<'a> Reader<'a> {
 
     /// Also what a variable was last given. It may have changed since, so this can only add findings.
     pub fn likely_path(&self, argument: Option<&Argument>) -> Option<String> {
+        if let Some(path) = self.home_path(argument) {
+            return Some(path);
+        }
         match self.tokens.list.get(argument?.clone())? {
             [Token::Name(name)] => {
                 let string = self.strings.get(name).map(|&index| index..index + 1);

@@ -8,6 +8,7 @@ use crate::analysis::readers::findings::Findings;
 use crate::analysis::readers::lexer::{Text, Token};
 use crate::analysis::readers::{Fact, sql};
 use crate::catalog::Role;
+use crate::catalog::names::HOME;
 use crate::effect::Kind;
 
 impl<'a> Reader<'a> {
@@ -53,6 +54,9 @@ impl<'a> Reader<'a> {
                     .into_iter()
                     .chain(others)
                     .collect();
+                if let Some(path) = self.home_path(receiver.as_ref()).or(self.home_path(first)) {
+                    self.found.value(role, path);
+                }
                 for path in paths {
                     match path {
                         Some(path) if !self.has_moved || path.starts_with('/') => {
@@ -84,7 +88,9 @@ impl<'a> Reader<'a> {
             Action::Copy | Action::Move => {
                 self.touch(if action == Action::Copy { Role::Read } else { Role::Edit }, first);
                 self.touch(Role::Write, second);
-                let leaves = |path: &String| path.starts_with(['/', '~']) || path.starts_with("..");
+                let leaves = |path: &String| {
+                    ["/", "~", "..", HOME].iter().any(|start| path.starts_with(start))
+                };
                 let (from, to) = (self.likely_path(first), self.likely_path(second));
                 if action == Action::Move
                     && from.is_some_and(|from| !leaves(&from))

@@ -4,6 +4,7 @@ mod arguments;
 mod calls;
 mod effects;
 mod environment;
+mod home;
 pub mod joined;
 
 use std::collections::HashMap;
@@ -46,6 +47,8 @@ struct Reader<'a> {
     aliases: HashMap<&'a str, Origin<'a>>,
     /// The token of the string that each name was last given.
     strings: HashMap<&'a str, usize>,
+    /// The path under the home folder that each name was last given.
+    home_paths: HashMap<&'a str, String>,
     /// Modules whose names were all imported.
     starred: Vec<Origin<'a>>,
     /// For each open bracket, whether it lies in a call that prints.
@@ -61,7 +64,7 @@ pub fn read(language: Language, code: &str, found: &mut Findings) {
         found.opaque("has code that is not understood");
     }
     let origins = vec![Origin::default(); tokens.list.len()];
-    let (aliases, strings, starred, printing) = Default::default();
+    let (aliases, strings, home_paths, starred, printing) = Default::default();
     Reader {
         language,
         tokens,
@@ -69,6 +72,7 @@ pub fn read(language: Language, code: &str, found: &mut Findings) {
         origins,
         aliases,
         strings,
+        home_paths,
         starred,
         printing,
         has_moved: false,
@@ -183,6 +187,16 @@ impl<'a> Reader<'a> {
                     Some(string) => self.strings.insert(name, string),
                     None => self.strings.remove(name),
                 };
+                match self.home_path(Some(&(equals + 1..last + 1))) {
+                    Some(path) => self.home_paths.insert(name, path),
+                    None => self.home_paths.remove(name),
+                };
+            }
+            // `path /= name`
+            Token::Mark(b'/' | b'+') => {
+                if let Token::Name(name) = self.tokens.before(equals, 2) {
+                    self.home_paths.remove(name);
+                }
             }
             Token::Close(open) if matches!(self.tokens.get(open), Token::Open(b'{', _)) => {
                 self.bind_names(open..equals, self.origins[last]);
