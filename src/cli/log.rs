@@ -45,7 +45,6 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<String> {
     let places = context.places()?;
-    let lines = Log::of(&places).read()?;
     let earliest = args
         .since
         .and_then(|age| SystemTime::now().checked_sub(age))
@@ -61,14 +60,26 @@ pub fn run(args: &Args, context: &Context) -> Result<String> {
             && context.session.as_ref().is_none_or(|id| record.session.as_deref() == Some(id))
             && *record.time >= *earliest
     };
-    let wanted = log::records(&lines).rev().filter(|(record, _)| is_wanted(record));
-    if args.stats {
-        return Ok(stats(wanted.map(|(record, _)| record)));
-    }
+    let (log, text) = (Log::of(&places), args.text.as_deref().unwrap_or_default());
+    let wanted = |lines| {
+        log::records_that_may_hold(lines, text).rev().filter(|(record, _)| is_wanted(record))
+    };
     let show =
         |(record, line): (Record, &str)| if args.json { as_json(line) } else { as_text(&record) };
-    let shown: Vec<_> =
-        wanted.take(if args.limit == 0 { usize::MAX } else { args.limit }).map(show).collect();
+    let limit = if args.limit == 0 || args.stats { usize::MAX } else { args.limit };
+    // The end of the log mostly has enough.
+    let end = log.read_end(1 << 16)?;
+    let whole;
+    let lines = if wanted(&end).nth(limit - 1).is_some() {
+        &end
+    } else {
+        whole = log.read()?;
+        &whole
+    };
+    if args.stats {
+        return Ok(stats(wanted(lines).map(|(record, _)| record)));
+    }
+    let shown: Vec<_> = wanted(lines).take(limit).map(show).collect();
     Ok(if shown.is_empty() && !args.json {
         "The log has no such decisions.\n".to_owned()
     } else {
@@ -77,17 +88,15 @@ pub fn run(args: &Args, context: &Context) -> Result<String> {
 }
 
 /// The line with all but ASCII escaped, so that it stays JSON when hidden characters are spelled out.
-fn as_json(line: &str) -> String {
+fn as_json(mut line: &str) -> String {
     let mut json = String::with_capacity(line.len() + 1);
-    for c in line.chars() {
-        match c {
-            ' '..='~' => json.push(c),
-            _ => {
-                json.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")))
-            }
-        }
+    while let Some(at) = line.bytes().position(|byte| !matches!(byte, b' '..=b'~')) {
+        let (other, rest) = line[at..].split_at(line.ceil_char_boundary(at + 1) - at);
+        json.push_str(&line[..at]);
+        json.extend(other.encode_utf16().map(|unit| format!("\\u{unit:04x}")));
+        line = rest;
     }
-    json + "\n"
+    json + line + "\n"
 }
 
 fn as_text(record: &Record) -> String {

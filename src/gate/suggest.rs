@@ -7,10 +7,10 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{Context, Gate, Judgement};
-use crate::analysis::Part;
+use crate::analysis::{Part, analyze};
 use crate::catalog::{self, Language};
 use crate::effect::{Effect, Kind, Target};
-use crate::policy::Verdict;
+use crate::policy::{Decision, Verdict, decide};
 use crate::store::log::{self, LONGEST_COMMAND, Log, Outcome};
 use crate::syntax::Shell;
 use crate::text::excerpt;
@@ -49,9 +49,8 @@ impl Gate {
     pub fn suggestions(&self, everywhere: bool) -> Result<Vec<Suggestion>> {
         let lines = Log::of(&self.places).read()?;
         let (mut refused, mut asked) = (HashSet::new(), BTreeMap::<_, Asked>::new());
-        for (record, _) in
-            log::records(&lines).rev().filter(|(record, _)| record.verdict == Verdict::Ask)
-        {
+        let records = log::records_that_may_hold(&lines, "ask").rev();
+        for (record, _) in records.filter(|(record, _)| record.verdict == Verdict::Ask) {
             if record.by == "person" && record.outcome != Outcome::Allowed {
                 // After an edit, the log's names are those of the new command.
                 let original =
@@ -83,13 +82,18 @@ impl Gate {
                 ..self.context.clone()
             };
             // A folder that is gone, or whose settings are broken, teaches nothing.
-            let Some(gate) = gates
-                .entry((directory.clone(), is_powershell))
-                .or_insert_with(|| Gate::open(&context()).ok())
+            let Some((gate, approvals)) =
+                gates.entry((directory.clone(), is_powershell)).or_insert_with(|| {
+                    let gate = Gate::open(&context()).ok()?;
+                    gate.approvals("").ok().map(|approvals| (gate, approvals))
+                })
             else {
                 continue;
             };
-            let needs = gate.judge(&command).ok().and_then(|judgement| needs(&judgement, &refused));
+            // `judge` would read the whitelists again for each command.
+            let parts = analyze(&command, gate.context.shell, &gate.places);
+            let decision = decide(&command, &parts, &gate.settings.policy, approvals);
+            let needs = needs(&parts, &decision, &refused);
             open.extend(needs.map(|needs| Asked { command: command.into_owned(), needs, ..asked }));
         }
         Ok(std::iter::from_fn(|| take_best(&mut open)).take(MOST_SUGGESTIONS).collect())
@@ -97,11 +101,18 @@ impl Gate {
 }
 
 /// `None` unless narrow rules could allow the command.
-fn needs(judgement: &Judgement, refused: &HashSet<String>) -> Option<BTreeSet<Need>> {
-    let asking = judgement.ruled().filter(|(_, _, ruling)| ruling.verdict == Verdict::Ask);
-    let needs: Option<BTreeSet<_>> =
-        asking.map(|(part, effect, _)| need(part, effect, refused)).collect();
-    needs.filter(|needs| !needs.is_empty() && !judgement.always_asks())
+fn needs(parts: &[Part], decision: &Decision, refused: &HashSet<String>) -> Option<BTreeSet<Need>> {
+    let mut needs = BTreeSet::new();
+    for (part, rulings) in parts.iter().zip(&decision.rulings) {
+        for (effect, ruling) in part.effects.iter().zip(rulings) {
+            if ruling.needs_person() {
+                return None;
+            } else if ruling.verdict == Verdict::Ask {
+                needs.insert(need(part, effect, refused)?);
+            }
+        }
+    }
+    (!needs.is_empty()).then_some(needs)
 }
 
 pub(super) fn need(part: &Part, effect: &Effect, refused: &HashSet<String>) -> Option<Need> {
@@ -144,16 +155,18 @@ pub(super) fn need(part: &Part, effect: &Effect, refused: &HashSet<String>) -> O
 /// Takes the rules that save the most questions for each rule, and the commands that they settle.
 fn take_best(open: &mut Vec<Asked>) -> Option<Suggestion> {
     let mut by_needs = BTreeMap::<_, usize>::new();
-    open.iter().for_each(|asked| *by_needs.entry(&asked.needs).or_default() += asked.times);
+    open.iter().for_each(|asked| *by_needs.entry(asked.needs.clone()).or_default() += asked.times);
     let saved_by = |needs: &BTreeSet<Need>| {
-        by_needs
-            .iter()
-            .filter(|(other, _)| other.is_subset(needs))
-            .map(|(_, times)| times)
-            .sum::<usize>()
+        // The sets are in order, and a subset starts with one of these needs.
+        let starting_with = |need| {
+            let sets = by_needs.range::<BTreeSet<_>, _>(BTreeSet::from([Need::clone(need)])..);
+            sets.take_while(move |(other, _)| other.first() == Some(need))
+        };
+        let subsets = needs.iter().flat_map(starting_with).filter(|(set, _)| set.is_subset(needs));
+        subsets.map(|(_, times)| times).sum::<usize>()
     };
     let worthwhile =
-        by_needs.keys().map(|needs| (saved_by(needs), *needs)).filter(|&(saved, _)| saved > 1);
+        by_needs.keys().map(|needs| (saved_by(needs), needs)).filter(|&(saved, _)| saved > 1);
     let best = worthwhile.rev().max_by_key(|(saved, needs)| saved * 100 / needs.len())?.1.clone();
     let mut settled: Vec<_> = open.extract_if(.., |asked| asked.needs.is_subset(&best)).collect();
     settled.sort_by_key(|asked| std::cmp::Reverse(asked.times));

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -107,12 +107,29 @@ impl Log {
 
     /// All the lines, oldest first.
     pub fn read(&self) -> Result<String> {
-        let mut bytes = Vec::new();
-        for path in [&self.older(), &self.path] {
-            match os::open_regular(path).and_then(|mut file| file.read_to_end(&mut bytes)) {
-                Err(error) if error.kind() == ErrorKind::NotFound => {}
-                read => drop(read.with_context(|| format!("cannot read {}", path.display()))?),
+        self.read_end(u64::MAX)
+    }
+
+    /// The last `most` bytes of the lines.
+    pub fn read_end(&self, mut most: u64) -> Result<String> {
+        let cannot_read = |path: &Path| format!("cannot read {}", path.display());
+        let mut files: Vec<(File, u64, PathBuf)> = Vec::new();
+        // In this order, a log that is retired meanwhile is met twice, and not missed.
+        for path in [self.path.clone(), self.older()] {
+            let mut file = match os::open_regular(&path) {
+                Err(error) if error.kind() == ErrorKind::NotFound => continue,
+                opened => opened.with_context(|| cannot_read(&path))?,
+            };
+            let found = file.metadata()?;
+            if files.iter().all(|&(_, inode, _)| inode != found.ino()) {
+                file.seek(SeekFrom::Start(found.len().saturating_sub(most)))?;
+                most = most.saturating_sub(found.len());
+                files.push((file, found.ino(), path));
             }
+        }
+        let mut bytes = Vec::new();
+        for (mut file, _, path) in files.into_iter().rev() {
+            file.read_to_end(&mut bytes).with_context(|| cannot_read(&path))?;
         }
         Ok(String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
@@ -121,12 +138,16 @@ impl Log {
 
 /// The records in `lines`, each with its line. A line that a full disk or a crash cut short is left out.
 pub fn records(lines: &str) -> impl DoubleEndedIterator<Item = (Record<'_>, &str)> {
-    let last_record = |line| {
-        let line: &str = line;
-        &line[line.rfind("{\"time\":").unwrap_or(0)..]
-    };
-    lines.lines().filter_map(move |line| {
-        let parse = |line| Some((serde_json::from_str(line).ok()?, line));
-        parse(line).or_else(|| parse(last_record(line)))
-    })
+    records_that_may_hold(lines, "")
+}
+
+/// Like [`records`], but spares parsing the lines in which `text` is nowhere.
+pub fn records_that_may_hold<'a>(
+    lines: &'a str,
+    text: &str,
+) -> impl DoubleEndedIterator<Item = (Record<'a>, &'a str)> + use<'a> {
+    let quoted = serde_json::Value::from(text).to_string();
+    let parse = |line| Some((serde_json::from_str(line).ok()?, line));
+    let lines = lines.lines().filter(move |line| line.contains(&quoted[1..quoted.len() - 1]));
+    lines.filter_map(move |line| parse(line).or_else(|| parse(&line[line.rfind("{\"time\":")?..])))
 }

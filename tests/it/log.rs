@@ -89,6 +89,24 @@ fn log_filters_and_counts() {
 }
 
 #[test]
+fn a_long_log_is_read_as_far_back_as_needed() {
+    let fixture = Fixture::new();
+    let oldest = "echo \"é\\😀\"";
+    for command in [oldest, "pwd"] {
+        fixture.verdict(command);
+    }
+    let lines = fixture.read(LOG);
+    let (first, second) = lines.split_at(lines.find('\n').unwrap() + 1);
+    fixture.write("~/.local/state/bash-confirm/log.1.jsonl", [first, &second.repeat(999)].concat());
+    fixture.write(LOG, second);
+    for (limit, count) in [("1", 1), ("20", 20), ("900", 900), ("2000", 1001)] {
+        assert_eq!(fixture.run(&["log", "-n", limit]).stdout.lines().count(), count);
+    }
+    let found = fixture.run(&["log", "--json", "\"é\\"]);
+    assert!(found.stdout.is_ascii() && found.json()["command"] == oldest, "{found:?}");
+}
+
+#[test]
 fn suggest_proposes_narrow_rules_and_nothing_that_was_blocked() {
     let fixture = Fixture::new();
     let asked = [
@@ -122,6 +140,9 @@ fn suggest_proposes_narrow_rules_and_nothing_that_was_blocked() {
         "{shown}"
     );
     assert!(!fixture.path(".pi").exists());
+    fixture.run(&["whitelist", "add-pattern", "^curl localhost"]).expect(0, &[]);
+    assert!(!fixture.run(&["suggest"]).expect(0, &["cargo test"]).stdout.contains("curl"));
+    fixture.run(&["whitelist", "clear"]).expect(0, &[]);
 
     let mut tty = Tty::gate(&fixture, &["suggest"]);
     tty.wait_for("cargo test")
