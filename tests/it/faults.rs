@@ -1,9 +1,5 @@
 //! A broken machine gives a clear answer, no hang, and no allow by accident.
 
-use std::ffi::OsStr;
-use std::fs;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::symlink;
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
@@ -143,10 +139,7 @@ fn a_command_that_is_no_text() {
 #[cfg(target_os = "linux")]
 fn a_home_or_folder_whose_name_is_not_utf8() {
     let fixture = Fixture::new();
-    let odd = fixture.project.join(OsStr::from_bytes(b"a\xff"));
-    fs::create_dir(&odd).unwrap();
-    symlink(fixture.path("docs"), odd.join("docs")).unwrap();
-    symlink(fixture.path(".env"), odd.join("README.md")).unwrap();
+    shell(&fixture, "mkdir $'a\\xff' && ln -s ../.env $'a\\xff'/README.md").expect(0, &[]);
     judges_as_usual(&fixture, "HOME=~/$'\\xff' OTHER=$'\\xff' GATE");
     for command in ["cat README.md", "cat *", "cd .; cat ./R*"] {
         let [check, run, _] = at_each_door(&fixture, "cd $'a\\xff' && GATE", command.as_bytes());
@@ -198,8 +191,7 @@ fn a_fifo_among_what_is_looked_at() {
 #[cfg(target_os = "linux")]
 fn a_name_that_is_not_utf8_hides_no_secret() {
     let fixture = Fixture::new();
-    symlink(fixture.path(".env"), fixture.project.join("src").join(OsStr::from_bytes(b"a\xff")))
-        .unwrap();
+    shell(&fixture, "ln -s ../.env src/$'a\\xff'").expect(0, &[]);
     for command in ["cat src/*", "grep -R PASS src", "find src | xargs cat"] {
         assert_eq!(fixture.verdict(command), "ask", "{command}");
     }
