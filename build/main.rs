@@ -3,6 +3,7 @@
 #[allow(dead_code, reason = "the build needs only the names")]
 #[path = "../src/effect.rs"]
 mod effect;
+mod link;
 mod schema;
 mod tables;
 #[allow(dead_code, reason = "the build needs only the names")]
@@ -29,23 +30,9 @@ struct Node {
 
 fn main() {
     println!("cargo::rerun-if-changed={PROGRAMS}");
-    link_for_a_quick_start();
-    if let Err(error) = compile() {
+    if let Err(error) = link::for_a_quick_start().and_then(|()| compile()) {
         eprintln!("{PROGRAMS}: {error}");
         process::exit(1);
-    }
-}
-
-/// Spares the loader two jobs that each cost about as much as judging a command does: rewriting the thousands
-/// of pointers in the libraries' tables, and loading the unwinder as a shared library.
-fn link_for_a_quick_start() {
-    let target = |name| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
-    if target("OS") == "linux"
-        && target("ENV") == "gnu"
-        && !target("FEATURE").contains("crt-static")
-    {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     }
 }
 

@@ -1,3 +1,3 @@
-fn main() -> std::process::ExitCode {
-    bash_confirm::cli::main()
-}
+#![cfg_attr(target_env = "gnu", no_main)]
+
+bash_confirm::entry_point!(bash_confirm::cli::main);

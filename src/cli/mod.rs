@@ -21,7 +21,6 @@ mod trust;
 mod whitelist;
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Args as _, FromArgMatches as _, Parser, Subcommand};
@@ -104,7 +103,8 @@ enum Exit {
     NotFound = 127,
 }
 
-pub fn main() -> ExitCode {
+/// Returns the exit code.
+pub fn main() -> i32 {
     // A panic's message can quote the command, and with it a credential.
     std::panic::set_hook(Box::new(|panic| {
         let place = panic.location().map(ToString::to_string).unwrap_or_default();
@@ -121,7 +121,7 @@ pub fn main() -> ExitCode {
         }
         Err(help) => help.print().map_or(Exit::Fault, |()| Exit::Success),
     });
-    ExitCode::from(exit.unwrap_or(Exit::Fault) as u8)
+    exit.unwrap_or(Exit::Fault) as i32
 }
 
 /// Building every subcommand's definition takes as long as judging a command, so those that run before
