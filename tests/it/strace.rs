@@ -2,7 +2,6 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
-use std::net::TcpListener;
 use std::os::unix::process::CommandExt;
 use std::path::{Component, Path, PathBuf};
 use std::process::Stdio;
@@ -43,7 +42,9 @@ fn trace(command: &str, fixture: &Fixture) -> Trace {
     let calls: Vec<_> = calls.map(|call| format!("?{call}")).collect();
     let note_missing = format!("command_not_found_handle() {{ : >'{}'; }}", missing.display());
 
-    let mut strace = fixture.program("strace");
+    // With no network, an example that is wrongly called a read still reaches nothing.
+    let mut strace = fixture.program("unshare");
+    strace.args(["--map-current-user", "--net", "strace"]);
     strace.args(["-f", "-qq", "-y", "--seccomp-bpf", "-e", "signal=none", "-e"]);
     strace.arg(format!("trace={}", calls.join(","))).arg("-o").arg(&log);
     strace.args(["bash", "-c", &format!("{note_missing}\n{command}")]);
@@ -168,10 +169,8 @@ fn changes_are_seen() {
 
 #[test]
 fn connections_are_seen() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let port = listener.local_addr().unwrap().port();
-    let faults = trace(&format!(": </dev/tcp/127.0.0.1/{port}"), &Fixture::new()).faults;
-    assert!(faults.iter().any(|call| call.contains(&format!("htons({port})"))), "{faults:?}");
+    let faults = trace(": </dev/tcp/127.0.0.1/4321", &Fixture::new()).faults;
+    assert!(faults.iter().any(|call| call.contains("htons(4321)")), "{faults:?}");
 }
 
 #[test]
