@@ -1,5 +1,6 @@
 //! Approvals that outlast one question: reading them, and storing them.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -38,18 +39,22 @@ impl Gate {
             global.path.display()
         );
         let accepted = Trust::of(&self.places).read()?;
-        let trusted: HashSet<_> = accepted.entries.iter().collect();
+        // The two lists are mostly in the same order, which spares making a set.
+        let trusted = LazyCell::new(|| accepted.entries.iter().collect::<HashSet<_>>());
+        let is_accepted = |index: usize, entry: &Listed| {
+            accepted.entries.get(index) == Some(entry) || trusted.contains(entry)
+        };
         for (whitelist, is_trusted) in
             [(project, self.context.options.trust_project), (global, true)]
         {
             let source: Rc<str> = self.places.show(&whitelist.path).into();
-            let entries = whitelist
-                .entries()?
-                .into_iter()
-                .filter(|entry| is_trusted || trusted.contains(entry));
-            approvals.entries.extend(
-                entries.map(|entry| Sourced { value: entry.into(), source: source.clone() }),
-            );
+            let entries = whitelist.entries()?;
+            approvals.entries.reserve(entries.len());
+            for (index, entry) in entries.into_iter().enumerate() {
+                if is_trusted || is_accepted(index, &entry) {
+                    approvals.entries.push(Sourced { value: entry.into(), source: source.clone() });
+                }
+            }
         }
         approvals.script_effects = accepted.script_effects;
         if let Some(session) = self.session() {

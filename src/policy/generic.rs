@@ -1,11 +1,13 @@
 //! Proposes a pattern for commands like a given one.
 
-use super::pattern::is_special;
+use super::prefilter::is_special;
 use super::vouch::without_redirects;
 use crate::analysis::Part;
 use crate::effect::{Kind, Span};
 
 const OPERAND: &str = r"[\w./-]+";
+/// Nobody could check a pattern for a longer part, and compiling one takes a while.
+const LONGEST_PART: usize = 2000;
 
 /// Keeps the program, subcommands and flags, and widens only harmless operands.
 /// `None` for a part that takes its code from its input, as a pattern would let it run any.
@@ -13,7 +15,7 @@ pub fn generic_pattern(part: &Part) -> Option<String> {
     if part.effects.iter().any(|effect| effect.kind >= Kind::Run && effect.cause.is_empty()) {
         return None;
     }
-    let bare = without_redirects(part);
+    let bare = Some(without_redirects(part)).filter(|_| part.text.len() <= LONGEST_PART)?;
     let text = if part
         .effects
         .iter()

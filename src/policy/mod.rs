@@ -3,7 +3,10 @@
 mod approvals;
 mod decide;
 mod generic;
+mod javascript;
+mod lists;
 mod pattern;
+mod prefilter;
 mod profile;
 mod rule;
 mod strictness;

@@ -1,7 +1,7 @@
 //! A whitelist file, in the format that pi-bash-confirm has, so that both can share one.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
@@ -56,7 +56,12 @@ impl Whitelist {
     }
 
     pub fn items(&self) -> Result<Vec<Item>> {
-        Document::read(&self.path)?.map_or(Ok(Vec::new()), |document| items(&document))
+        let Some(text) = document::read_text(&self.path)? else { return Ok(Vec::new()) };
+        // Looking for comments takes as long as parsing does, and a long list seldom has any.
+        match serde_json::from_str(&text) {
+            Ok(stored) => checked(stored, &self.path),
+            Err(_) => items(&Document::new(&self.path, text)?),
+        }
     }
 
     pub fn entries(&self) -> Result<Vec<Listed>> {
@@ -160,8 +165,11 @@ fn items(document: &Document) -> Result<Vec<Item>> {
     if document.is_blank() {
         return Ok(Vec::new());
     }
-    let Stored { version, entries } = document.parse()?;
-    let path = document.path.display();
+    checked(document.parse()?, &document.path)
+}
+
+fn checked(Stored { version, entries }: Stored, path: &Path) -> Result<Vec<Item>> {
+    let path = path.display();
     ensure!(
         version <= Some(VERSION),
         "{path} has format version {}, which needs a newer bash-confirm",

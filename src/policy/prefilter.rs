@@ -1,0 +1,61 @@
+//! Rules out a pattern by its plain text, which costs far less than compiling it.
+
+/// False only if `text` lacks some plain text that every match holds.
+pub fn could_match(source: &str, text: &str) -> bool {
+    let bytes = source.as_bytes();
+    let (mut at, mut run, mut depth, mut missing) = (0, 0, 0_usize, false);
+    while at <= bytes.len() {
+        let byte = bytes.get(at).copied().unwrap_or(b'$');
+        if byte.is_ascii() && !is_special(byte) {
+            at += 1;
+            continue;
+        }
+        // A quantifier makes the character before it optional.
+        let end = if b"?*{".contains(&byte) { at.saturating_sub(1) } else { at };
+        if let Some(literal) = source.get(run..end).filter(|_| depth == 0 && !missing) {
+            missing = if run == 1 && bytes[0] == b'^' {
+                !text.starts_with(literal)
+            } else {
+                !text.contains(literal)
+            };
+            // Only a later `|` could change the answer.
+            if missing && !source.contains('|') {
+                return false;
+            }
+        }
+        match byte {
+            b'|' if depth == 0 => return true,
+            // `(?i)` changes what follows it, and these escapes go on for several characters.
+            b'(' if bytes.get(at + 1) == Some(&b'?')
+                && bytes.get(at + 2).is_some_and(u8::is_ascii_alphabetic) =>
+            {
+                return true;
+            }
+            b'\\' if bytes.get(at + 1).is_some_and(|next| b"xuck0123456789".contains(next)) => {
+                return true;
+            }
+            b'\\' => at += 1,
+            b'(' => depth += 1,
+            b')' => depth = depth.saturating_sub(1),
+            b'{' => {
+                at += bytes[at + 1..]
+                    .iter()
+                    .take_while(|&&byte| byte.is_ascii_digit() || byte == b',')
+                    .count()
+            }
+            b'[' => {
+                while bytes.get(at).is_some_and(|&byte| byte != b']') {
+                    at += 1 + usize::from(bytes[at] == b'\\');
+                }
+            }
+            _ => {}
+        }
+        at += 1;
+        run = at;
+    }
+    !missing
+}
+
+pub fn is_special(byte: u8) -> bool {
+    matches!(byte, b'$' | b'('..=b'+' | b'.' | b'?' | b'['..=b'^' | b'{'..=b'}')
+}
