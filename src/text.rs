@@ -96,13 +96,9 @@ pub fn any_wildcard(globs: &str, text: &str) -> bool {
 
 /// Whether `word` is one of the space-separated words in `list`.
 pub fn is_listed(list: &str, word: &str) -> bool {
-    let ends_word = |text: Option<char>| text.is_none_or(|c| c.is_ascii_whitespace());
-    !word.is_empty()
-        && list.contains(word)
-        && list.match_indices(word).any(|(at, _)| {
-            ends_word(list[..at].chars().next_back())
-                && ends_word(list[at + word.len()..].chars().next())
-        })
+    let is_item = || list.split_ascii_whitespace().any(|listed| listed == word);
+    // A search is quicker than splitting, once the list is long enough to repay setting it up.
+    (list.len() < 64 || list.contains(word)) && is_item()
 }
 
 /// A glob for one name, as the shell reads it: `**` is `*`, and an unclosed `[` is itself.

@@ -166,7 +166,7 @@ impl Analyzer<'_> {
         state: &State,
     ) {
         self.deeper(source.cause, state.clone(), |this, state| {
-            this.scope.input = Input::Pipe(Value::unknown());
+            this.scope.input = Input::Unknown;
             for Finding { line, fact } in findings {
                 if let Some(origin) = &mut this.scope.origin {
                     origin.position = Position::Line(line);

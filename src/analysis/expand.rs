@@ -57,11 +57,10 @@ impl Field {
     fn push(&mut self, value: &Value, quoted: bool) {
         let active = !quoted && value.known == Known::Exactly;
         self.is_glob |= active && value.text.contains(['*', '?', '[']);
-        self.glob.push_str(&if active {
-            value.text.clone()
-        } else {
-            glob::Pattern::escape(&value.text)
-        });
+        match active || !value.text.contains(['*', '?', '[', ']']) {
+            true => self.glob.push_str(&value.text),
+            false => self.glob.push_str(&glob::Pattern::escape(&value.text)),
+        }
         self.value.push(value);
     }
 
@@ -227,6 +226,10 @@ impl Analyzer<'_> {
     ) -> Value {
         let mut chunks = Vec::new();
         self.substitute(pieces, span, state, &mut chunks);
+        // A long here-document is then not copied.
+        if let [Chunk::Quoted(value)] = &mut chunks[..] {
+            return std::mem::replace(value, Value::exact(""));
+        }
         Field::whole(&chunks).value
     }
 
@@ -258,8 +261,7 @@ impl Analyzer<'_> {
                     chunks.push(Chunk::of(output, *quoted));
                 }
                 Piece::Process { text, span } => {
-                    let input =
-                        std::mem::replace(&mut self.scope.input, Input::Pipe(Value::unknown()));
+                    let input = std::mem::replace(&mut self.scope.input, Input::Unknown);
                     self.process_output = Some(self.substitution(text, span, state));
                     self.scope.input = input;
                     chunks.push(Chunk::Quoted(Value::exact(PROCESS_PATH)));

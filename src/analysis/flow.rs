@@ -203,9 +203,10 @@ impl Analyzer<'_> {
                 })
             });
             if index + 1 == stages.len() {
-                self.print(output.clone());
+                self.print(output);
+                break;
             }
-            input = Input::Pipe(output);
+            input = Input::Pipe(output.into());
         }
         state.into()
     }

@@ -191,7 +191,7 @@ impl Analyzer<'_> {
             let placeholder = reading.with_role(&[Role::Placeholder]).last().map(Arg::text);
             let placeholder = placeholder.or(reading.has(Trait::Placeholder).then_some("{}"));
             args = with_items(args, &items, placeholder);
-            self.scope.input = Input::Pipe(Value::unknown());
+            self.scope.input = Input::Unknown;
             self.scope.conditional = true;
         }
         Some(self.wrapped(&args, state.clone(), launch, same_shell))
@@ -220,14 +220,14 @@ impl Analyzer<'_> {
     /// A shell that is given no script reads one from its input.
     fn shell_from_input(&mut self, shell: &Arg, state: &State) -> Flow {
         let child = state.child(None, Vec::new());
-        let input = std::mem::replace(&mut self.scope.input, Input::Pipe(Value::unknown()));
+        let input = std::mem::replace(&mut self.scope.input, Input::Unknown);
         match input {
             Input::File(file) => return self.shell_script(&file, child, false),
             // Its commands can read the rest of the script, and so change what the shell sees of it.
             Input::Text(_) => self.report(Kind::Run, "runs a script from its input", &UNSPELLED),
             _ => self.opaque("runs whatever is piped into it", &UNSPELLED),
         }
-        if matches!(&input, Input::Inherited)
+        if matches!(&input, Input::Inherited | Input::Unknown)
             || matches!(&input, Input::Pipe(text) if text.text == HOLE)
         {
             self.print(Value::unknown());

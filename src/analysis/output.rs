@@ -17,9 +17,11 @@ pub const PROCESS_PATH: &str = "/dev/fd/63";
 #[derive(Clone)]
 pub enum Input {
     Inherited,
-    /// A here-document or here-string.
-    Text(Value),
-    Pipe(Value),
+    /// From elsewhere on the line, with nothing known of it.
+    Unknown,
+    /// A here-document or here-string. It is shared, as every scope within its command has a copy.
+    Text(Rc<Value>),
+    Pipe(Rc<Value>),
     File(Arg),
 }
 
@@ -28,15 +30,15 @@ impl Input {
     pub fn shared(self) -> Input {
         match self {
             Input::Inherited => Input::Inherited,
-            input if input.value().known == Known::Exactly => Input::Pipe(Value::unknown()),
-            input => Input::Pipe(input.value()),
+            input if input.value().known == Known::Exactly => Input::Unknown,
+            input => Input::Pipe(input.value().into()),
         }
     }
 
     pub fn value(&self) -> Value {
         match self {
-            Input::Text(value) | Input::Pipe(value) => value.clone(),
-            Input::Inherited | Input::File(_) => Value::unknown(),
+            Input::Text(value) | Input::Pipe(value) => Value::clone(value),
+            Input::Inherited | Input::Unknown | Input::File(_) => Value::unknown(),
         }
     }
 
@@ -94,7 +96,7 @@ impl Analyzer<'_> {
 
     pub(super) fn input_from(&mut self, file: &Arg) -> Input {
         match self.process_output.take() {
-            Some(output) if file.text() == PROCESS_PATH => Input::Pipe(output),
+            Some(output) if file.text() == PROCESS_PATH => Input::Pipe(output.into()),
             _ => Input::File(file.clone()),
         }
     }

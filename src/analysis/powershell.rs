@@ -66,7 +66,7 @@ impl Analyzer<'_> {
             };
             flow = self.in_part(command.span.clone(), |this| {
                 if !matches!(piped, Piped::Nothing) {
-                    this.scope.input = Input::Pipe(Value::unknown());
+                    this.scope.input = Input::Unknown;
                 }
                 let words: Vec<_> = command.words.iter().flat_map(items).collect();
                 this.note_words(&words, &state);

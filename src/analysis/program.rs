@@ -10,6 +10,9 @@ use crate::host;
 use crate::places::{self, Zone};
 use crate::text::excerpt;
 
+/// The catalog's entry for an installed tool that it lacks. No program can have this name.
+const ANY_TOOL: &str = "any/tool";
+
 /// Who starts the program, which says what it is if the catalog lacks it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Launch {
@@ -90,7 +93,10 @@ impl Analyzer<'_> {
             }
             _ if launch == Launch::Tool && self.launched_file(program, &state) => None,
             _ if launch == Launch::Package && !program.text().starts_with(['.', '/']) => {
-                self.package(program, &state)
+                self.package(program, &state).or_else(|| {
+                    self.guess_from_task_names(args, &state);
+                    None
+                })
             }
             Some(folder) if !places::is_program_folder(folder) => {
                 self.program_file(args, folder, name, &state)
@@ -102,7 +108,10 @@ impl Analyzer<'_> {
                         format!("runs {}, which is not in the catalog", excerpt(name, 60)),
                         &program.span,
                     ),
-                    _ => self.report(Kind::Run, format!("runs {name}"), &program.span),
+                    _ => {
+                        self.report(Kind::Run, format!("runs {name}"), &program.span);
+                        self.guess_from_task_names(args, &state);
+                    }
                 }
                 None
             }),
@@ -166,10 +175,23 @@ impl Analyzer<'_> {
             ),
             None => self.report(Kind::Run, format!("runs {}", program.text()), &program.span),
         }
+        if in_bin && entry.is_none() {
+            self.guess_from_task_names(args, state);
+        }
         if !is_as_catalogued {
             self.executable(program, &args[1..], state);
         }
         entry
+    }
+
+    /// An installed tool that the catalog lacks is `run`, unless it is told to `deploy` or the like.
+    fn guess_from_task_names(&mut self, args: &[Arg], state: &State) {
+        let Some(mut reading) = catalog::lookup(ANY_TOOL).map(|entry| read(entry, args)) else {
+            return;
+        };
+        let declared = &mut reading.invocation.declared;
+        declared.retain(|effect| (Kind::Network..=Kind::Destroy).contains(&effect.kind));
+        self.declared_effects(&reading, state);
     }
 
     fn uncatalogued(&mut self, args: &[Arg], state: State) -> Flow {

@@ -99,7 +99,8 @@ impl Analyzer<'_> {
         for redirect in redirects {
             if redirect.kind == RedirectKind::Text {
                 let text = self.expand_whole(&redirect.target.pieces, &redirect.span, state);
-                plumbing.input = (redirect.fd == 0).then_some(Input::Text(text)).or(plumbing.input);
+                plumbing.input =
+                    (redirect.fd == 0).then_some(Input::Text(text.into())).or(plumbing.input);
                 continue;
             }
             for target in self.expand_words(std::slice::from_ref(&redirect.target), state) {
@@ -125,8 +126,7 @@ impl Analyzer<'_> {
             self.changes.streams_moved |= is_output && !stays_output;
             plumbing.mixed |= text == "1" || !stays_output;
             plumbing.may_fail |= !stays_output;
-            plumbing.input =
-                (fd == 0).then_some(Input::Pipe(Value::unknown())).or(plumbing.input.take());
+            plumbing.input = (fd == 0).then_some(Input::Unknown).or(plumbing.input.take());
             return;
         }
         plumbing.may_fail |= text != "/dev/null";
@@ -140,7 +140,7 @@ impl Analyzer<'_> {
                 summary,
                 &target.span,
             );
-            plumbing.input = Some(Input::Pipe(Value::unknown()));
+            plumbing.input = Some(Input::Unknown);
             return;
         }
         // To a redirect, `-` is a file like any other.
@@ -161,7 +161,7 @@ impl Analyzer<'_> {
         if fd == 0 {
             // `<>` reads as well.
             self.access(Role::Read, target, state);
-            plumbing.input = Some(Input::Pipe(Value::unknown()));
+            plumbing.input = Some(Input::Unknown);
         }
         plumbing.files.extend(written.map(|path| (path, appends, fd == 1)));
     }

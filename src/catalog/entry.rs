@@ -13,6 +13,11 @@ impl Text {
     pub fn get(self) -> &'static str {
         &TEXT[self.0 as usize..][..self.1 as usize]
     }
+
+    /// Without touching the text, whose page may not be loaded.
+    pub fn is_empty(self) -> bool {
+        self.1 == 0
+    }
 }
 
 /// A start and length in one of the tables.

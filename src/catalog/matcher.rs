@@ -114,7 +114,7 @@ fn apply_cases(scan: &Scan, found: &mut Invocation) -> Vec<&'static Flag> {
     let entry = scan.entry();
     let mut own = (entry.does, entry.says.get(), found.subject);
     for (case, level) in scan.cases() {
-        let tests_values = !(case.matching.get().is_empty() && case.except.get().is_empty());
+        let tests_values = !(case.matching.is_empty() && case.except.is_empty());
         let subjects = if tests_values { scan.subjects(case, level) } else { Vec::new() };
         if let Some(&(cause, _)) =
             subjects.iter().find(|(_, value)| value.certainty >= Certainty::AnyWord)
@@ -152,6 +152,16 @@ fn assign_roles(scan: &Scan, recast: &[&Flag], found: &mut Invocation) {
             .map_or(flag.role, |other| other.role);
         let used = |place: Place| Use { role, words: place.word..flag.end, offset: place.offset };
         found.uses.extend(flag.value.map(used));
+        // BSD's tools take no flags after an operand, so there `head a -n .env` prints `.env`.
+        let is_late = scan.operands.first().is_some_and(|&first| first < flag.word);
+        if let Some(Place { word, offset: 0 }) = flag.value
+            && is_late
+            && role == Role::Text
+            && scan.level() == 0
+            && scan.roles().last().is_some_and(|operand| operand.role == Role::Read)
+        {
+            found.uses.push(single(Role::Argument, word));
+        }
     }
     found.uses.extend(scan.assignments.iter().map(|&word| single(Role::Export, word)));
 

@@ -273,7 +273,7 @@ impl<'a> Scan<'a> {
     pub fn cases(&self) -> impl Iterator<Item = (&'static Case, usize)> {
         self.levels.iter().enumerate().flat_map(move |(level, (entry, _))| {
             let reaches_operands = level == self.level() || entry.has(Trait::SharedFlags);
-            let applies = move |case: &&Case| reaches_operands || !case.flag.get().is_empty();
+            let applies = move |case: &&Case| reaches_operands || !case.flag.is_empty();
             entry.cases().iter().filter(applies).map(move |case| (case, level))
         })
     }
@@ -288,7 +288,7 @@ impl<'a> Scan<'a> {
 
     /// What a case's `matching` and `except` look at: each cause, with its value.
     pub fn subjects(&self, case: &Case, level: usize) -> Vec<(usize, Word<'a>)> {
-        if case.flag.get().is_empty() {
+        if case.flag.is_empty() {
             let wanted = (1..).zip(&self.operands).filter(|&(position, _)| {
                 case.position == 0 || position == usize::from(case.position)
             });
@@ -306,15 +306,15 @@ impl<'a> Scan<'a> {
 
     /// The word that makes `case` hold, if it does.
     pub fn cause(&self, case: &Case, level: usize) -> Option<usize> {
-        let (matching, except) = (case.matching.get(), case.except.get());
-        if !case.flag.get().is_empty() && self.given(case.flag.get(), level).next().is_none()
+        if !case.flag.is_empty() && self.given(case.flag.get(), level).next().is_none()
             || self.operands.len() < case.count.into()
-            || self.given(case.without.get(), level).next().is_some()
-            || !case.with.get().is_empty() && self.given(case.with.get(), level).next().is_none()
+            || !case.without.is_empty() && self.given(case.without.get(), level).next().is_some()
+            || !case.with.is_empty() && self.given(case.with.get(), level).next().is_none()
         {
             return None;
         }
-        if case.flag.get().is_empty() && matching.is_empty() && except.is_empty() {
+        let (matching, except) = (case.matching.get(), case.except.get());
+        if case.flag.is_empty() && matching.is_empty() && except.is_empty() {
             return Some(self.levels[self.level()].1);
         }
         let fits = |text| {

@@ -49,6 +49,14 @@ impl Reader {
     }
 
     pub fn word(&mut self, text: &str, span: Span) -> Result<Word> {
+        let is_plain =
+            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+'..=b':' | b'_');
+        if !text.is_empty() && text.bytes().all(is_plain) {
+            return Ok(Word {
+                span,
+                pieces: vec![Piece::Text { text: text.into(), quoted: false }],
+            });
+        }
         let word = Word { pieces: self.cursor(text, &span).pieces(Quoting::None, "")?, span };
         if bare_text(&word.pieces).any(|c| WORD_ENDS.contains(c)) {
             Err(DOUBTFUL_WORD.into())
