@@ -1,241 +1,266 @@
-//! Times whole `check` processes beside an empty Rust program and rippy, in one shuffled order.
+//! Times whole processes beside an empty Rust program and rippy, in one shuffled order.
 //!
-//! `cargo bench [-- COMMANDS.jsonl]`. The file has a `command` on each line, and those that the default
-//! profile allows are timed. Only the `run` rows run anything: `true` and `touch`.
-//! rippy is found on PATH, or named by `RIPPY`.
+//! `cargo bench --bench process [-- COMMANDS.jsonl]`. The file has a `command` on each line. Only the
+//! `run` rows run anything: `true` and `touch`. These variables add to it:
+//!
+//! - `RIPPY`: that program, if it is not on PATH.
+//! - `STATIC`: the binary that `scripts/release` builds.
+//! - `LISTS`: a settings file with `safeCommands` and `blockedCommands`, in place of made-up ones.
 
 #[allow(dead_code, reason = "only the throw-away project is needed")]
 #[path = "../tests/it/fixture.rs"]
 mod fixture;
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{env, iter};
 
-use fixture::{BINARY, Fixture};
+use fixture::{BINARY, Fixture, Ran};
 use serde_json::{Value, json};
 
-const ROUNDS: usize = 1000;
-const LARGE_ROUNDS: usize = 30;
+/// How often each of many commands is timed, then one small input, then one large one.
+const ROUNDS: [usize; 3] = [5, 400, 20];
 
-/// One row of the result.
-struct Row {
-    name: &'static str,
-    runs: Vec<Command>,
+/// One way to start a process, with the file that is its input.
+struct Start {
+    command: Command,
+    input: Option<PathBuf>,
     milliseconds: Vec<f64>,
+}
+
+struct Row {
+    name: String,
+    /// The row that its median is divided by.
+    beside: usize,
+    rounds: usize,
+    starts: Vec<Start>,
 }
 
 struct Bench {
     fixture: Fixture,
+    lines: Vec<String>,
     rows: Vec<Row>,
 }
 
 impl Bench {
-    fn add(
-        &mut self,
-        name: &'static str,
-        rounds: usize,
-        mut make: impl FnMut(&Fixture, usize) -> Command,
-    ) {
-        let runs = (0..rounds).map(|round| make(&self.fixture, round)).collect();
-        self.rows.push(Row { name, runs, milliseconds: Vec::new() });
+    fn start(&self, program: impl AsRef<Path>, args: &[&str], input: Option<&str>) -> Start {
+        let mut command = self.fixture.program(program);
+        command.args(args).env("CLAUDE_PROJECT_DIR", &self.fixture.project);
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        let input = input.map(|text| {
+            let name = format!("~/input/{}", bash_confirm::store::digest(text));
+            self.fixture.write(&name, text);
+            self.fixture.path(&name)
+        });
+        Start { command, input, milliseconds: Vec::new() }
+    }
+
+    /// Returns the row's index.
+    fn add(&mut self, name: &str, beside: usize, rounds: usize, starts: Vec<Start>) -> usize {
+        self.rows.push(Row { name: name.into(), beside, rounds, starts });
+        self.rows.len() - 1
+    }
+
+    /// `rustc`'s flags say how it is linked.
+    fn add_empty(&mut self, name: &str, flags: &[&str]) -> usize {
+        self.fixture.write("~/empty.rs", "fn main() {}");
+        let program = self.fixture.path(&format!("~/empty{}", self.rows.len()));
+        let mut rustc = Command::new("rustc");
+        rustc.args(["-O", "-Clto", "-Cstrip=symbols"]).args(flags).arg("-o").arg(&program);
+        assert!(rustc.arg(self.fixture.path("~/empty.rs")).status().unwrap().success());
+        let starts = self.lines.iter().map(|_| self.start(&program, &[], None)).collect();
+        self.add(name, self.rows.len(), ROUNDS[0], starts)
+    }
+
+    fn add_checks(&mut self, name: &str, beside: usize, gate: &Path, options: &[&str]) -> usize {
+        let check = |line: &String| {
+            self.start(gate, &[&["check", "--no-prompt"], options, &["--", line]].concat(), None)
+        };
+        self.add(name, beside, ROUNDS[0], self.lines.iter().map(check).collect())
+    }
+
+    fn add_hooks(&mut self, name: &str, beside: usize, gate: &Path, args: &[&str]) {
+        let hook = |line| {
+            let payload = json!({"session_id": "s", "hook_event_name": "PreToolUse", "tool_name": "Bash",
+                "permission_mode": "default", "tool_input": {"command": line}, "cwd": self.fixture.project});
+            let mut start = self.start(gate, args, Some(&payload.to_string()));
+            start.command.env("CLAUDE_CODE_SESSION_ATTENDED", "1");
+            start
+        };
+        self.add(name, beside, ROUNDS[0], self.lines.iter().map(hook).collect());
+    }
+
+    /// A row for one call of ours, which must succeed.
+    fn add_one(&mut self, name: &str, beside: usize, args: &[&str], input: Option<&str>) -> usize {
+        self.fixture.run_with_input(args, input.unwrap_or_default()).expect(0, &[]);
+        let rounds = ROUNDS[1 + usize::from(input.is_some())];
+        self.add(name, beside, rounds, vec![self.start(BINARY, args, input)])
     }
 
     fn run(&mut self) {
-        let turns = self
-            .rows
-            .iter()
-            .enumerate()
-            .flat_map(|(index, row)| iter::repeat_n(index, row.runs.len()));
-        let mut turns: Vec<_> = turns.collect();
+        let mut turns = Vec::new();
+        for (row, Row { rounds, starts, .. }) in self.rows.iter().enumerate() {
+            turns.extend((0..starts.len()).flat_map(|start| iter::repeat_n((row, start), *rounds)));
+        }
         fastrand::Rng::with_seed(1).shuffle(&mut turns);
-        for row in turns {
-            let Row { name, runs, milliseconds } = &mut self.rows[row];
-            let mut command = runs.pop().unwrap();
-            // Input is opened here, as thousands of open files would slow every start.
-            let input = command
-                .get_envs()
-                .find(|(name, _)| *name == "INPUT")
-                .and_then(|(_, path)| File::open(path?).ok());
-            command
-                .stdin(input.map_or(Stdio::null(), Stdio::from))
-                .stdout(Stdio::null())
-                .stderr(Stdio::null());
+        for (row, start) in turns {
+            let Start { command, input, milliseconds } = &mut self.rows[row].starts[start];
+            command.stdin(
+                input.as_ref().map_or(Stdio::null(), |file| File::open(file).unwrap().into()),
+            );
             let started = Instant::now();
             let status = command.status().unwrap();
             milliseconds.push(started.elapsed().as_secs_f64() * 1e3);
-            assert!(status.success() || *name == "rippy", "{name}: {command:?}: {status}");
+            // Thousands of open files would slow every start.
+            command.stdin(Stdio::null());
+            assert!(matches!(status.code(), Some(0 | 1)), "{command:?}: {status}");
         }
     }
 
-    fn print(&mut self) {
-        self.rows.iter_mut().for_each(|row| row.milliseconds.sort_by(f64::total_cmp));
-        let at =
-            |row: &Row, percent: usize| row.milliseconds[row.milliseconds.len() * percent / 100];
-        println!("| process | median ms | 99th percentile | × empty |\n|---|---|---|---|");
+    fn print(&self) {
+        // Each command counts by its median, so that the tail is of slow commands and not of a busy machine.
+        let at = |row: &Row, percent| {
+            percentile(
+                row.starts.iter().map(|start| percentile(start.milliseconds.clone(), 50)),
+                percent,
+            )
+        };
+        println!("{} commands\n", self.lines.len());
+        println!("| process | median ms | 99th percentile | slowest | ratio | to | peak MB |");
+        println!("|---|---|---|---|---|---|---|");
         for row in &self.rows {
+            let tail = |percent| match row.starts.len() {
+                1 => String::new(),
+                _ => format!("{:.2}", at(row, percent)),
+            };
+            let (beside, median) = (&self.rows[row.beside], at(row, 50));
+            let (ratio, memory) =
+                (median / at(beside, 50), peak_megabytes(row).unwrap_or(f64::NAN));
+            let (name, other, p99, slowest) = (&row.name, &beside.name, tail(99), tail(100));
             println!(
-                "| {} | {:.2} | {:.2} | {:.2} |",
-                row.name,
-                at(row, 50),
-                at(row, 99),
-                at(row, 50) / at(&self.rows[0], 50)
+                "| {name} | {median:.2} | {p99} | {slowest} | {ratio:.2} | {other} | {memory:.1} |"
             );
         }
     }
 }
 
-fn check(fixture: &Fixture, args: &[&str]) -> Command {
-    let mut command = fixture.program(BINARY);
-    command.arg("check").args(args);
-    command
+fn percentile(values: impl IntoIterator<Item = f64>, percent: usize) -> f64 {
+    let mut values: Vec<_> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values[(values.len() * percent / 100).min(values.len() - 1)]
 }
 
-fn with_input(
-    mut command: Command,
-    fixture: &Fixture,
-    name: &str,
-    input: impl FnOnce() -> String,
-) -> Command {
-    let name = format!("~/input/{name}");
-    if !fixture.path(&name).exists() {
-        fixture.write(&name, input());
-    }
-    command.env("INPUT", fixture.path(&name));
-    command
+/// The median over some of the row's commands, by GNU time: our own children would inherit our peak.
+fn peak_megabytes(row: &Row) -> Option<f64> {
+    let measure = |Start { command, input, .. }: &Start| {
+        let mut time = Command::new("/usr/bin/time");
+        time.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args());
+        time.env_clear().envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        time.stdin(File::open(input.as_deref().unwrap_or("/dev/null".as_ref())).ok()?);
+        let ran = Ran::from(time.current_dir(command.get_current_dir()?).output().ok()?);
+        Some(ran.stderr.lines().last()?.parse::<f64>().ok()? * 1024.0 / 1e6)
+    };
+    Some(percentile(row.starts.iter().step_by(10).map(measure).collect::<Option<Vec<_>>>()?, 50))
 }
 
-fn allowed_commands(fixture: &Fixture) -> Vec<String> {
+fn read_lines(fixture: &Fixture) -> Vec<String> {
     let own = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/reported.jsonl");
     let file = env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or(own.to_owned());
     let command = |line| {
-        serde_json::from_str::<Value>(line).unwrap()["command"]
-            .as_str()
-            .unwrap()
-            .replace("/PROJECT", fixture.project.to_str().unwrap())
+        let case: Value = serde_json::from_str(line).unwrap();
+        case["command"].as_str().unwrap().replace("/PROJECT", fixture.project.to_str().unwrap())
     };
-    fs::read_to_string(file)
-        .unwrap()
-        .lines()
-        .map(command)
-        .filter(|command| fixture.verdict(command) == "allow")
-        .collect()
+    fs::read_to_string(file).unwrap().lines().map(command).collect()
 }
 
-fn empty_program(fixture: &Fixture) -> PathBuf {
-    fixture.write("~/empty.rs", "fn main() {}");
-    let (source, program) = (fixture.path("~/empty.rs"), fixture.path("~/empty"));
-    assert!(
-        Command::new("rustc")
-            .args(["-O", "-Clto", "-Cstrip=symbols", "-o"])
-            .args([&program, &source])
-            .status()
-            .unwrap()
-            .success()
-    );
-    program
+/// Returns the row of the default case.
+fn add_ordinary(bench: &mut Bench) -> usize {
+    let linux: &[_] = &["-Clink-arg=-no-pie", "-lstatic:-bundle=gcc_eh"];
+    let empty = bench.add_empty("empty", if cfg!(target_os = "linux") { linux } else { &[] });
+    let check = bench.add_checks("check", empty, BINARY.as_ref(), &[]);
+    bench.add_hooks("hook claude", empty, BINARY.as_ref(), &["hook", "claude"]);
+    if let Some(binary) = env::var_os("STATIC").map(PathBuf::from) {
+        let flags = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
+        let empty = bench.add_empty("static empty", &flags);
+        bench.add_checks("static check", empty, &binary, &[]);
+        bench.add_hooks("static hook claude", empty, &binary, &["hook", "claude"]);
+    }
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    let on_path = folders.iter().map(|folder| folder.join("rippy")).find(|path| path.exists());
+    match env::var_os("RIPPY").map(PathBuf::from).or(on_path) {
+        None => eprintln!("rippy is left out; `cargo install rippy-cli` adds it"),
+        Some(rippy) => bench.add_hooks("rippy", check, &rippy, &["--mode", "claude"]),
+    }
+    check
+}
+
+fn add_long_lists(bench: &mut Bench, check: usize) {
+    let blocked = ["rm -rf /", r"rm -rf .*\.git", "sudo .* rm", "^dd if=", r"mkfs\.", "> /dev/sda"];
+    let safe: Vec<_> = (0..60).map(|number| format!("^tool{number}")).collect();
+    let made_up = json!({"bashConfirm": {"blockedCommands": blocked, "safeCommands": safe}});
+    let given = env::var_os("LISTS").map(|file| fs::read_to_string(file).unwrap());
+    bench.fixture.write("~/lists.json", given.unwrap_or(made_up.to_string()));
+    let options = ["--config", "../../lists.json"];
+    bench.add_checks("check, patterns in the settings", check, BINARY.as_ref(), &options);
+
+    let entry = |number| {
+        let (kind, value) = match number % 2 {
+            0 => ("exact", format!("tool deploy{number} --now")),
+            _ => ("pattern", format!(r"^tool\s+deploy{number}\s+[\w./-]+$")),
+        };
+        json!({"type": kind, "value": value, "addedAt": "2027-01-01T00:00:00.000Z", "source": "user"})
+    };
+    let whitelist = json!({"version": 2, "entries": (0..1000).map(entry).collect::<Vec<_>>()});
+    bench.fixture.write("~/listed/.pi/bash-confirm-whitelist.json", format!("{whitelist:#}"));
+    let options = ["--cwd", "../../listed"];
+    bench.fixture.run(&["trust", options[0], options[1]]).expect(0, &[]);
+    bench.add_checks("check, 1,000 whitelist entries", check, BINARY.as_ref(), &options);
+    let args = ["check", options[0], options[1], "--", "tool deploy999 web"];
+    bench.add_one("check, allowed by the last of them", check, &args, None);
+}
+
+fn add_runs(bench: &mut Bench, check: usize) {
+    for (what, words) in [("a read", ["true", "."]), ("a write", ["touch", "README.md"])] {
+        let args = |options: &[&'static str]| {
+            [&["run", "--profile", "developer"], options, &["--"], &words].concat()
+        };
+        let plain = bench.add_one(&format!("run, {what}"), check, &args(&[]), None);
+        if cfg!(target_os = "linux") {
+            bench.add_one(&format!("run --confine, {what}"), plain, &args(&["--confine"]), None);
+        }
+    }
+}
+
+fn add_long_texts(bench: &mut Bench, check: usize) {
+    let script = |size: usize| {
+        let line =
+            |number| format!("grep -n name{number:05} src/main.rs | head -n 5 && echo \"$PWD\"\n");
+        (0..size / line(0).len()).map(line).collect::<String>()
+    };
+    let heredoc = |size| format!("cat <<'EOF'\n{}EOF", script(size));
+    for (what, text) in [("heredoc", &heredoc as &dyn Fn(usize) -> String), ("script", &script)] {
+        let args = ["check", "--stdin"];
+        let small =
+            bench.add_one(&format!("check, 100 kB {what}"), check, &args, Some(&text(100_000)));
+        bench.add_one(&format!("check, 1 MB {what}"), small, &args, Some(&text(1_000_000)));
+    }
 }
 
 fn main() {
-    let mut bench = Bench { fixture: Fixture::new(), rows: Vec::new() };
-    let (commands, empty) = (allowed_commands(&bench.fixture), empty_program(&bench.fixture));
-    let command = |round: usize| commands[round % commands.len()].as_str();
-    let with_payload = |hook, fixture: &Fixture, round: usize| {
-        let payload = json!({"session_id": "s", "hook_event_name": "PreToolUse", "tool_name": "Bash",
-            "tool_input": {"command": command(round)}, "cwd": fixture.project});
-        with_input(hook, fixture, &format!("hook-{}", round % commands.len()), || {
-            payload.to_string()
-        })
-    };
-    bench.add("empty Rust program", ROUNDS, |fixture, _| fixture.program(&empty));
-    bench.add("check, default settings, log on", ROUNDS, |fixture, round| {
-        check(fixture, &["--", command(round)])
-    });
-
-    bench.add("hook claude, default settings, log on", ROUNDS, |fixture, round| {
-        let mut hook = fixture.program(BINARY);
-        hook.args(["hook", "claude"]).env("CLAUDE_PROJECT_DIR", &fixture.project);
-        with_payload(hook, fixture, round)
-    });
-
-    let on_path = || {
-        env::split_paths(&env::var_os("PATH")?)
-            .map(|folder| folder.join("rippy"))
-            .find(|path| path.exists())
-    };
-    match env::var_os("RIPPY").map(PathBuf::from).or_else(on_path) {
-        None => eprintln!("rippy is left out; `cargo install rippy-cli` adds it"),
-        Some(rippy) => bench.add("rippy", ROUNDS, |fixture, round| {
-            let mut hook = fixture.program(&rippy);
-            hook.args(["--mode", "claude"]);
-            with_payload(hook, fixture, round)
-        }),
-    }
-
-    let blocked = ["rm -rf /", r"rm -rf .*\.git", "sudo .* rm", "^dd if=", r"mkfs\.", "> /dev/sda"];
-    let safe: Vec<_> = (0..60).map(|number| format!("^tool{number}")).collect();
-    bench.fixture.write(
-        "~/lists.json",
-        json!({"bashConfirm": {"blockedCommands": blocked, "safeCommands": safe}}).to_string(),
-    );
-    bench.add("check, 66 patterns in the settings", ROUNDS, |fixture, round| {
-        check(fixture, &["--config", "../../lists.json", "--", command(round)])
-    });
-
-    let entry = |number| match number % 2 {
-        0 => {
-            json!({"type": "exact", "value": format!("tool deploy{number} --now"), "addedAt": "2027-01-01T00:00:00.000Z"})
-        }
-        _ => {
-            json!({"type": "pattern", "value": format!(r"^tool\s+deploy{number}\s+[\w./-]+$"), "addedAt": "2027-01-01T00:00:00.000Z"})
-        }
-    };
-    bench.fixture.write(
-        "~/listed/.pi/bash-confirm-whitelist.json",
-        json!({"version": 2, "entries": (0..1000).map(entry).collect::<Vec<_>>()}).to_string(),
-    );
-    bench.fixture.run(&["trust", "--cwd", "../../listed"]).expect(0, &[]);
-    bench.add("check, by the last of 1,000 whitelist entries", ROUNDS / 5, |fixture, _| {
-        check(fixture, &["--cwd", "../../listed", "--", "tool deploy999 web"])
-    });
-
-    for (name, line) in
-        [("check, a package script", "npm test"), ("check, a delete that asks git", "rm -rf dist")]
+    let fixture = Fixture::new();
+    let mut bench = Bench { lines: read_lines(&fixture), fixture, rows: Vec::new() };
+    let check = add_ordinary(&mut bench);
+    add_long_lists(&mut bench, check);
+    for (what, line) in
+        [("a package script", "npm test"), ("a delete that asks git", "rm -rf dist")]
     {
-        bench.add(name, ROUNDS / 5, |fixture, _| {
-            check(fixture, &["--profile", "developer", "--", line])
-        });
+        let args = ["check", "--profile", "developer", "--", line];
+        bench.add_one(&format!("check, {what}"), check, &args, None);
     }
-    let runs: &[(&str, &[&str])] = &[
-        ("run", &["run", "--argv", "--", "true"]),
-        ("run, a write", &["run", "--profile", "developer", "--", "touch", "README.md"]),
-        #[cfg(target_os = "linux")]
-        ("run --confine", &["run", "--confine", "--argv", "--", "true"]),
-        #[cfg(target_os = "linux")]
-        (
-            "run --confine, a write",
-            &["run", "--confine", "--profile", "developer", "--", "touch", "README.md"],
-        ),
-    ];
-    for (name, args) in runs {
-        bench.add(name, ROUNDS / 5, |fixture, _| fixture.gate(args));
-    }
-    let script =
-        |size: usize| "grep -n main src/main.rs | head -n 5 && echo \"$PWD\"\n".repeat(size / 52);
-    let heredoc = |size| format!("cat <<'EOF'\n{}EOF", script(size));
-    for (name, text) in [
-        ("check, 100 kB heredoc", heredoc(100_000)),
-        ("check, 1 MB heredoc", heredoc(1_000_000)),
-        ("check, 10 kB script", script(10_000)),
-        ("check, 100 kB script", script(100_000)),
-    ] {
-        bench.add(name, LARGE_ROUNDS, |fixture, _| {
-            with_input(check(fixture, &["--stdin"]), fixture, name, || text.clone())
-        });
-    }
+    add_runs(&mut bench, check);
+    add_long_texts(&mut bench, check);
     bench.run();
-    println!("{} different commands\n", commands.len());
     bench.print();
 }
