@@ -1,19 +1,27 @@
-//! Spliced and mutated commands never make the analysis, the policy or the masking panic. None is run.
-//!
-//! `FUZZ_ROUNDS` and `FUZZ_SEED` give a longer run.
+//! A short seeded run of each fuzz target, on spliced and mutated text. `scripts/fuzz` is the long one.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use bash_confirm::analysis::analyze;
-use bash_confirm::credentials::{blanked, mask};
-use bash_confirm::places::Places;
-use bash_confirm::policy::{
-    Approvals, Pattern, Policy, Profile, Sourced, Switch, decide, generic_pattern,
-    without_redirects,
-};
-use bash_confirm::syntax::Shell;
+use std::panic::catch_unwind;
+use std::path::PathBuf;
+use std::{env, fs};
 
 use crate::fixture::Fixture;
+use crate::fuzz_targets::TARGETS;
+
+/// What the cases and the catalog's examples lack.
+const SAMPLES: [&str; 12] = [
+    "X = b\n.PHONY: a\na: $(X) # c\n\t@rm -r $(X) \\\n\t  $$y\nifdef X\nb:; ls\nendif\n",
+    "x := 'b'\nalias c := a\n[private]\na y='1': b && b\n  @rm {{x}}\nb:\n  #!/bin/sh\n  ls\n",
+    r#"{"scripts": {"prea": "ls", "a": "npm run b", "b": "rm x"}}"#,
+    "1,/a/{s/[/]a/b/gw f\n};$!y/a/b/;e ls",
+    r#"BEGIN { system("ls"); print $1 / 2 > "f"; "ls" | getline } /a/"#,
+    "import os\nos.remove(f'{a}' + \"b\"); open(Path.home() / 'a', 'w') # c\n'''d'''",
+    "const { rmSync } = require('fs'); fetch(`a${b}`); /x/.test(process.env.A) // c",
+    "WITH a AS (DELETE FROM b) SELECT 'c', $$d$$; -- e\n.shell ls\nDROP TABLE f",
+    "diff --git a/a b/b\nrename to b\n--- a/a\n+++ \"b/b\"\n@@ -1 +1 @@\n*** Add File: c\n",
+    "^git\\s+(push|pull)(?!.*-f)[\\w./-]{1,3}\\b\\x41?$\ngit push",
+    "\u{feff}{\r\n  # a\r\n  \"hooks\": {\"a\": [{\"b\": 1}, /* c */ 2,], // d\r\n  }\r\n}",
+    r#"{"hooks": {"b": []}, "tool_name": "Bash", "tool_input": {"command": "ls"}}"#,
+];
 
 const SPLICES: &str = "é 日 … ' \" ` \\ $ $( ) ${ } $(( )) [ ] { , .. * ? ~ = : @ ; & | < > << # ! - -- / % + \n \t $x \"$x\" $(date) --token -u ://";
 
@@ -31,7 +39,8 @@ fn corpus() -> Vec<String> {
     };
     let examples = crate::catalog::examples().into_iter().map(|example| example.command);
     // The cases hold more shell syntax than the catalog's many examples do.
-    cases.repeat(4).into_iter().flat_map(str::lines).map(command).chain(examples).collect()
+    let cases = cases.repeat(4).into_iter().flat_map(str::lines).map(command);
+    cases.chain(examples).chain(SAMPLES.repeat(100).into_iter().map(String::from)).collect()
 }
 
 fn mutate(corpus: &[String], random: &mut fastrand::Rng) -> String {
@@ -51,59 +60,24 @@ fn mutate(corpus: &[String], random: &mut fastrand::Rng) -> String {
     line.into_iter().collect()
 }
 
-fn judge(line: &str, shell: Shell, places: &Places, policy: &Policy) {
-    let parts = analyze(line, shell, places);
-    decide(line, &parts, policy, &Approvals::default());
-    for part in &parts {
-        for effect in &part.effects {
-            assert_ne!(effect.summary, "could not be analysed");
-            assert!(
-                line.get(part.line_span(&effect.cause)).is_some()
-                    && part.text.get(effect.cause.clone()).is_some()
-            );
-            mask(&effect.summary);
-        }
-        if let Some(pattern) = generic_pattern(part).map(Pattern::new) {
-            assert!(
-                [&part.text, without_redirects(part)]
-                    .iter()
-                    .any(|text| pattern.occurs_in(text) == Ok(true))
-            );
+#[test]
+fn mutated_text_breaks_no_target() {
+    let (fixture, corpus) = (Fixture::new(), corpus());
+    let (places, mut random) = (fixture.places(), fastrand::Rng::with_seed(1));
+    for (name, target) in TARGETS {
+        for _ in 0..if name == "bash" { 4000 } else { 800 } {
+            let text = mutate(&corpus, &mut random);
+            assert!(catch_unwind(|| target(&text, &places)).is_ok(), "{name}: {text:?}");
         }
     }
-    assert!(blanked(line).is_none_or(|blanked| blanked.len() == line.len()));
 }
 
 #[test]
-fn mutated_commands_cause_no_panic() {
-    let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (fixture, corpus, mut random) =
-        (Fixture::new(), corpus(), fastrand::Rng::with_seed(number("FUZZ_SEED", 1)));
-    let patterns = |sources: &[&str]| {
-        sources
-            .iter()
-            .map(|&source| Sourced { value: Pattern::new(source), source: "test".into() })
-            .collect()
-    };
-    let policy = Policy {
-        switch: Switch::On,
-        profile: Sourced { value: Profile::Manual, source: "test".into() },
-        blocked: patterns(&["^dd "]),
-        safe: patterns(&["^git .*", "^[a-m]+ ", ".*&&.*"]),
-        rules: Vec::new(),
-        project: None,
-    };
-    let mut failed = Vec::new();
-    for round in 0..number("FUZZ_ROUNDS", 4000) {
-        let (line, shell) = (
-            mutate(&corpus, &mut random),
-            if round % 16 == 0 { Shell::Powershell } else { Shell::Bash },
-        );
-        if catch_unwind(AssertUnwindSafe(|| judge(&line, shell, &fixture.places(), &policy)))
-            .is_err()
-        {
-            failed.push(line);
-        }
+#[ignore = "a step of scripts/fuzz"]
+fn write_seeds() {
+    let folder = PathBuf::from(env::var_os("FUZZ_SEEDS").expect("FUZZ_SEEDS names a folder"));
+    fs::create_dir_all(&folder).unwrap();
+    for text in corpus() {
+        fs::write(folder.join(bash_confirm::store::digest(&text)), text).unwrap();
     }
-    assert!(failed.is_empty(), "{:#?}", &failed[..failed.len().min(20)]);
 }

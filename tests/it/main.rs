@@ -1,5 +1,6 @@
 mod bot_api;
 mod fixture;
+mod fuzz_targets;
 mod pty;
 
 mod approve;

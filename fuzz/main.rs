@@ -1,0 +1,19 @@
+#![no_main]
+
+#[path = "../tests/it/fuzz_targets.rs"]
+mod fuzz_targets;
+
+use std::env;
+use std::sync::LazyLock;
+
+use bash_confirm::host::locate;
+use bash_confirm::places::Places;
+use fuzz_targets::{TARGETS, Target};
+
+static PLACES: LazyLock<Places> = LazyLock::new(|| locate(None, None, &[]).unwrap());
+static TARGET: LazyLock<Target> = LazyLock::new(|| {
+    let wanted = env::var("FUZZ_TARGET").unwrap();
+    TARGETS.iter().find(|(name, _)| *name == wanted).expect("no such target").1
+});
+
+libfuzzer_sys::fuzz_target!(|text: &str| TARGET(text, &PLACES));

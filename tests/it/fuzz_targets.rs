@@ -1,0 +1,111 @@
+//! What must hold for any text at all. The seeded test in `fuzz.rs` and libFuzzer both call these.
+
+use std::path::Path;
+
+use bash_confirm::agents::{Agent, Request};
+use bash_confirm::analysis::analyze;
+use bash_confirm::analysis::readers::{read_code, read_recipe};
+use bash_confirm::catalog::Language::*;
+use bash_confirm::config::lists;
+use bash_confirm::credentials::{blanked, mask};
+use bash_confirm::places::Places;
+use bash_confirm::policy::{
+    Approvals, Pattern, Policy, Profile, Sourced, Switch, decide, generic_pattern,
+    without_redirects,
+};
+use bash_confirm::store::document::Document;
+use bash_confirm::store::log::records;
+use bash_confirm::syntax::Shell;
+use bash_confirm::text::{glob_alternatives, visible, wildcard};
+use serde_json::{Value, json};
+
+pub type Target = fn(&str, &Places);
+
+pub const TARGETS: [(&str, Target); 5] = [
+    ("bash", |text, places| command(text, Shell::Bash, places)),
+    ("powershell", |text, places| command(text, Shell::Powershell, places)),
+    ("code", |text, _| code(text)),
+    ("patterns", |text, _| patterns(text)),
+    ("json", |text, _| json(text)),
+];
+
+thread_local! {
+    static POLICY: Policy = {
+        let sourced = |source| Sourced { value: Pattern::new(source), source: "test".into() };
+        Policy {
+            switch: Switch::On,
+            profile: Sourced { value: Profile::Manual, source: "test".into() },
+            blocked: vec![sourced("^dd ")],
+            safe: ["^git .*", "^[a-m]+ ", ".*&&.*"].map(sourced).into(),
+            rules: Vec::new(),
+            project: None,
+        }
+    };
+}
+
+fn command(line: &str, shell: Shell, places: &Places) {
+    let parts = analyze(line, shell, places);
+    POLICY.with(|policy| decide(line, &parts, policy, &Approvals::default()));
+    for part in &parts {
+        for effect in &part.effects {
+            assert_ne!(effect.summary, "could not be analysed");
+            assert!(line.get(part.line_span(&effect.cause)).is_some());
+            assert!(part.text.get(effect.cause.clone()).is_some());
+            mask(&effect.summary);
+        }
+    }
+    let last = &parts[parts.len() - 1];
+    if let Some(pattern) = generic_pattern(last).map(Pattern::new) {
+        let texts = [&last.text, without_redirects(last)];
+        assert!(texts.iter().any(|text| pattern.occurs_in(text) == Ok(true)));
+    }
+    assert!(blanked(line).is_none_or(|blanked| blanked.len() == line.len()));
+    assert!(!visible(line).contains(|c: char| c.is_control() && c != '\n'));
+}
+
+fn code(text: &str) {
+    let languages = [Sed, Awk, Jq, Python, Javascript, Ruby, Perl, Php, Sql, Patch];
+    let in_code = languages.into_iter().flat_map(|language| read_code(language, text));
+    let recipes = [PackageJson, Make, Just].into_iter().flat_map(|language| {
+        [None, Some("a")].into_iter().filter_map(move |name| read_recipe(language, text, name))
+    });
+    for finding in in_code.chain(recipes.flatten()) {
+        assert!((1..=text.split('\n').count()).contains(&finding.line), "{finding:?}");
+    }
+}
+
+/// The first line is a pattern or glob, and the rest what it is tried on.
+fn patterns(text: &str) {
+    let (source, subject) = text.split_once('\n').unwrap_or((text, text));
+    let pattern = Pattern::new(source);
+    if pattern.check_syntax().is_ok()
+        && let Ok(Ok(matches)) = pattern.compile().map(|regex| regex.is_match(subject))
+    {
+        assert_ne!(
+            pattern.occurs_in(subject),
+            Ok(!matches),
+            "skipping the compile changed a match"
+        );
+    }
+    for glob in glob_alternatives(source).iter().take(4) {
+        wildcard(glob, subject);
+    }
+}
+
+fn json(text: &str) {
+    let _ = Request::parse(Agent::Cursor, text.as_bytes());
+    records(text).count();
+    let Ok(document) = Document::new(Path::new("file"), text.to_owned()) else { return };
+    assert_eq!(document.json.len(), text.len());
+    if document.parse::<Value>().is_err() || document.is_blank() {
+        return;
+    }
+    let (keys, ours) = (["hooks", "a"], json!({"ours": "no input has this"}));
+    let Ok(added) = lists::put(document, &keys, &ours, |old| *old == ours) else { return };
+    let holds_ours = |document: &Document| {
+        let file: Value = document.parse().unwrap();
+        file["hooks"]["a"].as_array().is_some_and(|list| list.contains(&ours))
+    };
+    assert!(holds_ours(&added));
+    assert!(!holds_ours(&lists::take_out(added, &keys, |old| *old == ours).unwrap()));
+}
