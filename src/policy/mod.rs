@@ -10,6 +10,8 @@ mod prefilter;
 mod profile;
 mod rule;
 mod strictness;
+#[cfg(test)]
+mod tests;
 mod vouch;
 
 use std::path::PathBuf;

@@ -1,0 +1,449 @@
+//! The policy's fine points, on a project that is not on any disk. `scripts/mutants` checks these tests.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::Verdict::{Allow, Ask, Block};
+use super::*;
+use crate::analysis::{Part, analyze};
+use crate::effect::{Effect, Kind, Target};
+use crate::places::Places;
+use crate::syntax::Shell;
+
+const HOME: &str = "/nowhere/home";
+const PROJECT: &str = "/nowhere/home/shop";
+
+fn sourced<T>(value: T) -> Sourced<T> {
+    Sourced { value, source: "here".into() }
+}
+
+struct Setup {
+    policy: Policy,
+    approvals: Approvals,
+    cwd: PathBuf,
+    /// Stands in for what only a look at the disk would find.
+    adjust: fn(&mut [Part]),
+}
+
+impl Setup {
+    fn new(profile: Profile) -> Setup {
+        let policy = Policy {
+            switch: Switch::On,
+            profile: sourced(profile),
+            blocked: Vec::new(),
+            safe: Vec::new(),
+            rules: Vec::new(),
+            project: Some(PROJECT.into()),
+        };
+        Setup { policy, approvals: Approvals::default(), cwd: PROJECT.into(), adjust: |_| {} }
+    }
+
+    fn parts(&self, line: &str) -> Vec<Part> {
+        let own = || PathBuf::from("/nowhere/gate");
+        let places = Places {
+            cwd: self.cwd.clone(),
+            root: PROJECT.into(),
+            in_project: true,
+            home: HOME.into(),
+            agent_folder: own(),
+            config_folder: own(),
+            state_folder: own(),
+            ..Places::default()
+        };
+        let mut parts = analyze(line, Shell::Bash, &places);
+        (self.adjust)(&mut parts);
+        parts
+    }
+
+    /// A ruling that brings the verdict, the most telling one.
+    fn ruling(&self, line: &str) -> Ruling {
+        let decision = decide(line, &self.parts(line), &self.policy, &self.approvals);
+        let rulings = decision.rulings.into_iter().flatten();
+        let chief = rulings.max_by_key(|it| (it.verdict, it.by, it.near_miss.is_some())).unwrap();
+        assert_eq!(chief.verdict, decision.verdict);
+        chief
+    }
+
+    /// `lines` have the verdict, and `others` do not.
+    #[track_caller]
+    fn expect(&self, verdict: Verdict, lines: &[&str], others: &[&str]) -> &Setup {
+        for line in lines {
+            assert_eq!(self.ruling(line).verdict, verdict, "{line}");
+        }
+        for line in others {
+            assert_ne!(self.ruling(line).verdict, verdict, "{line}");
+        }
+        self
+    }
+
+    fn near_miss(&self, line: &str) -> String {
+        self.ruling(line).near_miss.unwrap_or_default()
+    }
+}
+
+fn with_safe(pattern: &str) -> Setup {
+    let mut setup = Setup::new(Profile::ReadOnly);
+    setup.policy.safe.push(sourced(Pattern::new(pattern)));
+    setup
+}
+
+fn with_entry(entry: Listed) -> Setup {
+    let mut setup = Setup::new(Profile::ReadOnly);
+    setup.approvals.entries.push(sourced(entry.into()));
+    setup
+}
+
+fn with_exact(command: &str) -> Setup {
+    with_entry(Listed::Exact(command.into()))
+}
+
+/// `conditions` is as in `effect=write, path=docs`.
+fn with_rule(verdict: Verdict, conditions: &str) -> Setup {
+    let given: BTreeMap<_, _> =
+        conditions.split(", ").filter_map(|it| it.split_once('=')).collect();
+    let text = |key| given.get(key).map(|value| (*value).to_owned());
+    let mut setup = Setup::new(Profile::ReadOnly);
+    setup.policy.rules.push(sourced(Rule {
+        verdict,
+        effect: Kind::ALL.into_iter().find(|kind| given.get("effect") == Some(&kind.name())),
+        command: text("command"),
+        path: text("path"),
+        host: text("host"),
+        reason: text("reason"),
+        base: PROJECT.into(),
+    }));
+    setup
+}
+
+fn with_program(line: &str, mut setup: Setup) -> Setup {
+    let approval = ProgramApproval::of(&setup.parts(line)[0], setup.policy.project.as_deref());
+    setup.approvals.programs.extend(approval);
+    setup
+}
+
+/// Gives the first part a script that deletes a file.
+fn add_script(parts: &mut [Part]) {
+    let part = &mut parts[0];
+    part.scripts.push(part.calls[0].operands[0].clone().into());
+    let call = crate::analysis::Call { in_file: true, cwd: Some("/".into()), ..Default::default() };
+    part.calls.push(crate::analysis::Call {
+        words: vec!["dd".into()],
+        names: vec!["dd".into()],
+        ..call
+    });
+    part.effects.push(Effect {
+        kind: Kind::Destroy,
+        summary: String::new(),
+        cause: part.words[1].clone(),
+        target: Target::File(Path::new(PROJECT).join("a")),
+        by_redirect: false,
+        origin: Some("job.sh:3: rm a".into()),
+    });
+}
+
+#[test]
+fn each_profile_allows_one_effect_more() {
+    let lines = ["ls", "touch a", "cargo test", "frob", "git fetch"];
+    for (profile, count) in
+        [(Profile::Manual, 0), (Profile::ReadOnly, 1), (Profile::Developer, 3), (Profile::Guard, 4)]
+    {
+        let setup = Setup::new(profile);
+        setup.expect(Ask, &lines[count..], &[]).expect(Allow, &lines[..count], &[]);
+        assert_eq!(profile.verdict(Kind::Disaster), Block);
+    }
+    assert_eq!(&*Setup::new(Profile::Guard).ruling("ls").ground, "the guard profile (here)");
+}
+
+#[test]
+fn a_model_may_approve_nothing_grave() {
+    let admitted = |strictness: Strictness| {
+        let kinds = Kind::ALL.into_iter().filter(|&kind| strictness.admits(kind));
+        format!("{}: {}", strictness.name(), kinds.map(Kind::name).collect::<Vec<_>>().join(" "))
+    };
+    assert_eq!(admitted(Strictness::Strict), "strict: run unknown");
+    assert_eq!(admitted(Strictness::Permissive), "permissive: write run unknown network");
+}
+
+#[test]
+fn the_order_of_decision() {
+    const TAMPER: &str = "touch .pi/settings.json";
+    let mut setup = with_rule(Ask, "command=cat");
+    setup.policy.blocked.push(sourced(Pattern::new("^dd")));
+    setup.approvals.silenced = Silenced::All;
+    let deciders = |setup: &Setup| {
+        let lines = ["sudo /bin/dd if=a", "rm -rf /", "cat a", TAMPER, "git push", "ls"];
+        lines.map(|line| setup.ruling(line).by.name()).join(" ")
+    };
+    assert_eq!(deciders(&setup), "blocked-commands disaster rule tamper session profile");
+    let needs_person = ["cat a", TAMPER, "ls", "dd"].map(|line| setup.ruling(line).needs_person());
+    assert_eq!(needs_person, [true, true, false, false]);
+    assert!(!Setup::new(Profile::Manual).ruling("ls").needs_person());
+
+    setup.policy.switch = Switch::NoQuestions("project".into());
+    assert_eq!(deciders(&setup), "blocked-commands disaster disabled disabled disabled disabled");
+    setup.policy.switch = Switch::Off("user".into());
+    assert_eq!(deciders(&setup), ["disabled"; 6].join(" "));
+}
+
+#[test]
+fn blocked_patterns_see_the_line_and_its_parts_but_not_its_scripts() {
+    let mut setup = Setup::new(Profile::Guard);
+    let patterns = ["^dd", "^ls; pwd", "^A=1 ", r"^(x*)*\1y"];
+    setup.policy.blocked.extend(patterns.map(|source| sourced(Pattern::new(source))));
+    setup.expect(Block, &["ls; pwd", "ls; A=1 ls", "ls; 'dd'"], &["ls", "echo dd"]);
+    assert!(setup.ruling(&format!("{}zy", "x".repeat(40))).ground.contains("too costly"));
+    assert_eq!(&*setup.ruling("dd").ground, "the blockedCommands pattern `^dd` (here)");
+    setup.adjust = add_script;
+    setup.expect(Block, &[], &["sh job.sh"]);
+}
+
+#[test]
+fn a_rule_names_its_conditions() {
+    let setup = with_rule(Block, "effect=publish, command=git push, reason=Do not");
+    let ground = "the block rule {effect: publish, command: git push} (here): Do not";
+    assert_eq!(&*setup.ruling("git push").ground, ground);
+    setup.expect(Block, &[], &["npm publish", "git status"]);
+}
+
+#[test]
+fn rules_on_effects() {
+    with_rule(Allow, "effect=publish").expect(Allow, &["git push"], &["git fetch", "git push -f"]);
+    let upload = "curl -T a https://a.example > b";
+    with_rule(Allow, "effect=publish").expect(Allow, &[], &[upload, "git push > /dev/tcp/b/1"]);
+    with_rule(Allow, "effect=network").expect(Allow, &["git fetch"], &["git push"]);
+    with_rule(Allow, "command=git").expect(Allow, &["git commit", "git fetch"], &["git push"]);
+    with_rule(Block, "effect=publish").expect(Block, &["git push -f"], &["git fetch"]);
+    with_rule(Block, "effect=write").expect(Block, &["touch a"], &["rm a", "ls"]);
+    with_rule(Block, "effect=write, path=a").expect(Block, &["rm a", "touch a"], &["cat a"]);
+    with_rule(Block, "effect=read, path=.env").expect(Block, &["cat .env"], &["touch .env"]);
+    with_rule(Allow, "effect=write, path=a").expect(Allow, &["touch a"], &["rm a", "touch b"]);
+}
+
+#[test]
+fn rules_on_commands() {
+    let lines = ["sudo /opt/terraform -chdir=a destroy", "ls; terraform destroy"];
+    with_rule(Block, "command=terraform destroy").expect(Block, &lines, &["terraform plan"]);
+    with_rule(Block, "command=frob a b").expect(Block, &["frob a x b"], &["frob b a", "nic a b"]);
+    with_rule(Allow, "command=frob a").expect(
+        Allow,
+        &["frob a b", "/usr/sbin/frob a", ".venv/bin/frob a", "node_modules/.bin/frob a"],
+        &["frob b a", "./frob a", "a/frob a", "for x in a b; do frob $x; done", "> a"],
+    );
+    with_rule(Allow, "command=./a/frob").expect(
+        Allow,
+        &["a/frob", "./a/frob"],
+        &["frob", "b/frob"],
+    );
+    with_rule(Allow, "command=frob").expect(Allow, &["frob"], &["./frob"]);
+    let scripted = Setup { adjust: add_script, ..with_rule(Allow, "effect=destroy, command=sh") };
+    Setup { policy: Policy { profile: sourced(Profile::Guard), ..scripted.policy }, ..scripted }
+        .expect(Allow, &["sh job.sh"], &[]);
+}
+
+#[test]
+fn rules_on_paths() {
+    let lines = ["cat db/a/b.sql", "rm -r db/a", "rm -r db", "mv db c", "ls db/a"];
+    with_rule(Block, "path=db/a/**").expect(Block, &lines, &["ls db", "cat db/b", "cat x/db/a/b"]);
+    with_rule(Block, "path=*.{sql,db}").expect(Block, &["cat a.db"], &["cat a/b.sql", "cat a"]);
+    with_rule(Allow, "effect=destroy, path=db/a").expect(
+        Allow,
+        &["rm -r db/a", "rm db/a/b"],
+        &["rm -r db", "rm DB/a", "git reset --hard"],
+    );
+    with_rule(Allow, "path=db/*").expect(Allow, &["touch db/a"], &["touch db"]);
+    // A glob that cannot be read restricts everything, and allows nothing.
+    with_rule(Block, "path=a**").expect(Block, &["cat b"], &[]);
+    with_rule(Allow, "path=a**").expect(Allow, &[], &["touch a"]);
+    let other_case = with_rule(Block, "path=a").ruling("cat A").verdict == Block;
+    assert_eq!(other_case, cfg!(target_os = "macos"));
+}
+
+#[test]
+fn rules_on_hosts() {
+    let lines = ["curl localhost:80", "curl http://127.0.0.1"];
+    with_rule(Allow, "host=LocalHost").expect(Allow, &lines, &["curl a.example", "git fetch"]);
+    let others = ["curl b.example", "curl 127.0.0.1"];
+    with_rule(Allow, "host=*.b.example").expect(Allow, &["curl a.b.example."], &others);
+}
+
+#[test]
+fn an_exact_entry_allows_its_line_or_part() {
+    let setup = with_exact(" rm -r a ");
+    let lines = ["rm -r a", " ls && rm -r a 2>/dev/null", "echo $(rm -r a)", "ls | rm -r a"];
+    setup.expect(Allow, &lines, &["rm -r b", "rm -r a > b", "rm -r a < b", "cd b; rm -r a"]);
+    assert_eq!(&*setup.ruling("rm -r a").ground, "the whitelist entry `rm -r a` (here)");
+    assert!(setup.near_miss("cd b; rm -r a").contains("after a `cd`"));
+    with_exact("cd b; rm -r a").expect(Allow, &["cd b; rm -r a"], &["rm -r a"]);
+    with_exact("touch a").expect(Allow, &["cd b; touch a"], &[]);
+    with_exact("frob > a").expect(Allow, &["ls; frob > a"], &["frob > b"]);
+    with_exact("env rm a").expect(
+        Allow,
+        &["ls; env rm a 2>&1", "ls; env rm a"],
+        &["env rm a 2>/dev/null <<<$(rm b)", "env rm a >b"],
+    );
+    with_exact("echo").expect(Allow, &[], &["echo <<<$(rm a)", "bash -c 'echo <<<$(r'\"m a)\""]);
+}
+
+#[test]
+fn an_exact_entry_does_not_cover_what_is_fed_to_it() {
+    with_exact("bash").expect(Allow, &["bash"], &["echo 'git push' | bash", "cat a | bash"]);
+    with_exact("python3").expect(Allow, &[], &["echo 'import os; os.remove(\"a\")' | python3"]);
+    with_exact("git push").expect(Allow, &["ls | git push", "ls; git push"], &[]);
+    with_exact("sh -c 'git push'").expect(Allow, &["ls; sh -c 'git push'"], &[]);
+    with_exact("sqlite3 a").expect(Allow, &[], &["echo 'DROP TABLE b' | sqlite3 a"]);
+    with_exact("git clean -f").expect(Allow, &["ls; git clean -f"], &[]);
+}
+
+#[test]
+fn an_exact_entry_stays_in_its_project() {
+    let outside = |command| Setup { cwd: HOME.into(), ..with_exact(command) };
+    assert!(outside("rm -r a").near_miss("rm -r a").ends_with("outside the project"));
+    outside("git push").expect(Allow, &["git push"], &[]);
+    outside("touch /tmp/a").expect(Allow, &["touch /tmp/a"], &[]);
+    with_exact("cd ..; rm a").expect(Allow, &["cd ..; rm a"], &[]);
+}
+
+#[test]
+fn an_entry_does_not_cover_what_its_script_has_gained() {
+    let mut setup = Setup { adjust: add_script, ..with_exact("sh job.sh") };
+    setup.expect(Allow, &["sh job.sh"], &[]);
+    let effects = script_effects(&setup.parts("sh job.sh")[0]);
+    assert_eq!(effects, ["destroy: rm a"]);
+    setup.approvals.script_effects.insert("sh job.sh".into(), effects);
+    setup.expect(Allow, &["sh job.sh"], &[]);
+    setup.approvals.script_effects.insert("sh job.sh".into(), Vec::new());
+    assert!(setup.near_miss("sh job.sh").contains("has gained"));
+}
+
+#[test]
+fn a_pattern_covers_only_what_it_spells_out() {
+    let table: [(&str, &[&str], &[&str]); 16] = [
+        ("^fro", &["fro a"], &["frob", "a fro"]),
+        ("frob", &["frob"], &["nic frob"]),
+        ("^", &[], &["frob", "> a"]),
+        (
+            "^git",
+            &["git commit", "ls; git commit"],
+            &["git push", "git commit > a", "git x $(frob)"],
+        ),
+        ("^rm", &["rm -r a"], &["rm -r ~/a", "rm $(frob)"]),
+        (r"^git push origin \w+$", &["git push origin a 2>&1"], &["git push origin a > b"]),
+        ("^frob a$", &["frob a 2>/dev/null"], &["frob a < b"]),
+        (r"^cat .+\.md$", &[], &["cat a > b.md"]),
+        (r"^cat \w+ > b$", &["cat a > b"], &["cat a > c"]),
+        (r"^cd \w+ && frob$", &["  cd a && frob"], &["cd a && nic"]),
+        ("^frob.*$", &["frob | frob"], &["frob; nic", "frob $(nic)"]),
+        ("^nice frob$", &["ls; nice frob", "ls; nice frob 2>&1"], &["nice frob a"]),
+        (r"^touch \.\./a$", &["touch ../a"], &["cd /etc/b; touch ../a"]),
+        ("^cd /etc && touch a$", &["cd /etc && touch a"], &[]),
+        ("^(rm a|sudo ls)$", &["cd b; rm a", "cd b; sudo ls"], &[]),
+        ("^cat .env$", &["cat .env", "cd b; cat .env"], &[]),
+    ];
+    for (pattern, allowed, asked) in table {
+        println!("{pattern}");
+        with_safe(pattern).expect(Allow, allowed, asked);
+    }
+}
+
+#[test]
+fn a_pattern_is_about_a_word_only_if_a_like_one_does_not_match() {
+    for (word, class) in [
+        ("az", "[a-z]+"),
+        ("AZ", "[A-Z]+"),
+        ("09", r"\d+"),
+        ("é", r"[^ -~]"),
+        ("ø", r"[^ -~]"),
+        ("a-b", "[a-z]-[a-z]"),
+        ("..", "[./]+"),
+        ("./", "[./]+"),
+        ("_", r"\w"),
+    ] {
+        let line = format!("touch {word}");
+        let outside = |pattern: String| Setup { cwd: "/etc/a".into(), ..with_safe(&pattern) };
+        outside(format!("^touch {}$", word.replace('.', r"\."))).expect(Allow, &[&line], &[]);
+        outside(format!("^touch {class}$")).expect(Ask, &[&line], &[]);
+    }
+}
+
+#[test]
+fn a_pattern_that_falls_short_says_so() {
+    let words = "the safeCommands pattern `^git` (here) matches, but does not spell out `push`;";
+    assert!(with_safe("^git").near_miss("git push").starts_with(words));
+    assert!(with_safe("^sh").near_miss("ls | sh").contains("what it acts on"));
+    assert_eq!(with_safe("^frob").near_miss("git push"), "");
+    let listed = with_entry(Listed::Pattern("^frob".into())).ruling("frob");
+    assert_eq!(
+        (listed.by, &*listed.ground),
+        (By::Whitelist, "the whitelist pattern `^frob` (here)")
+    );
+
+    let part = &Setup::new(Profile::Manual).parts("git push")[0];
+    let covering =
+        ["^git push", "^git"].map(|it| covers(&Pattern::new(it), part, &part.effects[0]));
+    assert_eq!(covering, [true, false]);
+}
+
+#[test]
+fn entries_keep_their_stored_names() {
+    let entries = [Listed::Exact("a".into()), Listed::Pattern("b".into())];
+    let shown = entries.map(|entry| format!("{} {}", entry.type_name(), entry.value()));
+    assert_eq!(shown, ["exact a", "pattern b"]);
+}
+
+#[test]
+fn proposed_patterns_widen_only_harmless_operands() {
+    let proposal = |line: &str| generic_pattern(Setup::new(Profile::Manual).parts(line).last()?);
+    let any = r"[\w./-]+";
+    for (line, pattern) in [
+        ("git push origin  a/b.c 2>&1", format!(r"^git\s+push\s+origin\s+{any}$")),
+        ("A=1 touch\ta 'b c' > d", format!(r"^A=1 touch\s+{any}\s+'b c' > d$")),
+        ("touch a < b", format!(r"^touch\s+{any}$")),
+        ("rm -r a", r"^rm\s+-r\s+a$".into()),
+        ("git push -f origin a", r"^git\s+push\s+-f\s+origin\s+a$".into()),
+        ("cat .env a", format!(r"^cat\s+\.env\s+{any}$")),
+        ("touch {a,b} '\n\x01é'", r"^touch\s+\{a,b\}\s+'\n\x01é'$".into()),
+        ("touch .env.b", format!(r"^touch\s+{any}$")),
+    ] {
+        assert_eq!(proposal(line), Some(pattern), "{line}");
+    }
+    assert_eq!(proposal("ls | python3"), None);
+    assert!(proposal("grep -r a").is_some());
+    let long = |length: usize| proposal(&format!("frob {}", "a".repeat(length - 5)));
+    assert!(long(2000).is_some() && long(2001).is_none());
+}
+
+#[test]
+fn a_session_silences_what_it_names() {
+    let mut setup = Setup::new(Profile::ReadOnly);
+    setup.approvals.silenced = Silenced::Effects(vec![Kind::Publish]);
+    setup.expect(Allow, &["git push", "git fetch"], &["git push -f", "touch a"]);
+    assert_eq!(&*setup.ruling("git push").ground, "`session off`");
+    setup.approvals.line = true;
+    assert_eq!(&*setup.ruling("rm a").ground, "this session's approval of the command");
+}
+
+#[test]
+fn an_approved_program_keeps_to_its_effects_and_its_project() {
+    let approved = |line| with_program(line, Setup::new(Profile::Manual));
+    approved("rm -r a").expect(
+        Allow,
+        &["rm b", "rm -r b/c", "rm /tmp/nowhere-a"],
+        &["rm -r .", "rm -r .git/a", "rm ../a", "rm -r ../a", "rm $a", "shred a", "> a"],
+    );
+    approved("git push").expect(Allow, &["git push a b"], &["git push -f", "git -C .. push"]);
+    approved("git clean -f").expect(Allow, &["git clean -fd"], &["git reset --hard"]);
+    approved("cat a").expect(Allow, &["cat ../b"], &["cat a > b", "cat .env"]);
+    approved("cat .env").expect(Allow, &["cat a/.env", "cat a > b"], &["cat ../.env"]);
+    approved("touch a").expect(Allow, &["touch /tmp/b"], &["touch ../b"]);
+    approved("cat $a").expect(Allow, &[], &["cat $a"]);
+    approved("git fetch").expect(Allow, &[], &["A=1 git fetch"]);
+    assert_eq!(&*approved("ls").ruling("ls").ground, "this session's approval of `ls`");
+
+    let mut moved = approved("frob");
+    moved.policy.project = None;
+    moved.expect(Allow, &[], &["frob"]);
+    with_program("frob", moved).expect(Allow, &["frob"], &[]);
+
+    let scripted = Setup { adjust: add_script, ..Setup::new(Profile::Manual) };
+    with_program("sh job.sh", scripted).expect(Allow, &["sh job.sh"], &["sh other.sh"]);
+}
