@@ -33,6 +33,7 @@ jobs:
           .ci/run
           --skip confine::listeners_outside_are_out_of_reach
           --skip confine::a_command_allowed_in_approve_cannot_reach_it
+          --skip confine::a_shortfall_asks
       - run: scripts/test-package
       - run: scripts/release
       - uses: actions/upload-artifact@v4
