@@ -11,6 +11,9 @@ use crate::catalog::{self, Language, Role};
 use crate::effect::Kind;
 use std::path::{Path, PathBuf};
 
+/// Even a short makefile may be expanded a long way each time that it is read.
+const MAKEFILE_COST: usize = 2000;
+
 impl Analyzer<'_> {
     pub(super) fn use_recipes(&mut self, reading: &Reading, language: Language, state: &State) {
         for file in reading.with_role(&[Role::CodeFile]) {
@@ -111,6 +114,7 @@ impl Analyzer<'_> {
         state: &State,
     ) -> bool {
         let mut found = false;
+        let base = if source.language == Language::Make { MAKEFILE_COST } else { 1 };
         self.each_version(path, name.unwrap_or_default(), source.cause, |this, version| {
             let text = match version {
                 Version::OnDisk(text) => &**text,
@@ -122,7 +126,7 @@ impl Analyzer<'_> {
             };
             // Each call reads the whole file anew, and its findings stay in memory during nested calls.
             if let Some(findings) = this
-                .afford(1 + (text.len() + overrides.len()) / 16)
+                .afford(base + (text.len() + overrides.len()) / 16)
                 .then(|| readers::read_recipe(source.language, &format!("{text}{overrides}"), name))
                 .flatten()
             {
