@@ -109,3 +109,11 @@ pub struct Effect {
     /// The script line or recipe that the effect was found in: "Makefile:5: git clean -fdx".
     pub origin: Option<String>,
 }
+
+impl Effect {
+    /// One that acts on nothing named, and is in no script.
+    pub fn new(kind: Kind, summary: impl Into<String>, cause: Span) -> Effect {
+        let (summary, target) = (summary.into(), Target::Unnamed);
+        Effect { kind, summary, cause, target, by_redirect: false, origin: None }
+    }
+}

@@ -4,7 +4,6 @@
 use super::Analyzer;
 use super::state::State;
 use super::value::{Arg, Known, Value};
-use super::variables::mark;
 use crate::catalog::Role;
 use crate::effect::Span;
 use crate::syntax::{Piece, Word};
@@ -88,11 +87,10 @@ impl Analyzer<'_> {
         }
         for (name, value, has_subscript) in assigned {
             // With a subscript, there may be more elements than before.
-            let count =
-                state.variables.get(name).map_or(1, |variable| variable.values.len().max(1));
+            let count = state.variable(name).map_or(1, |variable| variable.values.len().max(1));
             let values = if has_subscript { vec![Value::unknown()] } else { vec![value; count] };
             self.assign(name, values, span, state);
-            mark(name, state, |variable| variable.is_array |= has_subscript);
+            state.mark(name, |variable| variable.is_array |= has_subscript);
         }
     }
 

@@ -1,7 +1,6 @@
 //! The builtins that change the shell itself. Those that only have effects are in the catalog.
 
 use std::path::{Component, Path, PathBuf};
-use std::rc::Rc;
 
 use super::Analyzer;
 use super::output::{echoed, formatted};
@@ -169,13 +168,12 @@ impl Analyzer<'_> {
                 self.opaque("unsets a variable that other commands depend on", &arg.span);
             } else {
                 // Unsetting a local can uncover the caller's variable.
-                let variable =
-                    Rc::make_mut(state.edit().variables.entry(arg.text().into()).or_default());
-                if is_local || variable.read_only {
-                    variable.values = vec![Value::unknown()];
-                } else {
-                    *variable = Variable::default();
-                }
+                let old = state.variable(arg.text()).cloned().unwrap_or_default();
+                let stays = is_local || old.read_only;
+                state.set_variable(
+                    arg.text(),
+                    if stays { old.forgotten() } else { Variable::default() },
+                );
             }
         }
     }

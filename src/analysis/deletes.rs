@@ -71,7 +71,7 @@ impl Analyzer<'_> {
                 &arg.span,
                 program.unwrap_or(&arg.span),
             );
-            self.changes.removed.push(path);
+            self.changes.removed.insert(path);
         }
     }
 

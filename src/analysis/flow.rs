@@ -184,9 +184,9 @@ impl Analyzer<'_> {
             this.run(body, states)
         });
         // Until now `$!` may have been empty.
-        let job = Rc::new(Variable { values: vec![Value::number()], ..Variable::default() });
+        let job = Variable { values: vec![Value::number()], ..Variable::default() };
         for state in flow.each() {
-            state.edit().variables.insert("!".into(), job.clone());
+            state.set_variable("!", job.clone());
         }
         flow
     }

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod braces;
 mod builtins;
+mod changes;
 mod code;
 mod deletes;
 mod expand;
@@ -34,12 +35,15 @@ mod simple;
 mod state;
 mod sweep;
 mod transfers;
+mod traps;
 mod url;
 mod value;
 mod variables;
 mod versions;
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -49,10 +53,10 @@ pub use part::{Call, Part};
 use crate::effect::Kind;
 use crate::places::Places;
 use crate::syntax::{self, Shell};
+use changes::Changes;
 use record::{Record, Scope};
 use state::State;
 use value::Value;
-use versions::Content;
 
 /// The longest command that is read, in bytes.
 pub const LONGEST_COMMAND: usize = 1 << 20;
@@ -109,6 +113,9 @@ struct Analyzer<'a> {
     scope: Scope,
     record: Record,
     changes: Changes,
+    traps: traps::Judged,
+    /// Where each word has led, by the folder that it started from and whether a last link was followed.
+    resolved: BTreeMap<(String, OsString, bool), Option<PathBuf>>,
     /// What the commands being captured have printed so far.
     printed: Option<Value>,
     /// What the latest `<(…)` prints.
@@ -123,23 +130,6 @@ struct Analyzer<'a> {
     git_deadline: Option<Instant>,
 }
 
-/// What the line has done to the disk so far, which a look at the disk would not show.
-#[derive(Default)]
-struct Changes {
-    written: Vec<(PathBuf, Content)>,
-    /// Paths that did not exist before.
-    created: Vec<PathBuf>,
-    links: Vec<PathBuf>,
-    /// Copies and moves, as source and destination.
-    relocated: Vec<(PathBuf, PathBuf)>,
-    /// Where work that may exist nowhere else was moved to.
-    moved_to: Vec<PathBuf>,
-    removed: Vec<PathBuf>,
-    temp_paths: usize,
-    /// Whether `/dev/stdout` may by now be a file that was opened for reading.
-    streams_moved: bool,
-}
-
 impl<'a> Analyzer<'a> {
     fn new(line: &str, places: &'a Places, parsing: Parsing) -> Self {
         Analyzer {
@@ -148,6 +138,8 @@ impl<'a> Analyzer<'a> {
             scope: Scope::of_line(line),
             record: Record::default(),
             changes: Changes::default(),
+            traps: traps::Judged::default(),
+            resolved: BTreeMap::new(),
             printed: None,
             process_output: None,
             left_loop: Vec::new(),
@@ -197,7 +189,7 @@ impl<'a> Analyzer<'a> {
         self.afford(1 + text.len() / BYTES_PER_COST)
     }
 
-    fn git_in(&mut self, folder: &std::path::Path) -> crate::host::Git {
+    fn git_in(&mut self, folder: &Path) -> crate::host::Git {
         crate::host::Git::new(
             folder,
             *self.git_deadline.get_or_insert_with(|| Instant::now() + GIT_TIME),

@@ -1,4 +1,4 @@
-//! Commands within commands: substitutions, wrappers, `sh -c`, `xargs` and traps.
+//! Commands within commands: substitutions, wrappers, `sh -c` and `xargs`.
 
 use std::rc::Rc;
 
@@ -235,43 +235,6 @@ impl Analyzer<'_> {
         }
         self.shell_text(&Arg::new(input.value(), &shell.span), child)
     }
-
-    fn set_trap(&mut self, text: &Arg, reading: &Reading, mut state: State) -> Flow {
-        if text.text() == "-" {
-            return state.into();
-        }
-        let (mut after, _) = self.capture(|this| this.shell_text(text, state.clone()));
-        let fires_midway = !reading.with_role(&[Role::Text]).all(is_final_signal);
-        if fires_midway && after.each().any(|after| *after != state) {
-            self.opaque("sets a trap that changes the shell between commands", &text.span);
-        }
-        self.print(Value::unknown());
-        let frame = self.scope.frame.nest(text.text(), &text.span);
-        if !state.traps.contains(&frame) {
-            state.edit().traps.push(frame);
-        }
-        state.into()
-    }
-
-    /// A trap can fire at any time, so it is judged again whenever the shell has changed.
-    pub(super) fn run_traps(&mut self, state: &State) {
-        if state.traps.is_empty() || self.record.trapped_in.as_ref() == Some(state) {
-            return;
-        }
-        self.record.trapped_in = Some(state.clone());
-        let mut untrapped = state.clone();
-        for trap in std::mem::take(&mut untrapped.edit().traps) {
-            self.capture(|this| {
-                this.subshell(Vec::new(), |this, _| this.follow(trap, &(0..0), untrapped.clone()))
-            });
-        }
-    }
-}
-
-/// The shell's end, or a signal that only something else sends to end it.
-fn is_final_signal(signal: &Arg) -> bool {
-    let name = signal.text().trim_start_matches("SIG");
-    matches!(name, "EXIT" | "0" | "INT" | "TERM" | "HUP" | "QUIT")
 }
 
 /// `args` with the items in place of `placeholder`, or else added at the end.

@@ -15,7 +15,7 @@ const LONGEST_TRIMMED: usize = 1024;
 impl Analyzer<'_> {
     /// The elements of a variable, if they are known. One that is unset has none.
     pub(super) fn values_of(&self, name: &str, state: &State) -> Option<Vec<Value>> {
-        if let Some(variable) = state.variables.get(name) {
+        if let Some(variable) = state.variable(name) {
             return (!is_kept_by_bash(name)).then(|| variable.values.clone());
         }
         let path = |path: &std::path::Path| vec![Value::exact(path.to_string_lossy())];
@@ -60,10 +60,10 @@ impl Analyzer<'_> {
             self.opaque(format!("evaluates the content of ${name}"), span);
         }
         let shows_value = parameter.prefix.is_none() && !operator.ends_with('+');
-        if shows_value && !self.scope.testing && !state.variables.contains_key(name.as_str()) {
+        if shows_value && !self.scope.testing && state.variable(name).is_none() {
             self.variable_shown(name, span);
         }
-        if (state.variables.contains_key(name.as_str()) || state.arguments.is_some())
+        if (state.variable(name).is_some() || state.arguments.is_some())
             && let Some(part) = self.own_part()
         {
             part.steered = true;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::effect::{Effect, Kind, Span, Target};
+use crate::effect::{Effect, Kind, Span};
 
 /// One command of a line. A wrapped or substituted command is a part of its own.
 #[derive(Clone, Debug, Default)]
@@ -49,14 +49,7 @@ pub struct Call {
 impl Part {
     pub(super) fn opaque(line: &str, why: &str) -> Part {
         let span = 0..line.len();
-        let effect = Effect {
-            kind: Kind::Opaque,
-            summary: why.to_owned(),
-            cause: span.clone(),
-            target: Target::Unnamed,
-            by_redirect: false,
-            origin: None,
-        };
+        let effect = Effect::new(Kind::Opaque, why, span.clone());
         Part {
             text: line.to_owned(),
             span,

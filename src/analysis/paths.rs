@@ -48,15 +48,15 @@ impl Analyzer<'_> {
                         == Some(FileKind::Link)
                 })
             };
-            self.changes.links.iter().any(|link| link == path)
-                || self.changes.relocated.iter().any(was_link)
+            self.changes.links.contains(path) || self.changes.relocated.iter().any(was_link)
         };
-        host::resolve(
-            base,
-            text.as_ref(),
-            follow_last || text.ends_with('/') || text.ends_with("/."),
-            &is_made_link,
-        )
+        let follows = follow_last || text.ends_with('/') || text.ends_with("/.");
+        let resolve = || host::resolve(base, text.as_ref(), follows, &is_made_link);
+        if !self.changes.links.is_empty() || !self.changes.relocated.is_empty() {
+            return resolve();
+        }
+        let key = (text.to_owned(), base.as_os_str().to_owned(), follows);
+        self.resolved.entry(key).or_insert_with(resolve).clone()
     }
 
     /// Like `resolve`, for a path that matters: if it is not known, the command is opaque.

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use super::Analyzer;
 use super::output::Input;
 use super::part::Part;
-use super::state::State;
 use crate::effect::{Effect, Kind, Span, Target};
 use crate::text::excerpt;
 
@@ -99,8 +98,6 @@ pub struct Record {
     by_place: BTreeMap<(usize, usize, Option<Box<str>>), usize>,
     /// How many `run` effects there have been.
     pub runs: usize,
-    /// The state in which the traps were last judged.
-    pub trapped_in: Option<State>,
 }
 
 impl Record {
@@ -117,14 +114,8 @@ impl Record {
                 part.effects.retain(|_| first.next().unwrap_or(true));
             }
             if part.effects.is_empty() {
-                part.effects = vec![Effect {
-                    kind: Kind::Read,
-                    summary: "changes nothing".to_owned(),
-                    cause: part.program.clone().unwrap_or(0..part.text.len()),
-                    target: Target::Unnamed,
-                    by_redirect: false,
-                    origin: None,
-                }];
+                let cause = part.program.clone().unwrap_or(0..part.text.len());
+                part.effects = vec![Effect::new(Kind::Read, "changes nothing", cause)];
             }
         }
         self.parts
@@ -165,13 +156,15 @@ impl Frame {
 
 impl Origin {
     fn describe(&self) -> String {
-        let line = match self.position {
+        let (line, text) = match self.position {
             Position::Byte(at) => {
-                self.text.as_bytes()[..at].iter().filter(|&&byte| byte == b'\n').count() + 1
+                let before = &self.text[..self.text.floor_char_boundary(at)];
+                let start = before.rfind('\n').map_or(0, |at| at + 1);
+                (before.matches('\n').count() + 1, self.text[start..].lines().next())
             }
-            Position::Line(line) => line,
+            Position::Line(line) => (line, self.text.lines().nth(line.saturating_sub(1))),
         };
-        let text = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        let text = text.unwrap_or_default();
         format!("{}:{line}: {}", self.file, excerpt(text.trim(), 100))
     }
 }

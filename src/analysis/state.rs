@@ -1,6 +1,7 @@
 //! What the shell holds at one point on one path through a line.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -31,8 +32,8 @@ pub struct Variable {
 
 impl Variable {
     /// The same variable, with anything in it.
-    pub fn forgotten(&self) -> Rc<Variable> {
-        Rc::new(Variable { values: vec![Value::unknown()], ..*self })
+    pub fn forgotten(&self) -> Variable {
+        Variable { values: vec![Value::unknown()], ..*self }
     }
 
     /// What is known of a variable that is this one or `other`.
@@ -63,7 +64,7 @@ pub struct Shell {
     pub previous: Option<Folder>,
     pub pushed: Vec<Option<Folder>>,
     /// Those set on the line. Any other is inherited, and not known.
-    pub variables: BTreeMap<Rc<str>, Rc<Variable>>,
+    variables: BTreeMap<Rc<str>, Rc<Variable>>,
     /// The names declared `local` in the current function.
     pub locals: Vec<String>,
     /// `None` for a name whose definition depends on the path taken.
@@ -72,6 +73,25 @@ pub struct Shell {
     /// `$0`, then `$1` and on, when they are known.
     pub script_name: Option<Value>,
     pub arguments: Option<Vec<Value>>,
+    watcher: Option<Watcher>,
+}
+
+/// Collects the names of the variables that are looked at, in a state and in all that come from it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Watcher(Rc<RefCell<BTreeSet<String>>>);
+
+impl Watcher {
+    /// Whether the states differ in nothing but variables that were not looked at.
+    pub fn sees_alike(&self, one: &State, other: &State) -> bool {
+        fn rest(shell: &Shell) -> impl PartialEq {
+            let Shell { cwd, previous, pushed, locals, functions, traps, .. } = shell;
+            let Shell { script_name, arguments, .. } = shell;
+            (arguments, locals, script_name, traps, functions, cwd, previous, pushed)
+        }
+        let is_alike = |name: &String| one.variables.get(&**name) == other.variables.get(&**name);
+        Rc::ptr_eq(&one.0, &other.0)
+            || self.0.borrow().iter().all(is_alike) && rest(one) == rest(other)
+    }
 }
 
 /// A shell that is copied only when it changes.
@@ -94,6 +114,29 @@ impl State {
 
     pub fn edit(&mut self) -> &mut Shell {
         Rc::make_mut(&mut self.0)
+    }
+
+    pub fn watched_by(&self, watcher: &Watcher) -> State {
+        let mut watched = self.clone();
+        watched.edit().watcher = Some(watcher.clone());
+        watched
+    }
+
+    /// `None` if the line has not set it.
+    pub fn variable(&self, name: &str) -> Option<&Variable> {
+        if let Some(Watcher(names)) = &self.watcher {
+            names.borrow_mut().insert(name.to_owned());
+        }
+        self.variables.get(name).map(Rc::as_ref)
+    }
+
+    pub fn set_variable(&mut self, name: &str, variable: Variable) {
+        self.edit().variables.insert(name.into(), Rc::new(variable));
+    }
+
+    /// Changes a variable, if the line has set it.
+    pub fn mark(&mut self, name: &str, change: impl FnOnce(&mut Variable)) {
+        self.edit().variables.get_mut(name).map(Rc::make_mut).map(change);
     }
 
     pub fn real_cwd(&self) -> Option<&Path> {
@@ -119,7 +162,7 @@ impl State {
     pub fn uncover(&mut self, name: &str, outer: &State) {
         let variables = &mut self.edit().variables;
         match outer.variables.get(name) {
-            Some(old) => variables.insert(name.into(), old.forgotten()),
+            Some(old) => variables.insert(name.into(), old.forgotten().into()),
             None => variables.remove(name),
         };
     }
@@ -143,6 +186,7 @@ impl State {
             variables,
             script_name,
             arguments: Some(arguments),
+            watcher: self.watcher.clone(),
             ..Shell::default()
         }))
     }
@@ -175,14 +219,18 @@ impl State {
         keep_if_equal(&mut shell.previous, &other.previous);
         keep_if_equal(&mut shell.pushed, &other.pushed);
         keep_if_equal(&mut shell.arguments, &other.arguments);
-        for (name, theirs) in &other.variables {
-            shell.variables.entry(name.clone()).or_insert_with(|| theirs.forgotten());
+        if !shell.variables.keys().eq(other.variables.keys()) {
+            for (name, theirs) in &other.variables {
+                shell.variables.entry(name.clone()).or_insert_with(|| theirs.forgotten().into());
+            }
         }
+        // Both are sorted, and this one now has every name.
+        let mut others = other.variables.iter().peekable();
         for (name, own) in &mut shell.variables {
-            match other.variables.get(name) {
-                Some(theirs) if theirs == own => {}
-                Some(theirs) => *own = Rc::new(own.or(theirs)),
-                None => *own = own.forgotten(),
+            match others.next_if(|(their_name, _)| *their_name == name) {
+                Some((_, theirs)) if theirs == own => {}
+                Some((_, theirs)) => *own = Rc::new(own.or(theirs)),
+                None => *own = own.forgotten().into(),
             }
         }
         for name in other.functions.keys() {

@@ -130,7 +130,7 @@ impl Analyzer<'_> {
             );
         }
         self.change(Role::Move, &path, source);
-        self.changes.removed.push(path.clone());
+        self.changes.removed.insert(path.clone());
         Some(path)
     }
 
@@ -203,7 +203,7 @@ impl Analyzer<'_> {
             match &from {
                 Some(from) if is_tree => self.land_hidden(from, &landing, into),
                 Some(from) => self.note_written(landing.clone(), Content::CopyOf(from.clone())),
-                None if role == Role::Link => self.changes.links.push(landing.clone()),
+                None if role == Role::Link => _ = self.changes.links.insert(landing.clone()),
                 None => self
                     .note_written(landing.clone(), Content::Text(super::value::Value::unknown())),
             }

@@ -1,7 +1,5 @@
 //! Setting variables, and what that does to the commands that follow.
 
-use std::rc::Rc;
-
 use super::state::{Flow, State, Variable};
 use super::value::{Arg, Known, Value};
 use super::{Analyzer, braces};
@@ -45,7 +43,7 @@ impl Analyzer<'_> {
     pub(super) fn assignment(&mut self, assignment: &Assignment, state: &mut State) {
         let values = self.assigned_values(assignment, state);
         self.assign(&assignment.name, values, &assignment.span, state);
-        mark(&assignment.name, state, |variable| variable.is_array |= makes_array(assignment));
+        state.mark(&assignment.name, |variable| variable.is_array |= makes_array(assignment));
     }
 
     /// `name=value`, which leaves the later elements of an array as they are.
@@ -69,7 +67,7 @@ impl Analyzer<'_> {
         if !is_name(name) {
             return self.opaque("sets a variable whose name is computed or has a subscript", span);
         }
-        let old = state.variables.get(name);
+        let old = state.variable(name);
         let exported = old.map_or_else(
             || names::is_always_exported(name) || host::is_exported(name),
             |old| old.exported,
@@ -86,12 +84,9 @@ impl Analyzer<'_> {
         let length: usize = values.iter().map(|value| 1 + value.text.len()).sum();
         self.afford(values.len() + length / super::BYTES_PER_COST);
         let values = if length <= super::LONGEST_COMMAND { values } else { vec![Value::unknown()] };
-        let shell = state.edit();
-        shell
-            .variables
-            .insert(name.into(), Rc::new(Variable { values, is_array, exported, read_only }));
+        state.set_variable(name, Variable { values, is_array, exported, read_only });
         if name == "DIRSTACK" {
-            shell.pushed.clear();
+            state.edit().pushed.clear();
         }
     }
 
@@ -101,15 +96,15 @@ impl Analyzer<'_> {
         let value = Value::joined(&values, " ");
         let may_be_list = value.known == Known::Not;
         self.assign_first(name, value, &word.span, state);
-        mark(name, state, |variable| variable.is_array |= may_be_list);
+        state.mark(name, |variable| variable.is_array |= may_be_list);
     }
 
     pub(super) fn store_exported(name: &str, value: Value, state: &mut State) {
-        let variable = match state.variables.get(name) {
+        let variable = match state.variable(name) {
             Some(old) if old.read_only => old.forgotten(),
-            _ => Rc::new(Variable { values: vec![value], exported: true, ..Variable::default() }),
+            _ => Variable { values: vec![value], exported: true, ..Variable::default() },
         };
-        state.edit().variables.insert(name.into(), variable);
+        state.set_variable(name, variable);
     }
 
     pub(super) fn judge_setting(
@@ -230,7 +225,7 @@ impl Analyzer<'_> {
         let Setting { name, span, values, is_list } = setting;
         let Declaring { builtin, letters, is_local } = *declaring;
         let hides = declaring.hides(name, state);
-        let was_array = !hides && state.variables.get(name).is_some_and(|old| old.is_array);
+        let was_array = !hides && state.variable(name).is_some_and(|old| old.is_array);
         let is_array = was_array || letters.contains(['a', 'A']);
         let may_be_list =
             |value: &Value| value.text.starts_with('(') || is_array && value.as_code().is_none();
@@ -251,12 +246,12 @@ impl Analyzer<'_> {
         if exports {
             self.judge_setting(name, values.first(), true, span);
         }
-        let may_be_inherited = !state.variables.contains_key(name) && values == [Value::unknown()];
+        let may_be_inherited = state.variable(name).is_none() && values == [Value::unknown()];
         if may_be_inherited && is_name(name) && names::is_secret_variable(name) {
             return;
         }
         self.assign(name, values, span, state);
-        mark(name, state, |variable| {
+        state.mark(name, |variable| {
             variable.is_array = is_array || is_list;
             variable.exported |= exports;
             variable.read_only |= builtin == "readonly" || letters.contains('r');
@@ -314,14 +309,10 @@ fn makes_array(assignment: &Assignment) -> bool {
 
 /// The elements of `name` once the first is `value`.
 fn with_first(name: &str, value: Value, state: &State) -> Vec<Value> {
-    let array = state.variables.get(name).filter(|variable| variable.is_array);
+    let array = state.variable(name).filter(|variable| variable.is_array);
     match array.and_then(|array| array.values.split_first()) {
         None => vec![value],
         Some((first, later)) if first.is_single() => [&[value], later].concat(),
         Some(_) => vec![value, Value::unknown()],
     }
-}
-
-pub fn mark(name: &str, state: &mut State, change: impl FnOnce(&mut Variable)) {
-    state.edit().variables.get_mut(name).map(Rc::make_mut).map(change);
 }

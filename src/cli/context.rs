@@ -55,7 +55,9 @@ impl Args {
         let profile = match (self.profile, text_variable("BASH_CONFIRM_PROFILE")) {
             (Some(value), _) => Some(Sourced { value, source: "--profile".into() }),
             (None, Some(name)) => {
-                let value = Profile::from_str(&name, false).map_err(|_| anyhow!("BASH_CONFIRM_PROFILE must be manual, read-only, developer or guard, not `{name}`"))?;
+                const NAMES: &str = "manual, read-only, developer or guard";
+                let value = Profile::from_str(&name, false)
+                    .map_err(|_| anyhow!("BASH_CONFIRM_PROFILE must be {NAMES}, not `{name}`"))?;
                 Some(Sourced { value, source: "BASH_CONFIRM_PROFILE".into() })
             }
             (None, None) => None,
@@ -76,17 +78,13 @@ impl Args {
                 .filter(|id| !id.is_empty())
                 .or_else(|| text_variable("BASH_CONFIRM_SESSION")),
             shell: self.shell,
-            evidence: None,
-            transcript: None,
-            shortfall: None,
-            files: None,
-            lends_model: false,
             options: Options {
                 profile,
                 config: self.config.or_else(|| variable("BASH_CONFIRM_CONFIG")),
                 whitelist: self.whitelist,
                 trust_project: self.trust_project || trusted_by_variable,
             },
+            ..Context::default()
         })
     }
 }

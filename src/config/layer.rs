@@ -166,7 +166,10 @@ impl Layer {
                     ));
                 }
                 (Type::RestrictingPatterns, Value::String(source)) => {
-                    Pattern::new(source).check_syntax().map_err(|problem| (raw, format!("has the invalid pattern `{source}`: {problem}; escape a literal character with \\\\")))?;
+                    const HINT: &str = r"escape a literal character with \\";
+                    Pattern::new(source).check_syntax().map_err(|problem| {
+                        (raw, format!("has the invalid pattern `{source}`: {problem}; {HINT}"))
+                    })?;
                 }
                 _ => key.check(&value).map_err(|problem| (raw, problem))?,
             }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Gate, Judgement};
 use crate::confine::{Boundary, Grant, Level, Support};
-use crate::effect::{Effect, Kind, Target};
+use crate::effect::{Effect, Kind};
 use crate::policy::{By, Ruling, Verdict};
 
 impl Gate {
@@ -29,14 +29,7 @@ impl Gate {
         if is_released(judgement, false) {
             return;
         }
-        judgement.parts[0].effects.push(Effect {
-            kind: Kind::Unknown,
-            summary: shortfall.clone(),
-            cause: 0..0,
-            target: Target::Unnamed,
-            by_redirect: false,
-            origin: None,
-        });
+        judgement.parts[0].effects.push(Effect::new(Kind::Unknown, shortfall, 0..0));
         judgement.decision.rulings[0].push(Ruling {
             verdict: Verdict::Ask,
             by: By::Confinement,

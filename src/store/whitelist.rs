@@ -73,10 +73,9 @@ impl Whitelist {
         let mut added = 0;
         self.edit(|stored, items| {
             for (index, entry) in entries.iter().enumerate() {
-                if !entries[..index].contains(entry) && !items.iter().any(|item| item.listed.as_ref() == Some(entry)) {
-                    let mut new = json!({"type": entry.type_name(), "value": entry.value(), "addedAt": timestamp(), "note": note, "source": "user"});
-                    new.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
-                    stored.push(new);
+                let is_stored = items.iter().any(|item| item.listed.as_ref() == Some(entry));
+                if !is_stored && !entries[..index].contains(entry) {
+                    stored.push(new_entry(entry, note, "user"));
                     added += 1;
                 }
             }
@@ -115,9 +114,8 @@ impl Whitelist {
             if is_unchanged {
                 let mut listed = items.iter().map(|item| item.listed.as_ref());
                 stored.retain(|_| listed.next().flatten().is_none_or(|entry| !old.contains(entry)));
-                stored.extend(new.iter().filter(|entry| !before.contains(entry)).map(|entry| {
-                    json!({"type": entry.type_name(), "value": entry.value(), "addedAt": timestamp(), "source": "ai"})
-                }));
+                let lacking = new.iter().filter(|entry| !before.contains(entry));
+                stored.extend(lacking.map(|entry| new_entry(entry, None, "ai")));
             }
         })?;
         ensure!(is_unchanged, "the whitelist changed meanwhile, so nothing was applied");
@@ -159,6 +157,18 @@ impl Whitelist {
             Ok(Some(serde_json::to_string_pretty(&file)? + "\n"))
         })
     }
+}
+
+fn new_entry(entry: &Listed, note: Option<&str>, source: &str) -> Value {
+    let time = timestamp();
+    let fields = [
+        ("type", Some(entry.type_name())),
+        ("value", Some(entry.value())),
+        ("addedAt", Some(&time)),
+        ("note", note),
+        ("source", Some(source)),
+    ];
+    fields.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }
 
 fn items(document: &Document) -> Result<Vec<Item>> {

@@ -1,0 +1,68 @@
+//! Traps, which can fire at any time and so are judged again whenever that could turn out differently.
+
+use std::mem::take;
+
+use super::Analyzer;
+use super::program::Reading;
+use super::state::{Flow, State, Watcher};
+use super::value::{Arg, Value};
+use crate::catalog::Role;
+
+const MOST_REMEMBERED: usize = 32;
+
+/// Where the traps have been judged.
+#[derive(Default)]
+pub struct Judged {
+    /// The variables that they looked at. No other can matter.
+    watcher: Watcher,
+    states: Vec<State>,
+    /// How much the line had done to the disk by then.
+    changes: usize,
+}
+
+impl Analyzer<'_> {
+    pub(super) fn set_trap(&mut self, text: &Arg, reading: &Reading, mut state: State) -> Flow {
+        if text.text() == "-" {
+            return state.into();
+        }
+        let (mut after, _) = self.capture(|this| this.shell_text(text, state.clone()));
+        let fires_midway = !reading.with_role(&[Role::Text]).all(is_final_signal);
+        if fires_midway && after.each().any(|after| *after != state) {
+            self.opaque("sets a trap that changes the shell between commands", &text.span);
+        }
+        self.print(Value::unknown());
+        let frame = self.scope.frame.nest(text.text(), &text.span);
+        if !state.traps.contains(&frame) {
+            state.edit().traps.push(frame);
+        }
+        state.into()
+    }
+
+    pub(super) fn run_traps(&mut self, state: &State) {
+        if state.traps.is_empty() {
+            return;
+        }
+        let Judged { watcher, states, changes } = &mut self.traps;
+        if *changes != self.changes.count() {
+            states.clear();
+        } else if states.iter().rev().any(|judged| watcher.sees_alike(judged, state)) {
+            return;
+        }
+        let mut untrapped = state.watched_by(watcher);
+        for trap in take(&mut untrapped.edit().traps) {
+            self.capture(|this| {
+                this.subshell(Vec::new(), |this, _| this.follow(trap, &(0..0), untrapped.clone()))
+            });
+        }
+        let Judged { states, changes, .. } = &mut self.traps;
+        states.drain(..states.len().saturating_sub(MOST_REMEMBERED));
+        states.push(state.clone());
+        *changes = self.changes.count();
+    }
+}
+
+/// The shell's end, or a signal that only something else sends to end it.
+fn is_final_signal(signal: &Arg) -> bool {
+    let name = signal.text().trim_start_matches("SIG");
+    matches!(name, "EXIT" | "0" | "INT" | "TERM" | "HUP" | "QUIT")
+}
