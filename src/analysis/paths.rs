@@ -36,6 +36,8 @@ impl Analyzer<'_> {
         if !is_known
             || self.scope.elsewhere
             || text.len() > LONGEST_PATH
+            // It stands for bytes that are not UTF-8, so this is not the real name.
+            || text.contains(char::REPLACEMENT_CHARACTER)
             || !self.afford(8 + self.changes.relocated.len() / 8)
         {
             return None;

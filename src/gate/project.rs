@@ -42,7 +42,11 @@ impl Gate {
             let old: HashSet<_> = accepted.entries.iter().collect();
             new.extend(changes.entries.iter().filter(|entry| !old.contains(entry)).cloned());
             accepted.settings.clone_from(&changes.settings);
-            accepted.entries.clone_from(&changes.entries);
+            // What another process has added and accepted since then stays accepted.
+            let now = Whitelist::of_project(&self.places).entries().unwrap_or_default();
+            let seen: HashSet<_> = changes.entries.iter().collect();
+            let added = now.iter().filter(|entry| old.contains(entry) && !seen.contains(entry));
+            accepted.entries = changes.entries.iter().chain(added).cloned().collect();
         })?;
         self.accept_scripts_of(&new)
     }

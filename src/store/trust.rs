@@ -59,10 +59,6 @@ impl Trust {
 
     /// False if nothing was accepted.
     pub fn forget(&self) -> Result<bool> {
-        let existed = self.path.exists();
-        if existed {
-            std::fs::remove_file(&self.path)?;
-        }
-        Ok(existed)
+        private::remove(&self.path)
     }
 }

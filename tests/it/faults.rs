@@ -141,7 +141,9 @@ fn a_home_or_folder_whose_name_is_not_utf8() {
     let fixture = Fixture::new();
     shell(&fixture, "mkdir $'a\\xff' && ln -s ../.env $'a\\xff'/README.md").expect(0, &[]);
     judges_as_usual(&fixture, "HOME=~/$'\\xff' OTHER=$'\\xff' GATE");
-    for command in ["cat README.md", "cat *", "cd .; cat ./R*"] {
+    for command in
+        ["cat README.md", "cat *", "cat $PWD/README.md", "cat ~+/README.md", "cd .; cat ./R*"]
+    {
         let [check, run, _] = at_each_door(&fixture, "cd $'a\\xff' && GATE", command.as_bytes());
         assert_eq!([check.code, run.code], [1, 126], "{command}");
     }

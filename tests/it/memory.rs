@@ -63,6 +63,8 @@ fn a_file_or_payload_at_and_past_its_limit() {
     let hook = |size| capped(&fixture, "hook claude", &padded(&call[..call.len() - 1], size));
     hook(16 * MIB).expect(0, &["\"allow\""]);
     hook(16 * MIB + 1).expect(0, &["\"deny\"", "larger than 16 MiB"]);
+    let long = call.replace("\"ls\"", &format!("\"{}\"", "a ".repeat(7 * MIB)));
+    capped(&fixture, "hook claude --deadline 100", &long).expect(0, &["\"ask\"", "1 MiB"]);
 }
 
 #[test]

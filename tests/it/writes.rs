@@ -168,6 +168,7 @@ fn a_crowd_loses_no_entry_approval_or_line_of_the_log() {
         }
         for line in added {
             threads.spawn(move || fixture.run(&["whitelist", "add", line]).expect(0, &[]).code);
+            threads.spawn(move || fixture.run(&["trust"]).expect(0, &[]).code);
         }
     });
     assert_eq!(fixture.run(&["log", "-n", "0"]).stdout.lines().count(), 64);
