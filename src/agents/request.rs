@@ -12,6 +12,8 @@ use super::tools::{self, Action};
 use crate::gate::Context;
 use crate::host;
 
+const MOST_VALUES: usize = 500_000;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 pub enum Event {
     #[default]
@@ -48,6 +50,12 @@ pub struct Request {
 impl Request {
     pub fn parse(agent: Agent, input: &[u8]) -> Result<Request> {
         ensure!(input.trim_ascii_start().starts_with(b"{"), "the hook's input is no JSON object");
+        // Each value takes a hundred bytes or more once it is read, and no model writes so many.
+        let marks = input.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
+        ensure!(
+            marks <= MOST_VALUES,
+            "the hook's input holds more than 500,000 commas and brackets"
+        );
         // serde's own message may quote the input, and with it a credential.
         let mut request: Request = serde_json::from_slice(input).map_err(|error| {
             anyhow!("the hook's input is not what {agent} sends (column {})", error.column())

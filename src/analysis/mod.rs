@@ -62,7 +62,7 @@ use value::Value;
 pub const LONGEST_COMMAND: usize = 1 << 20;
 
 /// The one budget for all expansion, to which each byte of the line adds 1. It bounds time and memory:
-/// a step costs 1, and a word or a part about 8.
+/// a step costs 1, and a word 4 or 8.
 const BUDGET: usize = 1_000_000;
 /// How many bytes of text cost 1.
 const BYTES_PER_COST: usize = 32;

@@ -12,7 +12,8 @@ use crate::text::excerpt;
 /// The cause of an effect that no word of the part spells out, so that no pattern can be about it.
 pub const UNSPELLED: Span = 0..0;
 
-const PART_COST: usize = 8;
+/// Each takes about a kilobyte.
+const MOST_PARTS: usize = 65_000;
 
 /// A piece of shell text: the line, or something nested in it.
 #[derive(Debug, PartialEq, Eq)]
@@ -191,7 +192,7 @@ impl Analyzer<'_> {
                     let verbatim = frame.verbatim;
                     let place = (line_span.start, line_span.end, (!verbatim).then(|| text.into()));
                     let index = by_place.entry(place).or_insert_with(|| {
-                        this.budget = this.budget.saturating_sub(PART_COST);
+                        this.budget = if parts.len() < MOST_PARTS { this.budget } else { 0 };
                         let (text, span, parent) = (text.to_owned(), line_span, *part);
                         parts.push(Part { text, span, verbatim, parent, ..Part::default() });
                         parts.len() - 1

@@ -81,16 +81,11 @@ pub struct Shell {
 pub struct Watcher(Rc<RefCell<BTreeSet<String>>>);
 
 impl Watcher {
-    /// Whether the states differ in nothing but variables that were not looked at.
-    pub fn sees_alike(&self, one: &State, other: &State) -> bool {
-        fn rest(shell: &Shell) -> impl PartialEq {
-            let Shell { cwd, previous, pushed, locals, functions, traps, .. } = shell;
-            let Shell { script_name, arguments, .. } = shell;
-            (arguments, locals, script_name, traps, functions, cwd, previous, pushed)
-        }
-        let is_alike = |name: &String| one.variables.get(&**name) == other.variables.get(&**name);
-        Rc::ptr_eq(&one.0, &other.0)
-            || self.0.borrow().iter().all(is_alike) && rest(one) == rest(other)
+    /// `state` without the variables that were not looked at.
+    pub fn view(&self, state: &State) -> State {
+        let (names, mut view) = (self.0.borrow(), state.clone());
+        view.edit().variables.retain(|name, _| names.contains(&**name));
+        view
     }
 }
 

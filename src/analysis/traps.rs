@@ -15,7 +15,8 @@ const MOST_REMEMBERED: usize = 32;
 pub struct Judged {
     /// The variables that they looked at. No other can matter.
     watcher: Watcher,
-    states: Vec<State>,
+    last: Option<State>,
+    views: Vec<State>,
     /// How much the line had done to the disk by then.
     changes: usize,
 }
@@ -42,10 +43,11 @@ impl Analyzer<'_> {
         if state.traps.is_empty() {
             return;
         }
-        let Judged { watcher, states, changes } = &mut self.traps;
+        let Judged { watcher, last, views, changes } = &mut self.traps;
+        let is_unchanged = last.replace(state.clone()).as_ref() == Some(state);
         if *changes != self.changes.count() {
-            states.clear();
-        } else if states.iter().rev().any(|judged| watcher.sees_alike(judged, state)) {
+            views.clear();
+        } else if is_unchanged || views.contains(&watcher.view(state)) {
             return;
         }
         let mut untrapped = state.watched_by(watcher);
@@ -54,9 +56,9 @@ impl Analyzer<'_> {
                 this.subshell(Vec::new(), |this, _| this.follow(trap, &(0..0), untrapped.clone()))
             });
         }
-        let Judged { states, changes, .. } = &mut self.traps;
-        states.drain(..states.len().saturating_sub(MOST_REMEMBERED));
-        states.push(state.clone());
+        let Judged { watcher, views, changes, .. } = &mut self.traps;
+        views.drain(..views.len().saturating_sub(MOST_REMEMBERED));
+        views.push(watcher.view(state));
         *changes = self.changes.count();
     }
 }

@@ -47,9 +47,7 @@ impl Analyzer<'_> {
 
     /// Any write may have been skipped, so every version counts.
     fn versions(&mut self, path: &Path) -> Vec<Version> {
-        let on_disk = |path: &Path| {
-            host::read_text(path, super::LONGEST_COMMAND).filter(|text| !text.contains('\0'))
-        };
+        let on_disk = |path: &Path| host::read_script(path, super::LONGEST_COMMAND);
         let existing = on_disk(path);
         let mut latest = Value::exact(existing.clone().unwrap_or_default());
         let mut versions: Vec<_> =
@@ -71,7 +69,7 @@ impl Analyzer<'_> {
                 }
                 _ => latest = Value::unknown(),
             }
-            self.budget = self.budget.saturating_sub(1 + latest.text.len() / 64);
+            self.budget = self.budget.saturating_sub(1 + latest.text.len() / super::BYTES_PER_COST);
             versions.extend((self.budget > 0).then(|| Version::Written(latest.clone())));
         }
         let scripts = &mut self.part().scripts;

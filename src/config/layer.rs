@@ -15,6 +15,9 @@ use crate::policy::Pattern;
 use crate::store::document::Document;
 use crate::store::trust::Setting;
 
+/// Once it is read, a list of short items takes fifty times its size.
+const LARGEST_VALUE: usize = 1 << 20;
+
 /// A setting's value, or one item of a list. An empty list is one item, which is that list.
 #[derive(Clone)]
 pub struct Item {
@@ -134,6 +137,9 @@ impl Layer {
         key: &'static Key,
         raw: &'a RawValue,
     ) -> Result<(), (&'a RawValue, String)> {
+        if raw.get().len() > LARGEST_VALUE {
+            return Err((raw, "is larger than 1 MiB".to_owned()));
+        }
         let values = match key.is_list() {
             true => serde_json::from_str(raw.get())
                 .map_err(|_| (raw, "must be a list in [ ]".to_owned()))?,

@@ -33,6 +33,7 @@ pub struct Support {
     /// What the machine lacks, each as a phrase.
     pub gaps: Vec<String>,
     /// Whether namespaces are still to be tried, so that the level may turn out higher.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     may_rise: bool,
 }
 

@@ -92,6 +92,13 @@ pub fn names_in(folder: &Path, limit: usize) -> Option<Vec<String>> {
     (names.len() <= limit).then_some(names)
 }
 
+/// Like [`read_text`], for a file that is run. As for bash, a NUL byte in the first line makes it a binary,
+/// and later ones are dropped.
+pub fn read_script(path: &Path, limit: usize) -> Option<String> {
+    let is_binary = read_text(path, 80)?.lines().next().is_some_and(|line| line.contains('\0'));
+    (!is_binary).then(|| read_text(path, limit))?.map(|text| text.replace('\0', ""))
+}
+
 /// Up to `limit` bytes of a regular file, without a byte-order mark.
 pub fn read_text(path: &Path, limit: usize) -> Option<String> {
     let mut bytes = Vec::new();

@@ -26,6 +26,10 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
     let marked = || cwd.ancestors().find(|folder| is_marked(folder)).map(Path::to_owned);
     let project = root.map(|root| real_folder(root, "--root")).transpose()?.or_else(marked);
 
+    let from_env = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    if from_env("HOME").is_none() {
+        crate::os::prepare_lookups();
+    }
     let user = BaseDirs::new().context("cannot find the home folder; set HOME")?;
     ensure!(user.home_dir().is_absolute(), "HOME is not an absolute path");
     let follow = |base: &Path, path: &Path| {
@@ -36,7 +40,6 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
         Ok(inner) => follow(&home, inner),
         Err(_) => follow(&cwd, &std::path::absolute(path).unwrap_or_else(|_| path.to_owned())),
     };
-    let from_env = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let agent_folder = from_env("PI_CODING_AGENT_DIR").unwrap_or_else(|| "~/.pi/agent".into());
 
     let mut places = Places {

@@ -191,3 +191,12 @@ fn a_large_heredoc_is_still_read() {
         .run_with_input(&["check", "--stdin"], format!("wc -l <<'EOF'\n{text}EOF\nls"))
         .expect(0, &[]);
 }
+
+#[test]
+fn a_script_with_a_binary_tail_is_still_read() {
+    let fixture = Fixture::new();
+    fixture.write("setup.sh", "#!/bin/sh\ngit pu\0sh\nexit\n\0\x01(");
+    fixture.write("program", "\x7fELF\0\ngit push\n");
+    let verdict = |command| fixture.judge(&["--profile", "developer"], command)["verdict"].clone();
+    assert_eq!(["./setup.sh", "./program"].map(verdict), ["ask", "allow"]);
+}

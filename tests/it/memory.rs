@@ -68,6 +68,28 @@ fn a_file_or_payload_at_and_past_its_limit() {
 }
 
 #[test]
+fn a_great_many_small_things() {
+    let fixture = Fixture::new();
+    let line = "grep -n main src/main.rs | head -n 5 && echo \"$PWD\"\n";
+    // An unoptimised build may give up at its deadline.
+    assert!(matches!(check(&fixture, &line.repeat(MIB / line.len())).code, 0 | 1));
+    check(&fixture, &":\n".repeat(MIB / 2)).expect(1, &["opaque"]);
+
+    let call = |item: &str, count| {
+        let input = format!(r#"{{"command": "ls", "a": [{}0]}}"#, item.repeat(count));
+        let call = json!({"cwd": fixture.project, "tool_name": "Bash", "tool_input": "INPUT"});
+        capped(&fixture, "hook claude", &call.to_string().replace("\"INPUT\"", &input))
+    };
+    call(r#"{"a":0},"#, 249_000).expect(0, &["\"allow\""]);
+    call("0,", 7 * MIB).expect(0, &["\"deny\"", "commas and brackets"]);
+
+    fixture.settings(json!({"blockedCommands": vec!["a"; MIB / 5]}));
+    check(&fixture, "ls").expect(0, &[]);
+    fixture.settings(json!({"blockedCommands": vec!["a"; 3 * MIB]}));
+    check(&fixture, "ls").expect(2, &["blockedCommands", "larger than 1 MiB"]);
+}
+
+#[test]
 fn braces_globs_variables_and_functions_that_multiply() {
     let fixture = Fixture::new();
     for command in [
