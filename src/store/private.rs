@@ -26,21 +26,24 @@ struct Versioned<'a, T> {
 
 fn parse<T: DeserializeOwned + Default>(document: Option<Document>) -> Result<T> {
     let Some(document) = document else { return Ok(T::default()) };
-    // This program writes the version first, which saves reading the file twice.
-    if !document.json.starts_with(&format!("{{\"version\":{VERSION},")) {
-        let Version { version } = document.parse()?;
-        ensure!(
-            version == VERSION,
-            "{} has format version {version}, which needs a newer bash-confirm",
-            document.path.display()
-        );
-    }
+    let Version { version } = document.parse()?;
+    ensure!(
+        version == VERSION,
+        "{} has format version {version}, which needs a newer bash-confirm",
+        document.path.display()
+    );
     document.parse()
 }
 
 /// The record at `path`, or an empty one.
 pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    parse(Document::read(path)?)
+    let Some(text) = document::read_text(path)? else { return Ok(T::default()) };
+    // As this program writes it, the version comes first and there are no comments, so one pass is enough.
+    let is_as_written = text.starts_with(&format!("{{\"version\":{VERSION},"));
+    match is_as_written.then(|| serde_json::from_str(&text)) {
+        Some(Ok(record)) => Ok(record),
+        _ => parse(Some(Document::new(path, text)?)),
+    }
 }
 
 pub fn update<T: Serialize + DeserializeOwned + Default>(
