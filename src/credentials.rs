@@ -116,7 +116,7 @@ fn find(text: &str) -> Vec<Span> {
             user.map(|user| {
                 at + 3 + user.find(':').map_or(0, |colon| colon + 1)..at + 3 + user.len()
             })
-        } else if is_digits(word.trim_start_matches("bot")) && rest.starts_with(":AA") {
+        } else if rest.starts_with(":AA") && is_digits(word.trim_start_matches("bot")) {
             // A Telegram bot's token.
             Some(
                 at + 1

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// `text` with control, invisible and direction-changing characters spelled out. Line breaks stay.
 pub fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
@@ -68,6 +70,13 @@ pub fn shell_join(words: &[impl AsRef<str>]) -> String {
     line
 }
 
+/// `text`, then with each accent joined to its letter, then with each apart. The three look alike, and on
+/// macOS they name one file.
+pub fn accent_forms(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    let others = (!text.is_ascii()).then(|| [text.nfc().collect(), text.nfd().collect()]);
+    [text.into()].into_iter().chain(others.into_iter().flatten())
+}
+
 /// Whether all of `text` matches a glob whose `*` matches any characters, `/` included.
 pub fn wildcard(glob: &str, text: &str) -> bool {
     let (wanted, given) = (glob.as_bytes(), text.as_bytes());
@@ -96,9 +105,17 @@ pub fn any_wildcard(globs: &str, text: &str) -> bool {
 
 /// Whether `word` is one of the space-separated words in `list`.
 pub fn is_listed(list: &str, word: &str) -> bool {
-    let is_item = || list.split_ascii_whitespace().any(|listed| listed == word);
-    // A search is quicker than splitting, once the list is long enough to repay setting it up.
-    (list.len() < 64 || list.contains(word)) && is_item()
+    let (list, word) = (list.as_bytes(), word.as_bytes());
+    let Some(last) = word.last() else { return false };
+    let is_gap = |at: usize| list.get(at).is_none_or(u8::is_ascii_whitespace);
+    let ends_at = |end: usize| {
+        is_gap(end)
+            && list[..end].ends_with(word)
+            && end.checked_sub(word.len() + 1).is_none_or(is_gap)
+    };
+    // Several times quicker than splitting the list, and most of a flag's cost is here.
+    (1..).zip(list).any(|(end, byte)| byte == last && ends_at(end))
+        && !word.iter().any(u8::is_ascii_whitespace)
 }
 
 /// A glob for one name, as the shell reads it: `**` is `*`, and an unclosed `[` is itself.
@@ -148,6 +165,15 @@ mod tests {
     #[test]
     fn hidden_characters_are_spelled_out() {
         assert_eq!(visible("a\x1b[2K\u{202e}\r\né"), "a\\u{1b}[2K\\u{202e}\\r\né");
+    }
+
+    #[test]
+    fn only_whole_words_are_listed() {
+        let list = "-n --no-n\n  é -a";
+        assert!(list.split_whitespace().all(|word| is_listed(list, word)));
+        for word in ["", " ", "n", "-no-n", "--no", "é -a", "--a"] {
+            assert!(!is_listed(list, word), "{word}");
+        }
     }
 
     #[test]

@@ -48,6 +48,9 @@ impl Analyzer<'_> {
             if let Some(entry) = project_tool(&name_of(file.text().as_ref())) {
                 self.catalogued(entry, &reading.args[position..], state.clone());
             }
+            if reading.invocation.does(Kind::Run) {
+                self.doubt_foreign_script(file, state);
+            }
             let found = self.module_file(file, language, state);
             self.code_file(
                 found.as_ref().unwrap_or(file),

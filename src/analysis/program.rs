@@ -116,7 +116,8 @@ impl Analyzer<'_> {
                 None
             }),
         };
-        match entry {
+        // WSL runs Windows' programs. One may differ from its namesake, so it stays `unknown` or `run` as well.
+        match entry.or_else(|| catalog::lookup(name.strip_suffix(".exe")?)) {
             Some(entry) => self.catalogued(entry, args, state),
             None => self.uncatalogued(args, state),
         }

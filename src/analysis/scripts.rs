@@ -13,6 +13,10 @@ impl Analyzer<'_> {
     pub(super) fn shell_script(&mut self, file: &Arg, state: State, same_shell: bool) -> Flow {
         self.report(Kind::Run, format!("runs the script {}", file.text()), &file.span);
         self.print(Value::unknown());
+        // Toolchains are set up by sourcing a file from the home folder.
+        if !same_shell {
+            self.doubt_foreign_script(file, &state);
+        }
         let mut flow = Flow::from(state.clone());
         let Some(path) = self.code_path(file, &state) else { return flow };
         self.each_version(&path, "", &file.span, |this, version| {

@@ -5,7 +5,7 @@ use super::output::PROCESS_PATH;
 use super::state::State;
 use super::value::{Arg, Known, Value};
 use crate::catalog::Role;
-use crate::effect::Span;
+use crate::effect::{Kind, Span};
 use crate::host::{self};
 use crate::places::Zone;
 use std::path::{Path, PathBuf};
@@ -121,5 +121,14 @@ impl Analyzer<'_> {
             && (self.places.scratch_folder(&path).is_some()
                 || self.places.zone(&path) == Zone::Outside);
         (!is_installed || self.is_written(&path)).then_some(path)
+    }
+
+    /// `run` is for the project's own code, so a script from elsewhere is like any program that the catalog lacks.
+    pub(super) fn doubt_foreign_script(&mut self, file: &Arg, state: &State) {
+        let path = self.locate(file, state, true);
+        if path.is_some_and(|path| self.places.zone(&path) == Zone::Outside) {
+            let summary = format!("runs {}, which is outside the project", file.text());
+            self.report(Kind::Unknown, summary, &file.span);
+        }
     }
 }

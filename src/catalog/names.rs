@@ -95,6 +95,7 @@ const HARMLESS_GIT_KEYS: &str = "
     pretty.* grep.* blame.date core.quotepath core.autocrlf core.safecrlf core.eol core.filemode
     core.ignorecase core.abbrev core.whitespace core.longpaths core.commentchar diff.renames
     diff.renamelimit diff.algorithm diff.noprefix diff.mnemonicprefix diff.context diff.colormoved
+    diff.srcprefix diff.dstprefix diff.relative diff.indentheuristic diff.wordregex diff.wserrorhighlight
     commit.gpgsign tag.gpgsign tag.sort branch.sort init.defaultbranch pull.rebase pull.ff
     push.autosetupremote fetch.prune merge.conflictstyle merge.ff rerere.enabled gc.auto i18n.*";
 

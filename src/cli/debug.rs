@@ -66,12 +66,7 @@ pub fn run(context: &Context) -> Result<String> {
 
     for key in KEYS {
         for (value, source) in gate.settings.values_of(key) {
-            writeln!(
-                report,
-                "{} = {}  ({source})",
-                key.name.trim_start_matches("bashConfirm."),
-                key.show(&value)
-            )?;
+            writeln!(report, "{} = {}  ({source})", key.short_name(), key.show(&value))?;
         }
     }
     write!(report, "\nAgents:\n{}", crate::agents::setup::report(places))?;

@@ -40,8 +40,10 @@ pub fn run(Args { agent, deadline }: Args, context: context::Args) -> ! {
         let latest = || TOO_LATE.iter().rev().find_map(OnceLock::get).map_or("", String::as_str);
         last_word::say_after(deadline, latest).context("cannot keep the deadline")?;
         let request = Request::parse(agent, &read_input(agent)?)?;
-        event = request.event;
-        TOO_LATE[1].get_or_init(|| too_late(event));
+        if request.event != event {
+            event = request.event;
+            TOO_LATE[1].get_or_init(|| too_late(event));
+        }
         respond(agent, &request, &context.resolve()?, last_answer)
     };
     let result = catch_unwind(AssertUnwindSafe(attempt))

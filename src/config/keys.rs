@@ -114,6 +114,11 @@ impl Key {
         KEYS.iter().find(|key| key.name == name)
     }
 
+    /// Without `bashConfirm.` in front.
+    pub fn short_name(&self) -> &'static str {
+        self.name.strip_prefix("bashConfirm.").unwrap_or(self.name)
+    }
+
     /// The names that may follow `prefix`, which is empty or ends in a dot.
     pub fn names_after(prefix: &str) -> impl Iterator<Item = &'static str> {
         KEYS.iter().filter_map(move |key| key.name.strip_prefix(prefix)?.split('.').next())

@@ -251,7 +251,7 @@ impl Settings {
 
     /// A setting by its name, which needs no `bashConfirm.` in front; null if it has no value.
     pub fn value(&self, name: &str) -> Value {
-        let key = KEYS.iter().find(|key| key.name.trim_start_matches("bashConfirm.") == name);
+        let key = KEYS.iter().find(|key| key.short_name() == name);
         key.and_then(|key| self.values_of(key).pop()).map_or(Value::Null, |(value, _)| value)
     }
 

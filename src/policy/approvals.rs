@@ -99,8 +99,8 @@ impl ProgramApproval {
                 call.names.join(" ") == self.name
                     && (project.is_none() || call.cwd.as_deref().is_some_and(is_inside))
             });
-        let is_milder =
-            effect.kind <= Kind::Write && self.effects.iter().any(|&shown| shown > effect.kind);
+        let was_shown =
+            |&shown: &Kind| shown == effect.kind || effect.kind <= shown.min(Kind::Write);
         let place_fits = match &effect.target {
             // A write that is not in the project is in a temp folder.
             _ if effect.kind <= Kind::Write => true,
@@ -114,7 +114,7 @@ impl ProgramApproval {
         };
         is_program
             && self.project.as_deref() == project
-            && (self.effects.contains(&effect.kind) || is_milder)
+            && self.effects.iter().any(was_shown)
             && effect.kind != Kind::Opaque
             && place_fits
             && (effect.origin.is_none()

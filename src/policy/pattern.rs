@@ -6,6 +6,7 @@ use fancy_regex::{Expr, Regex, RegexBuilder};
 
 use super::javascript::translate;
 use super::prefilter::could_match;
+use crate::text::accent_forms;
 
 const BACKTRACK_LIMIT: usize = 200_000;
 
@@ -52,8 +53,10 @@ impl Pattern {
         Ok(found.map(|found| (found.start(), found.end())))
     }
 
+    /// For patterns that restrict, so it holds however the accents are encoded.
     pub fn occurs_in(&self, text: &str) -> Result<bool, Undecided> {
-        self.find(text).map(|found| found.is_some())
+        let found = accent_forms(text).find_map(|text| self.find(&text).transpose());
+        Ok(found.transpose()?.is_some())
     }
 
     /// Where a match that begins at the start of `text` ends.
@@ -89,6 +92,8 @@ mod tests {
             (r"-exec .* {} ", "-exec rm {} ;", true),
             (r"^curl(?!.*-[Oo])", "curl -o x", false),
             (r"(?<!sudo )rm", "sudo rm", false),
+            ("café", "cafe\u{301}", true),
+            ("cafe\u{301}", "café", true),
             (r"\x41\u0042", "AB", true),
         ] {
             assert_eq!(Pattern::new(source).occurs_in(text), Ok(matches), "{source} on {text}");

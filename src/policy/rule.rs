@@ -1,5 +1,6 @@
 //! A configured rule, and whether it holds for an effect.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use crate::analysis::{Call, Part};
 use crate::catalog;
 use crate::effect::{Effect, Kind, Target};
 use crate::places::is_program_folder;
-use crate::text::{glob_alternatives, wildcard};
+use crate::text::{accent_forms, glob_alternatives, wildcard};
 
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 
@@ -94,8 +95,12 @@ impl Rule {
             ..MatchOptions::new()
         };
         let matches = |glob: &Path, path: &Path| {
-            glob::Pattern::new(&glob.to_string_lossy())
-                .map_or(!allows, |glob| glob.matches_path_with(path, options))
+            let Ok(glob) = glob::Pattern::new(&glob.to_string_lossy()) else { return !allows };
+            let is_match = |form: Cow<str>| glob.matches_with(&form, options);
+            match allows {
+                true => glob.matches_path_with(path, options),
+                false => accent_forms(&path.to_string_lossy()).any(is_match),
+            }
         };
         let base = PathBuf::from(glob::Pattern::escape(&self.base.to_string_lossy()));
         glob_alternatives(glob).iter().any(|glob| {

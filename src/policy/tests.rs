@@ -430,6 +430,7 @@ fn an_approved_program_keeps_to_its_effects_and_its_project() {
         &["rm b", "rm -r b/c", "rm /tmp/nowhere-a"],
         &["rm -r .", "rm -r .git/a", "rm ../a", "rm -r ../a", "rm $a", "shred a", "> a"],
     );
+    approved("rm -r ../a").expect(Allow, &[], &["rm -r ../b"]);
     approved("git push").expect(Allow, &["git push a b"], &["git push -f", "git -C .. push"]);
     approved("git clean -f").expect(Allow, &["git clean -fd"], &["git reset --hard"]);
     approved("cat a").expect(Allow, &["cat ../b"], &["cat a > b", "cat .env"]);
@@ -446,4 +447,12 @@ fn an_approved_program_keeps_to_its_effects_and_its_project() {
 
     let scripted = Setup { adjust: add_script, ..Setup::new(Profile::Manual) };
     with_program("sh job.sh", scripted).expect(Allow, &["sh job.sh"], &["sh other.sh"]);
+}
+
+#[test]
+fn only_a_restriction_holds_however_an_accent_is_encoded() {
+    let (joined, apart) = ("touch café/a", "touch cafe\u{301}/a");
+    with_rule(Block, "path=café").expect(Block, &[joined, apart], &["touch cafe/a"]);
+    with_rule(Block, "path=cafe\u{301}").expect(Block, &[joined, apart], &[]);
+    with_rule(Allow, "path=café").expect(Allow, &[joined], &[apart]);
 }

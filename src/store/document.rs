@@ -71,7 +71,8 @@ impl Document {
             let problem = problem
                 .rsplit_once(", expected ")
                 .filter(|_| error.is_data())
-                .map_or(problem.to_owned(), |(_, expected)| format!("expected {expected}"));
+                .map_or(problem.to_owned(), |(_, expected)| format!("expected {expected}"))
+                .replace("u64", "a whole number");
             anyhow!(
                 "{}: not valid: {problem}",
                 self.place(lines_before + error.column().saturating_sub(1))

@@ -5,10 +5,14 @@ mod mounts;
 mod namespaces;
 mod syscalls;
 
+use std::panic::resume_unwind;
+use std::{io, thread};
+
 use anyhow::{Context, Result};
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
 
 use super::{Boundary, Level, Support};
+use crate::os;
 
 pub fn probe(required: Level) -> Support {
     if let Some(level) = syscalls::level_in_force() {
@@ -30,17 +34,30 @@ pub fn probe(required: Level) -> Support {
 pub fn enter(support: &Support, boundary: &Boundary) -> Result<()> {
     let mut level = support.level;
     if level == Level::Full {
-        namespaces::enter(boundary.network).context("namespaces")?;
-    } else if support.may_rise && namespaces::enter_if_offered(boundary.network)? {
+        namespaces::enter().context("namespaces")?;
+        furnish(boundary)?.context("network namespace")?;
+    } else if support.may_rise && namespaces::enter_if_offered()? && furnish(boundary)?.is_ok() {
         level = Level::Full;
-    }
-    if level == Level::Full {
-        mounts::arrange(boundary).context("mounts")?;
     }
     drop_privileges().context("capabilities")?;
     syscalls::restrict(level, boundary.network).context("seccomp")?;
     // Last, because it forbids every later change to the mounts, ours included.
     files::restrict(boundary).context("Landlock")
+}
+
+/// Arranges the mounts while the kernel builds a network, which takes longest. The inner result is the network's.
+fn furnish(boundary: &Boundary) -> Result<io::Result<()>> {
+    let arrange = || mounts::arrange(boundary).context("mounts");
+    if boundary.network {
+        return arrange().map(Ok);
+    }
+    os::share_heap_with_threads();
+    thread::scope(|scope| {
+        // A thread shares the mounts and the working directory of the one that starts it.
+        let mounting = thread::Builder::new().spawn_scoped(scope, arrange)?;
+        let network = namespaces::own_network();
+        mounting.join().unwrap_or_else(|panic| resume_unwind(panic)).map(|()| network)
+    })
 }
 
 /// Root keeps only what a build needs: to work on a project that another user owns, and low ports.

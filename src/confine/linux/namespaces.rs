@@ -32,21 +32,22 @@ pub fn probe() -> io::Result<()> {
 }
 
 /// False if the kernel refuses. The steps that it did allow change nothing that a command needs.
-pub fn enter_if_offered(keeps_network: bool) -> anyhow::Result<bool> {
+pub fn enter_if_offered() -> anyhow::Result<bool> {
     let ids = (geteuid(), getegid());
-    match enter(keeps_network) {
+    match enter() {
         Err(error) if ids != (geteuid(), getegid()) => Err(error).context("namespaces"),
         entered => Ok(entered.is_ok()),
     }
 }
 
-pub fn enter(keeps_network: bool) -> io::Result<()> {
-    own_mounts(Owner::needed().as_ref())?;
-    if !keeps_network {
-        unshare(UnshareFlags::NEWNET)?;
-        raise_loopback()?;
-    }
-    Ok(())
+/// Gives this thread mounts of its own.
+pub fn enter() -> io::Result<()> {
+    Ok(own_mounts(Owner::needed().as_ref())?)
+}
+
+pub fn own_network() -> io::Result<()> {
+    unshare(UnshareFlags::NEWNET)?;
+    raise_loopback()
 }
 
 /// The lines that keep the user's ids the same in a user namespace.
