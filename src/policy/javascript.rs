@@ -43,7 +43,6 @@ pub fn translate(source: &str) -> Result<String, String> {
 impl Atom {
     fn spelled(self) -> String {
         match self {
-            Atom::Char(c) if c.is_ascii_alphanumeric() => c.to_string(),
             Atom::Char(c) => format!(r"\x{{{:x}}}", c as u32),
             Atom::Set(set) => set,
         }

@@ -85,6 +85,10 @@ mod tests {
             (r"^[\w-.]+$", "a-b.c", true),
             (r"\brm\b", "form", false),
             (r"\brm\b", "a;rm x", true),
+            (r"a\Bb", "ab", true),
+            (r"a\B-", "a-", false),
+            (r"^\d\D\s\S$", "1a a", true),
+            (r"^[b-ba-c]$", "b", true),
             (r"\> ?\/dev", "x >/dev/sda", true),
             (r"[[&&]", "&", true),
             (r"a[^]b", "a\nb", true),
@@ -105,6 +109,7 @@ mod tests {
         for source in ["(", "[a", "[z-a]", "a\\", "*a", "(?i)a"] {
             assert!(Pattern::new(source).check_syntax().is_err(), "{source}");
         }
+        assert!(Pattern::new("(").check_syntax().unwrap_err().contains("parenthesis"));
     }
 
     #[test]

@@ -25,12 +25,7 @@ pub fn could_match(source: &str, text: &str) -> bool {
         }
         match byte {
             b'|' if depth == 0 => return true,
-            // `(?i)` changes what follows it, and these escapes go on for several characters.
-            b'(' if bytes.get(at + 1) == Some(&b'?')
-                && bytes.get(at + 2).is_some_and(u8::is_ascii_alphabetic) =>
-            {
-                return true;
-            }
+            // These escapes go on for several characters.
             b'\\' if bytes.get(at + 1).is_some_and(|next| b"xuck0123456789".contains(next)) => {
                 return true;
             }
@@ -58,4 +53,17 @@ pub fn could_match(source: &str, text: &str) -> bool {
 
 pub fn is_special(byte: u8) -> bool {
     matches!(byte, b'$' | b'('..=b'+' | b'.' | b'?' | b'['..=b'^' | b'{'..=b'}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::could_match;
+
+    /// That it never rules out a match is tested with `Pattern`. These would only be compiled in vain.
+    #[test]
+    fn plain_text_is_found_around_groups_and_escapes() {
+        for source in ["(a)b", "(a|c)b", r"\sb", "[|]b", "a{1,2}b", "^a", "b$"] {
+            assert!(!could_match(source, "c a"), "{source}");
+        }
+    }
 }

@@ -92,7 +92,7 @@ impl Rule {
         let options = MatchOptions {
             case_sensitive: allows || !cfg!(target_os = "macos"),
             require_literal_separator: true,
-            ..MatchOptions::new()
+            require_literal_leading_dot: false,
         };
         let matches = |glob: &Path, path: &Path| {
             let Ok(glob) = glob::Pattern::new(&glob.to_string_lossy()) else { return !allows };

@@ -281,6 +281,7 @@ fn an_exact_entry_allows_its_line_or_part() {
         &["ls; env rm a 2>&1", "ls; env rm a"],
         &["env rm a 2>/dev/null <<<$(rm b)", "env rm a >b"],
     );
+    with_exact("sh -c 'rm a'").expect(Allow, &["sh -c 'rm a' 2>&1"], &[]);
     with_exact("echo").expect(Allow, &[], &["echo <<<$(rm a)", "bash -c 'echo <<<$(r'\"m a)\""]);
 }
 
@@ -290,6 +291,7 @@ fn an_exact_entry_does_not_cover_what_is_fed_to_it() {
     with_exact("python3").expect(Allow, &[], &["echo 'import os; os.remove(\"a\")' | python3"]);
     with_exact("git push").expect(Allow, &["ls | git push", "ls; git push"], &[]);
     with_exact("sh -c 'git push'").expect(Allow, &["ls; sh -c 'git push'"], &[]);
+    with_exact("npx wrangler deploy").expect(Allow, &["ls; npx wrangler deploy"], &[]);
     with_exact("sqlite3 a").expect(Allow, &[], &["echo 'DROP TABLE b' | sqlite3 a"]);
     with_exact("git clean -f").expect(Allow, &["ls; git clean -f"], &[]);
 }
@@ -317,9 +319,11 @@ fn an_entry_does_not_cover_what_its_script_has_gained() {
 
 #[test]
 fn a_pattern_covers_only_what_it_spells_out() {
-    let table: [(&str, &[&str], &[&str]); 16] = [
+    let table: [(&str, &[&str], &[&str]); 18] = [
         ("^fro", &["fro a"], &["frob", "a fro"]),
         ("frob", &["frob"], &["nic frob"]),
+        (r"^\w+ a$", &["frob a"], &[]),
+        (r"^\w+ a; ls$", &[], &["frob a; ls"]),
         ("^", &[], &["frob", "> a"]),
         (
             "^git",
@@ -343,6 +347,11 @@ fn a_pattern_covers_only_what_it_spells_out() {
         println!("{pattern}");
         with_safe(pattern).expect(Allow, allowed, asked);
     }
+}
+
+#[test]
+fn a_pattern_cannot_be_about_a_word_that_the_line_only_pieces_together() {
+    with_safe(r#"^sh -c "fr"ob$"#).expect(Ask, &[r#"sh -c "fr"ob"#, r#"ls; sh -c "fr"ob"#], &[]);
 }
 
 #[test]
