@@ -92,3 +92,11 @@ fn swap_letters(word: &str) -> String {
 fn drop_operator(redirect: &str) -> String {
     redirect.replace('>', " ")
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_letter_is_swapped_for_the_one_furthest_from_it() {
+        assert_eq!(super::swap_letters("az-AZ/09"), "nm-NM/54");
+    }
+}
