@@ -125,13 +125,14 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 fn confine(program: &mut Command, gate: &Gate, answer: &Answer, support: &Support) -> Result<()> {
     // Only a folder that exists can be hidden, and a socket may appear in this one later.
     let _ = os::create_private_folder(&gate.places.state_folder);
-    let Some(boundary) = gate.boundary(&answer.judgement, answer.by == "person") else {
+    let Some(grant) = gate.grant(&answer.judgement, answer.by == "person") else {
         return Ok(());
     };
-    program.envs(boundary.other_temp.iter().map(|folder| ("TMPDIR", folder)));
     let tokens = KEYS.iter().filter(|key| key.kind == Type::Token);
     for variable in tokens.flat_map(|key| key.variables.split_whitespace()) {
         program.env_remove(variable);
     }
-    support.enter(&boundary)
+    let other_temp = support.enter(&gate.places, &grant)?;
+    program.envs(other_temp.map(|folder| ("TMPDIR", folder)));
+    Ok(())
 }

@@ -5,10 +5,13 @@ mod boundary;
 mod linux;
 
 use std::fmt;
+use std::path::PathBuf;
 
 pub use boundary::{Boundary, Grant};
 #[cfg(target_os = "linux")]
 use linux as platform;
+
+use crate::places::Places;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -58,8 +61,9 @@ impl Support {
     }
 
     /// Confines this thread and what it goes on to run. After an error, nothing may be run.
-    pub fn enter(&self, boundary: &Boundary) -> anyhow::Result<()> {
-        platform::enter(self, boundary)
+    /// Returns [`Boundary::other_temp`].
+    pub fn enter(&self, places: &Places, grant: &Grant) -> anyhow::Result<Option<PathBuf>> {
+        platform::enter(self, places, grant)
     }
 }
 
@@ -75,7 +79,7 @@ impl fmt::Display for Support {
 
 #[cfg(not(target_os = "linux"))]
 mod platform {
-    use super::{Boundary, Level, Support};
+    use super::{Grant, Level, PathBuf, Places, Support};
 
     const WHY: &str = "confinement needs Linux";
 
@@ -83,7 +87,7 @@ mod platform {
         Support::new(Level::None, vec![WHY.into()])
     }
 
-    pub fn enter(_: &Support, _: &Boundary) -> anyhow::Result<()> {
+    pub fn enter(_: &Support, _: &Places, _: &Grant) -> anyhow::Result<Option<PathBuf>> {
         anyhow::bail!(WHY)
     }
 }

@@ -39,21 +39,20 @@ impl Gate {
         judgement.decision.verdict = judgement.decision.verdict.max(Verdict::Ask);
     }
 
-    /// The boundary for a line that was allowed; `None` if it runs without one.
-    pub fn boundary(&self, judgement: &Judgement, by_person: bool) -> Option<Boundary> {
+    /// What an allowed line may do within its boundary; `None` if it runs without one.
+    pub fn grant(&self, judgement: &Judgement, by_person: bool) -> Option<Grant> {
         if is_released(judgement, by_person) {
             return None;
         }
         let own = judgement.ruled().filter(|(_, _, ruling)| ruling.by != By::Confinement);
         let kinds: Vec<_> = own.map(|(_, effect, _)| effect.kind).collect();
-        let grant = Grant {
+        Some(Grant {
             // `git fetch` and installers write what they download.
             project: kinds.iter().any(|&kind| kind != Kind::Read),
             network: kinds.contains(&Kind::Network),
             writable: self.paths_in("confine.writable"),
             readable: self.paths_in("confine.readable"),
-        };
-        Some(Boundary::new(&self.places, &grant))
+        })
     }
 
     fn paths_in(&self, setting: &str) -> Vec<PathBuf> {
@@ -72,7 +71,8 @@ impl Gate {
             return String::new();
         }
         let support = Support::probe();
-        let terms = match self.boundary(judgement, true) {
+        let grant = self.grant(judgement, true);
+        let terms = match grant.map(|grant| Boundary::new(&self.places, &grant)) {
             _ if !support.can_confine() => support.to_string(),
             None => "none, once its grave effect is allowed".to_owned(),
             Some(Boundary { writable, network, .. }) => {

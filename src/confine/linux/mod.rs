@@ -6,13 +6,16 @@ mod namespaces;
 mod syscalls;
 
 use std::panic::resume_unwind;
+use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::{io, thread};
 
 use anyhow::{Context, Result};
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
 
-use super::{Boundary, Level, Support};
+use super::{Boundary, Grant, Level, Support};
 use crate::os;
+use crate::places::Places;
 
 pub fn probe(required: Level) -> Support {
     if let Some(level) = syscalls::level_in_force() {
@@ -31,32 +34,32 @@ pub fn probe(required: Level) -> Support {
     Support::new(level, gaps)
 }
 
-pub fn enter(support: &Support, boundary: &Boundary) -> Result<()> {
+pub fn enter(support: &Support, places: &Places, grant: &Grant) -> Result<Option<PathBuf>> {
+    let boundary = LazyLock::new(|| Boundary::new(places, grant));
+    let arrange = || mounts::arrange(&boundary).context("mounts");
+    let furnish = || if grant.network { arrange().map(Ok) } else { with_own_network(arrange) };
     let mut level = support.level;
     if level == Level::Full {
         namespaces::enter().context("namespaces")?;
-        furnish(boundary)?.context("network namespace")?;
-    } else if support.may_rise && namespaces::enter_if_offered()? && furnish(boundary)?.is_ok() {
+        furnish()?.context("network namespace")?;
+    } else if support.may_rise && namespaces::enter_if_offered()? && furnish()?.is_ok() {
         level = Level::Full;
     }
     drop_privileges().context("capabilities")?;
-    syscalls::restrict(level, boundary.network).context("seccomp")?;
+    syscalls::restrict(level, grant.network).context("seccomp")?;
     // Last, because it forbids every later change to the mounts, ours included.
-    files::restrict(boundary).context("Landlock")
+    files::restrict(&boundary).context("Landlock")?;
+    Ok(boundary.other_temp.clone())
 }
 
-/// Arranges the mounts while the kernel builds a network, which takes longest. The inner result is the network's.
-fn furnish(boundary: &Boundary) -> Result<io::Result<()>> {
-    let arrange = || mounts::arrange(boundary).context("mounts");
-    if boundary.network {
-        return arrange().map(Ok);
-    }
+/// Does `work` while the kernel builds a network, which takes as long. The inner result is the network's.
+fn with_own_network(work: impl FnOnce() -> Result<()> + Send) -> Result<io::Result<()>> {
     os::share_heap_with_threads();
     thread::scope(|scope| {
         // A thread shares the mounts and the working directory of the one that starts it.
-        let mounting = thread::Builder::new().spawn_scoped(scope, arrange)?;
+        let working = thread::Builder::new().spawn_scoped(scope, work)?;
         let network = namespaces::own_network();
-        mounting.join().unwrap_or_else(|panic| resume_unwind(panic)).map(|()| network)
+        working.join().unwrap_or_else(|panic| resume_unwind(panic)).map(|()| network)
     })
 }
 
