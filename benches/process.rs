@@ -46,7 +46,7 @@ struct Bench {
 
 impl Bench {
     fn start(&self, program: impl AsRef<Path>, args: &[&str], input: Option<&str>) -> Start {
-        let mut command = self.fixture.program(program);
+        let mut command = self.fixture.program(self.installed(program.as_ref()));
         command.args(args).env("CLAUDE_PROJECT_DIR", &self.fixture.project);
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let input = input.map(|text| {
@@ -55,6 +55,17 @@ impl Bench {
             self.fixture.path(&name)
         });
         Start { command, input, milliseconds: Vec::new() }
+    }
+
+    /// A fresh copy, as installing makes. How a file got into the page cache changes the time to map it.
+    fn installed(&self, program: &Path) -> PathBuf {
+        let folder = bash_confirm::store::digest(program.as_os_str().as_encoded_bytes());
+        let copy = self.fixture.path(&format!("~/{folder:.8}")).join(program.file_name().unwrap());
+        if !copy.exists() {
+            fs::create_dir(copy.parent().unwrap()).unwrap();
+            fs::copy(program, &copy).unwrap();
+        }
+        copy
     }
 
     /// Returns the row's index.
@@ -182,7 +193,8 @@ fn add_ordinary(bench: &mut Bench) -> usize {
     let check = bench.add_checks("check", empty, BINARY.as_ref(), &[]);
     bench.add_hooks("hook claude", empty, BINARY.as_ref(), &["hook", "claude"]);
     if let Some(binary) = env::var_os("STATIC").map(PathBuf::from) {
-        let flags = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
+        let target = format!("--target={}-unknown-linux-musl", env::consts::ARCH);
+        let flags = [target.as_str(), "-Crelocation-model=static"];
         let empty = bench.add_empty("static empty", &flags);
         bench.add_checks("static check", empty, &binary, &[]);
         bench.add_hooks("static hook claude", empty, &binary, &["hook", "claude"]);

@@ -11,11 +11,11 @@ const HOT_FUNCTIONS: &str = include_str!("hot-functions.txt");
 
 pub fn for_a_quick_start() -> Result<()> {
     let target = |name| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
-    if target("OS") != "linux" || target("ENV") != "gnu" {
+    if target("OS") != "linux" {
         return Ok(());
     }
     // Spares the loader rewriting thousands of pointers, and loading the unwinder as a shared library.
-    if !target("FEATURE").contains("crt-static") {
+    if target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
         println!("cargo::rustc-link-arg-bins=-no-pie");
         println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     }

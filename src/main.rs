@@ -1,3 +1,8 @@
 #![cfg_attr(target_env = "gnu", no_main)]
 
 bash_confirm::entry_point!(bash_confirm::cli::main);
+
+/// musl's own allocator maps and unmaps memory thirty times in one check.
+#[cfg(target_env = "musl")]
+#[global_allocator]
+static HEAP: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;

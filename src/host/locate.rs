@@ -27,9 +27,6 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
     let project = root.map(|root| real_folder(root, "--root")).transpose()?.or_else(marked);
 
     let from_env = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    if from_env("HOME").is_none() {
-        crate::os::prepare_lookups();
-    }
     let user = BaseDirs::new().context("cannot find the home folder; set HOME")?;
     ensure!(user.home_dir().is_absolute(), "HOME is not an absolute path");
     let follow = |base: &Path, path: &Path| {

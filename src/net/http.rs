@@ -29,7 +29,6 @@ impl Request<'_> {
     pub fn post(&self) -> Result<Reply, String> {
         let url: Uri = self.url.parse().map_err(|_| "the address is not a valid URL")?;
         let is_local = matches!(url.host(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        crate::os::prepare_lookups();
         // ring builds faster than the default provider, and runs no code when the process starts.
         #[expect(deprecated, reason = "it only lacks post-quantum key exchange")]
         let _ = rustls::crypto::ring::default_provider().install_default();

@@ -22,21 +22,3 @@ pub fn share_heap_with_threads() {
         libc::mallopt(libc::M_ARENA_MAX, 1);
     }
 }
-
-/// Call this before looking up a host or a user. A static glibc would load the modules that `nsswitch.conf`
-/// names, and crash in systemd's, so it is held to what it has built in.
-pub fn prepare_lookups() {
-    #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
-    {
-        use std::ffi::{c_char, c_int};
-        unsafe extern "C" {
-            fn __nss_configure_lookup(database: *const c_char, sources: *const c_char) -> c_int;
-        }
-        static ONCE: std::sync::Once = std::sync::Once::new();
-        // SAFETY: the strings are static, and every thread waits here before its first look-up.
-        ONCE.call_once(|| unsafe {
-            __nss_configure_lookup(c"hosts".as_ptr(), c"files dns".as_ptr());
-            __nss_configure_lookup(c"passwd".as_ptr(), c"files".as_ptr());
-        });
-    }
-}
