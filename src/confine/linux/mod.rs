@@ -11,7 +11,10 @@ use std::sync::LazyLock;
 use std::{io, thread};
 
 use anyhow::{Context, Result};
-use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
+use rustix::thread::{
+    CapabilitySet, CpuSet, capabilities, sched_getaffinity, sched_getcpu, sched_setaffinity,
+    set_capabilities, set_no_new_privs,
+};
 
 use super::{Boundary, Grant, Level, Support};
 use crate::os;
@@ -55,12 +58,28 @@ pub fn enter(support: &Support, places: &Places, grant: &Grant) -> Result<Option
 /// Does `work` while the kernel builds a network, which takes as long. The inner result is the network's.
 fn with_own_network(work: impl FnOnce() -> Result<()> + Send) -> Result<io::Result<()>> {
     os::share_heap_with_threads();
+    let busy = sched_getcpu();
+    let work = move || {
+        leave_processor(busy);
+        work()
+    };
     thread::scope(|scope| {
         // A thread shares the mounts and the working directory of the one that starts it.
         let working = thread::Builder::new().spawn_scoped(scope, work)?;
+        thread::yield_now();
         let network = namespaces::own_network();
         working.join().unwrap_or_else(|panic| resume_unwind(panic)).map(|()| network)
     })
+}
+
+/// Some schedulers queue a new thread behind its parent. With one processor this fails, and changes nothing.
+fn leave_processor(busy: usize) {
+    if let Ok(mut allowed) = sched_getaffinity(None)
+        && busy < CpuSet::MAX_CPU
+    {
+        allowed.unset(busy);
+        let _ = sched_setaffinity(None, &allowed);
+    }
 }
 
 /// Root keeps only what a build needs: to work on a project that another user owns, and low ports.
