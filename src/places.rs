@@ -3,6 +3,7 @@
 //! Paths given to this module are absolute, with links followed. It reads no files.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use crate::text::{any_wildcard, is_listed};
 
@@ -104,8 +105,10 @@ pub struct Places {
     pub config_folder: PathBuf,
     /// Trust, sessions and the log.
     pub state_folder: PathBuf,
-    /// Other files that the gate depends on: its binary, and those named by options.
+    /// Other files that the gate depends on, which options and variables name.
     pub own_files: Vec<PathBuf>,
+    /// The gate's own program. It is slow to find, and only a change needs it.
+    pub binary: Option<&'static LazyLock<Option<PathBuf>>>,
 }
 
 impl Places {
@@ -166,8 +169,9 @@ impl Places {
 
     fn own_paths(&self) -> Vec<PathBuf> {
         let agent = ["settings.json", "extensions"].map(|name| self.agent_folder.join(name));
-        [&[self.config_folder.clone(), self.state_folder.clone()], &agent[..], &self.own_files]
-            .concat()
+        let folders = [self.config_folder.clone(), self.state_folder.clone()];
+        let binary = self.binary.map(|binary| binary.as_slice()).unwrap_or_default();
+        [&folders, &agent, binary, &self.own_files].concat()
     }
 
     /// Whether changing `path` changes the gate or an agent's hook.

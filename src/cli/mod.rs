@@ -26,6 +26,7 @@ use anyhow::Result;
 use clap::{Args as _, FromArgMatches as _, Parser, Subcommand};
 
 use crate::credentials::mask;
+use crate::gate::Context;
 use crate::notify;
 use crate::text::visible;
 
@@ -143,18 +144,23 @@ fn parse() -> Result<Cli, clap::Error> {
 }
 
 fn run(Cli { command, context }: Cli) -> Result<Exit> {
-    // A hook answers even a bad context in its agent's own words.
-    let context = &match command {
+    match command {
+        // A hook answers even a bad context in its agent's own words.
         Command::Hook(args) => hook::run(args, context),
-        _ => context.resolve()?,
-    };
+        Command::Check(args) => check::run(args, &context.resolve()?),
+        Command::Run(args) => run::run(args, &context.resolve()?),
+        other => report(other, &context.resolve()?),
+    }
+}
+
+/// The subcommands that print a report. Their code stays apart from what every check loads.
+#[inline(never)]
+fn report(command: Command, context: &Context) -> Result<Exit> {
     let report = match command {
-        Command::Check(args) => return check::run(args, context),
-        Command::Run(args) => return run::run(args, context),
+        Command::Hook(_) | Command::Check(_) | Command::Run(_) => unreachable!("`run` takes these"),
         Command::Explain(args) => explain::run(args, context),
         Command::Install(args) => install::install(&args, context),
         Command::Uninstall(args) => install::uninstall(&args, context),
-        Command::Hook(_) => unreachable!("a hook has exited by now"),
         Command::Init(args) => init::run(&args, context),
         Command::Profile(args) => profile::run(args, context),
         Command::Whitelist(args) => whitelist::run(args, context),

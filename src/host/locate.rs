@@ -1,6 +1,7 @@
 //! Finds the user's folders and the project.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -18,13 +19,17 @@ const MOVABLE_HOOKS: [(&str, &str); 5] = [
     ("XDG_CONFIG_HOME", "opencode"),
 ];
 
+static BINARY: LazyLock<Option<PathBuf>> = LazyLock::new(|| env::current_exe().ok());
+
 /// The places for a command that runs in `cwd`, in the project at `root` if the caller knows it.
 /// `own_files` are further files that the gate reads.
 pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> Result<Places> {
     let here = || env::current_dir().context("cannot find the working directory");
     let cwd = cwd.map_or_else(here, |cwd| real_folder(cwd, "--cwd"))?;
     let marked = || cwd.ancestors().find(|folder| is_marked(folder)).map(Path::to_owned);
-    let project = root.map(|root| real_folder(root, "--root")).transpose()?.or_else(marked);
+    let real_root =
+        |root: &Path| if root == cwd { Ok(cwd.clone()) } else { real_folder(root, "--root") };
+    let project = root.map(real_root).transpose()?.or_else(marked);
 
     let from_env = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let user = BaseDirs::new().context("cannot find the home folder; set HOME")?;
@@ -44,7 +49,8 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
         agent_folder: real(&agent_folder),
         config_folder: real(&user.config_dir().join("bash-confirm")),
         state_folder: real(&user.state_dir().unwrap_or(user.data_local_dir()).join("bash-confirm")),
-        own_files: own_files.iter().map(|file| real(file)).chain(env::current_exe().ok()).collect(),
+        own_files: own_files.iter().map(|file| real(file)).collect(),
+        binary: Some(&BINARY),
         in_project: project.as_ref().is_some_and(|project| !home.starts_with(project)),
         root: project.unwrap_or_else(|| cwd.clone()),
         home: home.clone(),
