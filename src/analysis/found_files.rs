@@ -1,5 +1,7 @@
 //! Files that one command finds and another is given.
 
+use std::path::Path;
+
 use super::Analyzer;
 use super::file_set::{FileSet, Root, Test};
 use super::program::Reading;
@@ -10,7 +12,6 @@ use crate::catalog::{Prints, Role, Trait};
 use crate::effect::{Kind, Target};
 use crate::host::{self, FileKind};
 use crate::places::{self, Zone};
-use std::path::Path;
 
 /// More paths than this that are built from found files are not checked one by one.
 const MOST_BUILT_PATHS: usize = 2000;

@@ -8,6 +8,7 @@ mod braces;
 mod builtins;
 mod changes;
 mod code;
+mod declarations;
 mod deletes;
 mod expand;
 mod file_set;
@@ -40,6 +41,7 @@ mod url;
 mod value;
 mod variables;
 mod versions;
+mod writes;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

@@ -4,18 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::Analyzer;
 use super::program::Reading;
-use super::record::UNSPELLED;
 use super::search::Search;
 use super::state::State;
 use super::value::{Arg, HOLE, Known, Value};
 use super::versions::Content;
 use crate::catalog::{Prints, Role};
-use crate::effect::{Kind, Span, Target};
+use crate::effect::{Kind, Target};
 use crate::host::{self, FileKind};
-use crate::places::{self, Zone};
+use crate::places::{self};
 
-const SINKS: [&str; 5] = ["-", "/dev/null", "/dev/zero", "/dev/tty", super::output::PROCESS_PATH];
-const OUTPUTS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"];
 /// No path is longer.
 const LONGEST_PATH: usize = 4096;
 
@@ -260,144 +257,6 @@ impl Analyzer<'_> {
                 format!("is given {}", self.places.show(&path)),
                 &arg.span,
             );
-        }
-    }
-
-    fn write(&mut self, role: Role, arg: &Arg, state: &State) -> Option<PathBuf> {
-        let text = arg.text();
-        if text.is_empty()
-            || SINKS.contains(&text)
-            || OUTPUTS.contains(&text) && !self.changes.streams_moved
-        {
-            return None;
-        }
-        if let Known::AsFile(files) = &arg.value.known {
-            self.write_files(role, files, arg, state);
-            return None;
-        }
-        let path = self.locate(arg, state, true)?;
-        if path == Path::new("/dev/null") {
-            return None;
-        }
-        if role == Role::ModeTree {
-            self.wreck_if_vital(&path, arg, "changes the owner or mode of", state);
-        }
-        self.change(role, &path, arg);
-        Some(path)
-    }
-
-    /// Reports a change to `path`, which is a loss only for a secret or a disk.
-    pub(super) fn change(&mut self, role: Role, path: &Path, arg: &Arg) {
-        let (shown, span) = (self.show(path, arg), &arg.span);
-        let exists = host::kind_of(path).is_some();
-        let is_tree = matches!(role, Role::Unpack | Role::ModeTree | Role::Move);
-        let target =
-            if is_tree { Target::Tree(path.to_owned()) } else { Target::File(path.to_owned()) };
-        let verb = match role {
-            Role::Unpack => "writes into",
-            Role::Move => "moves",
-            Role::Disk => "formats",
-            Role::Edit => "edits",
-            _ if !exists => "creates",
-            Role::Write => "overwrites",
-            _ => "changes",
-        };
-        let replaces = matches!(role, Role::Write | Role::Edit | Role::Disk);
-        if places::is_disk(path) && (replaces || self.scope.redirecting) {
-            return self.report_on(
-                target,
-                Kind::Disaster,
-                format!("overwrites the disk {shown}"),
-                span,
-            );
-        }
-        if replaces && exists && self.places.is_secret(path) {
-            self.report_on(
-                target.clone(),
-                Kind::Destroy,
-                format!("overwrites the secret {shown}"),
-                span,
-            );
-        }
-        // A program that unpacks into `~` or `.config` is more than likely to leave the gate alone.
-        self.guard_gate(
-            &target,
-            is_tree && (role != Role::Unpack || path.starts_with(&self.places.root)),
-            span,
-        );
-        match self.places.zone(path) {
-            _ if places::runs_later(path) => self.report_on(
-                target,
-                Kind::System,
-                format!("{verb} {shown}, which git acts on later"),
-                span,
-            ),
-            Zone::Outside => self.report_on(
-                target,
-                Kind::System,
-                format!("{verb} {shown}, outside the project"),
-                span,
-            ),
-            Zone::Project | Zone::Temp => {
-                self.report_on(target, Kind::Write, format!("{verb} {shown}"), span)
-            }
-        }
-        if !exists && !self.changes.created.iter().any(|created| created == path) {
-            self.afford(self.changes.created.len() / 64);
-            self.changes.created.push(path.to_owned());
-        }
-    }
-
-    /// Reports `tamper` if the target is one of the gate's paths or, on request, a folder that holds one.
-    pub(super) fn guard_gate(&mut self, target: &Target, with_content: bool, span: &Span) {
-        let (Target::File(path) | Target::Tree(path)) = target else { return };
-        let holds_gate = || {
-            let is_at_stake =
-                |inner: &PathBuf| host::kind_of(inner).is_some() || host::kind_of(path).is_none();
-            self.places.gate_paths_in(path).iter().any(is_at_stake)
-        };
-        if self.places.is_gate(path) || with_content && holds_gate() {
-            let summary =
-                format!("changes {}, which a command gate depends on", self.places.show(path));
-            self.report_on(target.clone(), Kind::Tamper, summary, span);
-        }
-    }
-
-    /// Reports a disaster if `arg` stands for the whole of a vital folder.
-    pub(super) fn wreck_if_vital(&mut self, path: &Path, arg: &Arg, verb: &str, state: &State) {
-        // `"$d"/*` is the root only on a path where `$d` is empty, which a test, a trap or `:?` may rule out.
-        let written = self.scope.frame.slice(&arg.span);
-        let is_guarded = self.scope.conditional || self.scope.depth > 0 || written.contains(":?");
-        if is_guarded
-            && written.contains('$')
-            && written.ends_with("/*")
-            && path.parent() == Some(Path::new("/"))
-        {
-            return;
-        }
-        let all_of = arg
-            .all_of
-            .as_ref()
-            .and_then(|folder| self.resolve(&Arg::exact(folder, &arg.span), state, true));
-        if let Some(vital) = [Some(path), all_of.as_deref()]
-            .into_iter()
-            .flatten()
-            .find(|path| self.places.is_vital(path))
-        {
-            let summary = format!("{verb} everything in {}", self.places.show(vital));
-            self.report_on(Target::Tree(vital.to_owned()), Kind::Disaster, summary, &arg.span);
-        }
-    }
-
-    /// A `write` that names no file, such as a commit, happens in the working folder.
-    pub(super) fn change_working_folder(&mut self, summary: String, cause: &Span, state: &State) {
-        match self.locate(&Arg::exact(".", cause), state, true) {
-            Some(cwd) if self.places.zone(&cwd) == Zone::Outside => {
-                let summary =
-                    format!("{summary} in {}, outside the project", self.places.show(&cwd));
-                self.report(Kind::System, summary, &UNSPELLED);
-            }
-            _ => self.report(Kind::Write, summary, cause),
         }
     }
 }

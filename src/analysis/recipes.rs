@@ -1,5 +1,7 @@
 //! Package scripts, and the recipes of make and just.
 
+use std::path::{Path, PathBuf};
+
 use super::Analyzer;
 use super::code::Source;
 use super::program::{Launch, Reading};
@@ -9,7 +11,6 @@ use super::value::{Arg, Known};
 use super::versions::Version;
 use crate::catalog::{self, Language, Role};
 use crate::effect::Kind;
-use std::path::{Path, PathBuf};
 
 /// Even a short makefile may be expanded a long way each time that it is read.
 const MAKEFILE_COST: usize = 2000;

@@ -6,7 +6,7 @@ use super::record::Frame;
 use super::state::{Flow, State};
 use super::value::{Arg, Value};
 use super::versions::Version;
-use crate::catalog::{self};
+use crate::catalog;
 use crate::effect::Kind;
 
 impl Analyzer<'_> {

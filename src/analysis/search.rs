@@ -1,13 +1,14 @@
 //! How a program goes through the files that it reads: its filters and its pattern.
 
+use std::cell::OnceCell;
+use std::path::Path;
+
 use super::file_set::{FileSet, Root, Test};
 use super::program::Reading;
 use super::search_pattern::Matcher;
 use super::state::State;
 use crate::catalog::{Role, Trait, Traits};
 use crate::text::glob_alternatives;
-use std::cell::OnceCell;
-use std::path::Path;
 
 /// How a program goes through the files that it reads.
 #[derive(Clone, Default)]

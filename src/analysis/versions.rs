@@ -1,15 +1,16 @@
 //! What a file may hold by the time that it is run, given what the line writes before.
 
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
 use super::Analyzer;
 use super::output::PROCESS_PATH;
 use super::state::State;
 use super::value::{Arg, Known, Value};
 use crate::catalog::Role;
 use crate::effect::{Kind, Span};
-use crate::host::{self};
+use crate::host;
 use crate::places::Zone;
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 /// What the line has put in a file.
 #[derive(Clone, PartialEq)]

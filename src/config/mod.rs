@@ -6,7 +6,9 @@ mod layer;
 pub mod lists;
 mod merge;
 mod rules;
+mod settings;
 
 pub use edit::{append_rule, set};
 pub use keys::{KEYS, Key, Type};
-pub use merge::{Config, Options, Settings};
+pub use merge::{Config, Options};
+pub use settings::Settings;
