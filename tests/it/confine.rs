@@ -232,6 +232,24 @@ fn the_full_level_hides_credentials_and_guards_hooks() {
 }
 
 #[test]
+fn the_gate_guards_its_own_binary_where_the_command_may_write() {
+    let site = Site::new(Level::Full, None);
+    let binary = site.fixture.home.with_file_name("bash-confirm");
+    site.settings(json!({"writable": [binary.parent()]}));
+    let line = format!("touch {}", binary.display());
+    site.confined(&line).expect(126, &["tamper"]);
+    assert!(site.manages(&["--confine"], &format!("{line}-other")));
+    assert!(!site.manages(&["--confine"], &line));
+}
+
+#[test]
+fn the_command_keeps_every_processor() {
+    let site = Site::new(Level::Full, None);
+    let free = Ran::from(site.fixture.program("nproc").output().unwrap());
+    assert_eq!(site.confined("nproc").stdout, free.stdout);
+}
+
+#[test]
 fn other_processes_and_privileges_are_out_of_reach() {
     at_each_level_as_each_user(|site| {
         let mut other = site.fixture.program("sleep");
