@@ -149,7 +149,7 @@ fn nothing_hides_at_any_size() {
 
 #[test]
 #[ignore = "waits for the deadline, and leaves the parser running"]
-fn text_that_stalls_the_parser_is_opaque() {
+fn text_that_stalls_the_parser_hides_nothing() {
     let fixture = Fixture::new();
     for shape in [
         ["", "echo \"$(: ')'; ", "@@", ")\"", ""],
@@ -157,7 +157,9 @@ fn text_that_stalls_the_parser_is_opaque() {
         ["", "echo `: ')' $(", "@@", "", ""],
         ["echo ", "{'}'", "; @@", "", ""],
     ] {
-        assert!(kinds(&build(shape, 4000), &fixture).contains(&Kind::Opaque), "{shape:?}");
+        // A fast machine gets through some of them in time.
+        let found = kinds(&build(shape, 4000), &fixture);
+        assert!(found.contains(&Kind::Opaque) || found.contains(&Kind::Publish), "{shape:?}");
     }
 }
 
