@@ -105,17 +105,9 @@ pub fn any_wildcard(globs: &str, text: &str) -> bool {
 
 /// Whether `word` is one of the space-separated words in `list`.
 pub fn is_listed(list: &str, word: &str) -> bool {
-    let (list, word) = (list.as_bytes(), word.as_bytes());
-    let Some(last) = word.last() else { return false };
-    let is_gap = |at: usize| list.get(at).is_none_or(u8::is_ascii_whitespace);
-    let ends_at = |end: usize| {
-        is_gap(end)
-            && list[..end].ends_with(word)
-            && end.checked_sub(word.len() + 1).is_none_or(is_gap)
-    };
-    // Several times quicker than splitting the list, and most of a flag's cost is here.
-    (1..).zip(list).any(|(end, byte)| byte == last && ends_at(end))
-        && !word.iter().any(u8::is_ascii_whitespace)
+    let is_item = || list.split_ascii_whitespace().any(|listed| listed == word);
+    // A search is quicker than splitting, once the list is long enough to repay setting it up.
+    (list.len() < 64 || list.contains(word)) && is_item()
 }
 
 /// A glob for one name, as the shell reads it: `**` is `*`, and an unclosed `[` is itself.
