@@ -26,7 +26,7 @@ pub fn for_any_model(judgement: &Judgement, settings: &Settings) -> Result<()> {
     for source in settings.texts("autoAccept.neverAllowPatterns") {
         let pattern = Pattern::new(&source);
         ensure!(
-            texts.clone().all(|text| pattern.occurs_in(text) == Ok(false)),
+            texts.clone().all(|text| pattern.restricts(text) == Ok(false)),
             "it matches `{source}` in neverAllowPatterns"
         );
     }

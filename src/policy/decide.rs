@@ -113,7 +113,7 @@ impl Judge<'_> {
             let outcome = texts
                 .clone()
                 .into_iter()
-                .map(|text| pattern.occurs_in(text))
+                .map(|text| pattern.restricts(text))
                 .find(|found| *found != Ok(false))?;
             let doubt = if outcome.is_err() {
                 ", which is too costly to try and so counts as matched"

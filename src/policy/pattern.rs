@@ -53,8 +53,12 @@ impl Pattern {
         Ok(found.map(|found| (found.start(), found.end())))
     }
 
-    /// For patterns that restrict, so it holds however the accents are encoded.
     pub fn occurs_in(&self, text: &str) -> Result<bool, Undecided> {
+        self.find(text).map(|found| found.is_some())
+    }
+
+    /// Like [`Pattern::occurs_in`], however the accents are encoded.
+    pub fn restricts(&self, text: &str) -> Result<bool, Undecided> {
         let found = accent_forms(text).find_map(|text| self.find(&text).transpose());
         Ok(found.transpose()?.is_some())
     }
@@ -96,11 +100,17 @@ mod tests {
             (r"-exec .* {} ", "-exec rm {} ;", true),
             (r"^curl(?!.*-[Oo])", "curl -o x", false),
             (r"(?<!sudo )rm", "sudo rm", false),
-            ("café", "cafe\u{301}", true),
-            ("cafe\u{301}", "café", true),
             (r"\x41\u0042", "AB", true),
         ] {
             assert_eq!(Pattern::new(source).occurs_in(text), Ok(matches), "{source} on {text}");
+        }
+    }
+
+    #[test]
+    fn only_a_restriction_holds_however_an_accent_is_encoded() {
+        for (source, text) in [("café", "cafe\u{301}"), ("cafe\u{301}", "café")] {
+            assert_eq!(Pattern::new(source).restricts(text), Ok(true), "{source}");
+            assert_eq!(Pattern::new(source).occurs_in(text), Ok(false), "{source}");
         }
     }
 

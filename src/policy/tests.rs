@@ -463,5 +463,8 @@ fn only_a_restriction_holds_however_an_accent_is_encoded() {
     let (joined, apart) = ("touch café/a", "touch cafe\u{301}/a");
     with_rule(Block, "path=café").expect(Block, &[joined, apart], &["touch cafe/a"]);
     with_rule(Block, "path=cafe\u{301}").expect(Block, &[joined, apart], &[]);
+    let mut blocking = Setup::new(Profile::Guard);
+    blocking.policy.blocked.push(sourced(Pattern::new("café")));
+    blocking.expect(Block, &[joined, apart], &["touch cafe/a"]);
     with_rule(Allow, "path=café").expect(Allow, &[joined], &[apart]);
 }
