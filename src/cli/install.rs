@@ -1,9 +1,8 @@
 //! `install` and `uninstall`: put the gate in front of coding agents, or take it away.
 
 use std::fmt::Write;
-use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::init;
@@ -13,6 +12,7 @@ use crate::agents::{Agent, Wiring, superseded};
 use crate::ask::Terminal;
 use crate::gate::{Context, Gate};
 use crate::places::Places;
+use crate::store::document::ensure_no_link;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,22 +42,11 @@ impl Args {
             let wiring = Wiring::new(agent, self.place.project, places)?;
             let change = change(&wiring)?;
             if self.place.project && change.is_needed() {
-                ensure_no_link(&change.file, places)?;
+                ensure_no_link(change.file.ancestors().take_while(|path| *path != places.root))?;
             }
             Ok((wiring, change))
         };
         Agent::value_variants().iter().filter(is_chosen).map(planned).collect()
-    }
-}
-
-/// A cloned project could aim a link at the user's own hooks, or anywhere else.
-fn ensure_no_link(file: &Path, places: &Places) -> Result<()> {
-    match file.ancestors().take_while(|path| *path != places.root).find(|path| path.is_symlink()) {
-        Some(link) => bail!(
-            "{} is a symbolic link, and a project's files are not changed through one",
-            link.display()
-        ),
-        None => Ok(()),
     }
 }
 

@@ -98,19 +98,7 @@ impl Gate {
 
     /// The policy's verdict on `line`, before any person.
     pub fn judge(&self, line: &str) -> Result<Judgement> {
-        let parts = match &self.context.files {
-            Some(files) => files.parts(&self.places),
-            None => analysis::analyze(line, self.context.shell, &self.places),
-        };
-        let decision = decide(line, &parts, &self.settings.policy, &Approvals::default());
-        let mut judgement = Judgement {
-            line: line.to_owned(),
-            parts,
-            decision,
-            untrusted: None,
-            notes: Vec::new(),
-            stakes: OnceCell::new(),
-        };
+        let mut judgement = self.judge_with(line, &Approvals::default());
         // Most commands are settled by now, without a look at the whitelists or the session.
         if judgement.decision.verdict == Verdict::Ask {
             let approvals = self.approvals(line)?;
@@ -119,6 +107,23 @@ impl Gate {
         }
         self.ask_about_shortfall(&mut judgement);
         Ok(judgement)
+    }
+
+    /// The verdict by the settings and these approvals alone.
+    fn judge_with(&self, line: &str, approvals: &Approvals) -> Judgement {
+        let parts = match &self.context.files {
+            Some(files) => files.parts(&self.places),
+            None => analysis::analyze(line, self.context.shell, &self.places),
+        };
+        let decision = decide(line, &parts, &self.settings.policy, approvals);
+        Judgement {
+            line: line.to_owned(),
+            parts,
+            decision,
+            untrusted: None,
+            notes: Vec::new(),
+            stakes: OnceCell::new(),
+        }
     }
 
     /// Decides on a command and logs it. `readings` are the ways that the caller may go on to run it.

@@ -7,10 +7,10 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{Context, Gate, Judgement};
-use crate::analysis::{Part, analyze};
+use crate::analysis::Part;
 use crate::catalog::{self, Language};
 use crate::effect::{Effect, Kind, Target};
-use crate::policy::{Decision, Verdict, decide};
+use crate::policy::Verdict;
 use crate::store::log::{self, LONGEST_COMMAND, Log, Outcome};
 use crate::syntax::Shell;
 use crate::text::excerpt;
@@ -91,9 +91,7 @@ impl Gate {
                 continue;
             };
             // `judge` would read the whitelists again for each command.
-            let parts = analyze(&command, gate.context.shell, &gate.places);
-            let decision = decide(&command, &parts, &gate.settings.policy, approvals);
-            let needs = needs(&parts, &decision, &refused);
+            let needs = needs(&gate.judge_with(&command, approvals), &refused);
             open.extend(needs.map(|needs| Asked { command: command.into_owned(), needs, ..asked }));
         }
         Ok(std::iter::from_fn(|| take_best(&mut open)).take(MOST_SUGGESTIONS).collect())
@@ -101,18 +99,11 @@ impl Gate {
 }
 
 /// `None` unless narrow rules could allow the command.
-fn needs(parts: &[Part], decision: &Decision, refused: &HashSet<String>) -> Option<BTreeSet<Need>> {
-    let mut needs = BTreeSet::new();
-    for (part, rulings) in parts.iter().zip(&decision.rulings) {
-        for (effect, ruling) in part.effects.iter().zip(rulings) {
-            if ruling.needs_person() {
-                return None;
-            } else if ruling.verdict == Verdict::Ask {
-                needs.insert(need(part, effect, refused)?);
-            }
-        }
-    }
-    (!needs.is_empty()).then_some(needs)
+fn needs(judgement: &Judgement, refused: &HashSet<String>) -> Option<BTreeSet<Need>> {
+    let asking = judgement.ruled().filter(|(_, _, ruling)| ruling.verdict == Verdict::Ask);
+    let needs: Option<BTreeSet<_>> =
+        asking.map(|(part, effect, _)| need(part, effect, refused)).collect();
+    needs.filter(|needs| !needs.is_empty() && !judgement.always_asks())
 }
 
 pub(super) fn need(part: &Part, effect: &Effect, refused: &HashSet<String>) -> Option<Need> {

@@ -1,7 +1,7 @@
 //! JSON files as people save them, and replacing a file safely.
 
 use std::fs::{self, File, Permissions};
-use std::io::{ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -108,6 +108,24 @@ pub enum Owner {
     State,
 }
 
+/// A cloned project could aim a link at the user's own files, or anywhere else.
+pub fn ensure_no_link<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    match paths.into_iter().find(|path| path.is_symlink()) {
+        Some(link) => bail!(
+            "{} is a symbolic link, and a project's files are not written through one",
+            link.display()
+        ),
+        None => Ok(()),
+    }
+}
+
+/// The writers' lock. It is on the folder because a file itself is replaced.
+pub(super) fn lock_folder(folder: &Path) -> io::Result<File> {
+    // With the dot, a FIFO in the folder's place is an error and not a wait.
+    let lock = File::open(folder.join("."))?;
+    lock.lock().map(|()| lock)
+}
+
 /// Changes a file under a lock, so that it is always either the old one or the new one.
 /// `change` gives the new text, or `None` to leave the file alone.
 pub fn update(
@@ -130,13 +148,8 @@ pub fn update_text(
         path.to_owned()
     };
     let folder = path.parent().context("a file needs a folder")?;
-    if let Some(link) =
-        [folder, path].into_iter().find(|place| owner == Owner::Project && place.is_symlink())
-    {
-        bail!(
-            "{} is a symbolic link, and a project's files are not written through one",
-            link.display()
-        );
+    if owner == Owner::Project {
+        ensure_no_link([folder, path])?;
     }
     let cannot_write = || format!("cannot write {}", path.display());
     if owner == Owner::Project {
@@ -145,10 +158,7 @@ pub fn update_text(
         os::create_private_folder(folder)
     }
     .with_context(cannot_write)?;
-    // The folder is locked because the file itself is replaced.
-    let lock = File::open(folder)
-        .and_then(|lock| lock.lock().map(|()| lock))
-        .with_context(cannot_write)?;
+    let lock = lock_folder(folder).with_context(cannot_write)?;
     let Some(text) = change(read_text(path)?)? else { return Ok(()) };
     ensure!(text.len() as u64 <= LARGEST_FILE, "{} would be larger than 16 MiB", path.display());
     let write = || {

@@ -1,6 +1,6 @@
 //! The versioned JSON records in the user's state folder.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -24,34 +24,35 @@ struct Versioned<'a, T> {
     record: &'a T,
 }
 
-fn parse<T: DeserializeOwned + Default>(document: Option<Document>) -> Result<T> {
-    let Some(document) = document else { return Ok(T::default()) };
+fn parse<T: DeserializeOwned + Default>(path: &Path, text: Option<String>) -> Result<T> {
+    let Some(text) = text else { return Ok(T::default()) };
+    // As this program writes it, the version comes first and there are no comments, so one pass is enough.
+    if text.starts_with(&format!("{{\"version\":{VERSION},"))
+        && let Ok(record) = serde_json::from_str(&text)
+    {
+        return Ok(record);
+    }
+    let document = Document::new(path, text)?;
     let Version { version } = document.parse()?;
     ensure!(
         version == VERSION,
         "{} has format version {version}, which needs a newer bash-confirm",
-        document.path.display()
+        path.display()
     );
     document.parse()
 }
 
 /// The record at `path`, or an empty one.
 pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    let Some(text) = document::read_text(path)? else { return Ok(T::default()) };
-    // As this program writes it, the version comes first and there are no comments, so one pass is enough.
-    let is_as_written = text.starts_with(&format!("{{\"version\":{VERSION},"));
-    match is_as_written.then(|| serde_json::from_str(&text)) {
-        Some(Ok(record)) => Ok(record),
-        _ => parse(Some(Document::new(path, text)?)),
-    }
+    parse(path, document::read_text(path)?)
 }
 
 pub fn update<T: Serialize + DeserializeOwned + Default>(
     path: &Path,
     change: impl FnOnce(&mut T),
 ) -> Result<()> {
-    document::update(path, Owner::State, |document| {
-        let mut record = parse(document)?;
+    document::update_text(path, Owner::State, |text| {
+        let mut record = parse(path, text)?;
         change(&mut record);
         Ok(Some(serde_json::to_string(&Versioned { version: VERSION, record: &record })? + "\n"))
     })
@@ -60,8 +61,7 @@ pub fn update<T: Serialize + DeserializeOwned + Default>(
 /// False if there was no record. It takes the writers' lock, or one of them could put the record back.
 pub fn remove(path: &Path) -> Result<bool> {
     let folder = path.parent().context("a file needs a folder")?;
-    let remove = |lock: File| lock.lock().and_then(|()| fs::remove_file(path));
-    match File::open(folder.join(".")).and_then(remove) {
+    match document::lock_folder(folder).and_then(|_lock| fs::remove_file(path)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
         done => done.map(|()| true).with_context(|| format!("cannot remove {}", path.display())),
     }
