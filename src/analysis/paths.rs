@@ -11,7 +11,7 @@ use super::versions::Content;
 use crate::catalog::{Prints, Role};
 use crate::effect::{Kind, Target};
 use crate::host::{self, FileKind};
-use crate::places::{self};
+use crate::places;
 
 /// No path is longer.
 const LONGEST_PATH: usize = 4096;

@@ -95,6 +95,7 @@ pub fn names_in(folder: &Path, limit: usize) -> Option<Vec<String>> {
 /// Like [`read_text`], for a file that is run. As for bash, a NUL byte in the first line makes it a binary,
 /// and later ones are dropped.
 pub fn read_script(path: &Path, limit: usize) -> Option<String> {
+    // The start is read apart, so that a program is not read whole.
     let is_binary = read_text(path, 80)?.lines().next().is_some_and(|line| line.contains('\0'));
     (!is_binary).then(|| read_text(path, limit))?.map(|text| text.replace('\0', ""))
 }

@@ -31,7 +31,6 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
         |root: &Path| if root == cwd { Ok(cwd.clone()) } else { real_folder(root, "--root") };
     let project = root.map(real_root).transpose()?.or_else(marked);
 
-    let from_env = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let user = BaseDirs::new().context("cannot find the home folder; set HOME")?;
     ensure!(user.home_dir().is_absolute(), "HOME is not an absolute path");
     let follow = |base: &Path, path: &Path| {
@@ -42,6 +41,7 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
         Ok(inner) => follow(&home, inner),
         Err(_) => follow(&cwd, &std::path::absolute(path).unwrap_or_else(|_| path.to_owned())),
     };
+    let from_env = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let agent_folder = from_env("PI_CODING_AGENT_DIR").unwrap_or_else(|| "~/.pi/agent".into());
 
     let mut places = Places {

@@ -99,6 +99,7 @@ impl ProgramApproval {
                 call.names.join(" ") == self.name
                     && (project.is_none() || call.cwd.as_deref().is_some_and(is_inside))
             });
+        // A read or a write also goes with anything graver that was shown.
         let was_shown =
             |&shown: &Kind| shown == effect.kind || effect.kind <= shown.min(Kind::Write);
         let place_fits = match &effect.target {

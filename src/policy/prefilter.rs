@@ -52,7 +52,8 @@ pub fn could_match(source: &str, text: &str) -> bool {
 }
 
 pub fn is_special(byte: u8) -> bool {
-    matches!(byte, b'$' | b'('..=b'+' | b'.' | b'?' | b'['..=b'^' | b'{'..=b'}')
+    matches!(byte, b'\\' | b'^' | b'$' | b'.' | b'|' | b'?' | b'*' | b'+')
+        || matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}')
 }
 
 #[cfg(test)]
