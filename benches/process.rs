@@ -188,14 +188,13 @@ fn read_lines(fixture: &Fixture) -> Vec<String> {
 
 /// Returns the row of the default case.
 fn add_ordinary(bench: &mut Bench) -> usize {
-    let linux: &[_] = &["-Clink-arg=-no-pie", "-lstatic:-bundle=gcc_eh"];
+    let linux: &[_] = &["-lstatic:-bundle=gcc_eh"];
     let empty = bench.add_empty("empty", if cfg!(target_os = "linux") { linux } else { &[] });
     let check = bench.add_checks("check", empty, BINARY.as_ref(), &[]);
     bench.add_hooks("hook claude", empty, BINARY.as_ref(), &["hook", "claude"]);
     if let Some(binary) = env::var_os("STATIC").map(PathBuf::from) {
         let target = format!("--target={}-unknown-linux-musl", env::consts::ARCH);
-        let flags = [target.as_str(), "-Crelocation-model=static"];
-        let empty = bench.add_empty("static empty", &flags);
+        let empty = bench.add_empty("static empty", &[&target]);
         bench.add_checks("static check", empty, &binary, &[]);
         bench.add_hooks("static hook claude", empty, &binary, &["hook", "claude"]);
     }

@@ -14,9 +14,8 @@ pub fn for_a_quick_start() -> Result<()> {
     if target("OS") != "linux" {
         return Ok(());
     }
-    // Spares the loader rewriting thousands of pointers, and loading the unwinder as a shared library.
+    // Spares the loader a shared library for the unwinder.
     if target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
         println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     }
     if env::var("PROFILE")? == "release" {

@@ -16,10 +16,12 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
 use schema::Entry;
+use serde::de::DeserializeOwned;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const PROGRAMS: &str = "src/catalog/programs";
+const CREDENTIALS: &str = "src/catalog/credentials.toml";
 
 /// A program or subcommand.
 #[derive(Default)]
@@ -30,6 +32,7 @@ struct Node {
 
 fn main() {
     println!("cargo::rerun-if-changed={PROGRAMS}");
+    println!("cargo::rerun-if-changed={CREDENTIALS}");
     if let Err(error) = link::for_a_quick_start().and_then(|()| compile()) {
         eprintln!("{PROGRAMS}: {error}");
         process::exit(1);
@@ -46,7 +49,10 @@ fn compile() -> Result<()> {
         node.entry = Some(resolve(&entries, name, 0)?);
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    Ok(fs::write(out.join("catalog.rs"), tables::generate(&root)?)?)
+    Ok(fs::write(
+        out.join("catalog.rs"),
+        tables::generate(&root, &read_file(CREDENTIALS.as_ref())?)?,
+    )?)
 }
 
 /// Every entry by its full name, with `a|b` headings spelled out.
@@ -57,7 +63,7 @@ fn read_entries() -> Result<BTreeMap<String, Entry>> {
         if path.extension().is_none_or(|extension| extension != "toml") {
             continue;
         }
-        for (heading, entry) in read_file(&path)? {
+        for (heading, entry) in read_file::<Entry>(&path)? {
             for name in spell_out(&heading) {
                 if entries.insert(name.clone(), entry.clone()).is_some() {
                     return Err(format!("{}: `{name}` is defined twice", path.display()).into());
@@ -68,7 +74,7 @@ fn read_entries() -> Result<BTreeMap<String, Entry>> {
     Ok(entries)
 }
 
-fn read_file(path: &Path) -> Result<BTreeMap<String, Entry>> {
+fn read_file<T: DeserializeOwned>(path: &Path) -> Result<BTreeMap<String, T>> {
     toml::from_str(&fs::read_to_string(path)?)
         .map_err(|error| format!("{}: {error}", path.display()).into())
 }

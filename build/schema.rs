@@ -63,3 +63,15 @@ impl Entry {
         }
     }
 }
+
+/// A row of `credentials.toml`.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
+pub struct CredentialForm {
+    pub flags: String,
+    pub flags_first: bool,
+    pub last: usize,
+    pub settings: bool,
+    pub login: bool,
+    pub input: bool,
+}

@@ -8,14 +8,16 @@ use serde::de::value::StrDeserializer;
 use serde::de::{DeserializeOwned, value};
 
 use crate::effect::Kind;
-use crate::schema::{Case, Entry};
+use crate::schema::{Case, CredentialForm, Entry};
 use crate::vocabulary::{Prints, Role, Takes, Trait};
 use crate::{Node, Result};
 
-pub fn generate(root: &Node) -> Result<String> {
+pub fn generate(root: &Node, credentials: &BTreeMap<String, CredentialForm>) -> Result<String> {
     let mut tables = Tables::default();
     let programs = tables.children(root, "", &Entry::default())?;
+    let credentials = tables.credentials(credentials)?;
     Ok([
+        credentials.declare("CREDENTIALS", "CredentialForm"),
         format!("const PROGRAMS: Rows = {programs};\n"),
         format!("static TEXT: &str = {:?};\n", tables.text),
         tables.names.declare("NAMES", "Name"),
@@ -71,6 +73,37 @@ impl Tables {
             self.text.len() - text.len()
         });
         format!("Text({start}, {})", text.len())
+    }
+
+    /// A row for each program, sorted for a binary search.
+    fn credentials(&mut self, forms: &BTreeMap<String, CredentialForm>) -> Result<Table> {
+        let mut by_program = Vec::new();
+        for (heading, form) in forms {
+            let shapes = form.flags.split_whitespace().map(|flag| flag.split_once('='));
+            if !shapes
+                .into_iter()
+                .all(|shape| matches!(shape, Some((_, "" | "?" | "pair" | "setting"))))
+            {
+                return Err(format!(
+                    "`{heading}`: a flag ends with `=`, `=?`, `=pair` or `=setting`"
+                )
+                .into());
+            }
+            let (programs, subcommands) = heading.split_once(' ').unwrap_or((heading, ""));
+            by_program.extend(programs.split('|').map(|program| (program, subcommands, form)));
+        }
+        by_program.sort_by_key(|&(program, ..)| program);
+        let rows = by_program.into_iter().map(|(program, subcommands, form)| {
+            let CredentialForm { flags, flags_first, last, settings, login, input } = form;
+            format!(
+                "CredentialForm {{ program: {}, subcommands: {}, flags: {}, flags_first: {flags_first}, \
+                 last: {last}, settings: {settings}, login: {login}, input: {input} }}",
+                self.text(program),
+                self.text(subcommands),
+                self.text(flags),
+            )
+        });
+        Ok(Table { rows: rows.collect(), ..Table::default() })
     }
 
     /// The names under `node`, sorted for a binary search.

@@ -286,7 +286,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -328,7 +328,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -370,7 +370,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -496,7 +496,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -538,7 +538,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -580,7 +580,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -622,7 +622,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -664,7 +664,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -714,7 +714,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -756,7 +756,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1106,7 +1106,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1152,7 +1152,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1194,7 +1194,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1236,7 +1236,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1298,7 +1298,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1340,7 +1340,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1390,7 +1390,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1530,7 +1530,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1576,7 +1576,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1618,7 +1618,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1660,7 +1660,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1702,7 +1702,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1744,7 +1744,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1786,7 +1786,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1828,7 +1828,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1870,7 +1870,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1912,7 +1912,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1954,7 +1954,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -1996,7 +1996,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -2038,7 +2038,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -2084,7 +2084,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -2130,7 +2130,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -2172,7 +2172,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -2340,7 +2340,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -2382,7 +2382,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -2424,7 +2424,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)
@@ -2466,7 +2466,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --shell)
-                    COMPREPLY=($(compgen -W "bash powershell" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
                     return 0
                     ;;
                 --config)

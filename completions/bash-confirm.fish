@@ -32,6 +32,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -67,6 +68,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -88,6 +90,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand run" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand run" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand run" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand run" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -108,6 +111,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -123,6 +127,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -136,6 +141,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -151,6 +157,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -166,6 +173,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -180,6 +188,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -194,6 +203,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -208,6 +218,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -230,6 +241,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -245,6 +257,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -260,6 +273,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -274,6 +288,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -288,6 +303,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -302,6 +318,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -316,6 +333,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -338,6 +356,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -351,6 +370,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -364,6 +384,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -383,6 +404,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -396,6 +418,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -409,6 +432,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -435,6 +459,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -448,6 +473,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -467,6 +493,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -503,6 +530,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -518,6 +546,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -532,6 +561,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -550,6 +580,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -563,6 +594,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -576,6 +608,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -589,6 +622,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -607,6 +641,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -620,6 +655,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
@@ -633,6 +669,7 @@ developer\t'Also allow edits in the project, builds, tests and scripts'
 guard\t'Also allow programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
 powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-courier" -l whitelist -d 'Read this file in place of the global whitelist' -r -F

@@ -10,7 +10,6 @@
 // Only `os` is excused.
 #![deny(unsafe_code)]
 
-pub mod credentials;
 pub mod effect;
 pub mod os;
 pub mod text;
@@ -20,6 +19,8 @@ pub mod places;
 
 pub mod catalog;
 pub mod syntax;
+
+pub mod credentials;
 
 pub mod analysis;
 

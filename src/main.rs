@@ -1,6 +1,6 @@
-#![cfg_attr(target_env = "gnu", no_main)]
-
-bash_confirm::entry_point!(bash_confirm::cli::main);
+fn main() {
+    std::process::exit(bash_confirm::cli::main())
+}
 
 /// musl's own allocator maps and unmaps memory thirty times in one check.
 #[cfg(target_env = "musl")]

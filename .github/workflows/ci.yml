@@ -28,12 +28,7 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - name: Allow user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - name: Run all but the tests that need Landlock ABI 9
-        run: >-
-          .ci/run
-          --skip confine::listeners_outside_are_out_of_reach
-          --skip confine::a_command_allowed_in_approve_cannot_reach_it
-          --skip confine::a_shortfall_asks
+      - run: .ci/run
       - run: scripts/test-package
       - run: scripts/release
       - uses: actions/upload-artifact@v4

@@ -4,6 +4,7 @@
 //! words the answer. `wiring` says what to install where, and `setup` does it.
 
 mod codex;
+mod hook_line;
 mod reply;
 mod request;
 mod respond;
@@ -32,6 +33,11 @@ pub enum Agent {
 }
 
 impl Agent {
+    /// Whether code of ours runs within the agent, and calls the hook.
+    fn has_plugin(self) -> bool {
+        matches!(self, Agent::Pi | Agent::Opencode | Agent::Connectonion)
+    }
+
     pub fn name(self) -> &'static str {
         ["claude", "codex", "gemini", "copilot", "cursor", "pi", "opencode", "connectonion"]
             [self as usize]

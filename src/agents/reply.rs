@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Agent, Event};
 
+#[derive(Clone)]
 pub enum Reply {
     /// The agent goes on as if there were no hook.
     NoOpinion,
@@ -21,34 +22,56 @@ pub enum Reply {
 }
 
 impl Reply {
-    pub fn worded_for(self, agent: Agent, event: Event) -> String {
-        let json = match (agent, self) {
+    /// The answer to `sender`, which has called the hook of `named`.
+    pub fn worded_for(self, sender: Agent, named: Agent, event: Event) -> String {
+        let json = match self {
+            reply if sender == named => reply.json_for(sender, event),
+            Reply::NoOpinion | Reply::Allow(_) => Value::Null,
+            // These two take a key that is not their own for a failure, and then run the command.
+            reply if matches!(sender, Agent::Claude | Agent::Codex) => {
+                reply.json_for(sender, event)
+            }
+            // An agent that runs another's hooks may expect that one's words.
+            reply => {
+                let both = [named, sender].map(|agent| reply.clone().json_for(agent, event));
+                both.iter().filter_map(Value::as_object).flat_map(Clone::clone).collect()
+            }
+        };
+        if json.is_null() { String::new() } else { format!("{json}\n") }
+    }
+
+    fn json_for(self, agent: Agent, event: Event) -> Value {
+        match (agent, self) {
             (_, Reply::Status(state)) => json!({ "status": state }),
             (Agent::Claude, reply) if event == Event::PermissionRequest => claude_dialog(reply),
             // Codex takes a bare `allow` for a failure of the hook.
             (Agent::Codex, Reply::Allow(_)) => Value::Null,
-            (Agent::Claude | Agent::Codex, reply) => match permission(reply, "updatedInput") {
+            (Agent::Claude | Agent::Codex, reply) => match permission(reply) {
                 Value::Null => Value::Null,
                 mut output => {
                     output["hookEventName"] = "PreToolUse".into();
                     json!({ "hookSpecificOutput": output })
                 }
             },
-            (Agent::Copilot, reply) => permission(reply, "modifiedArgs"),
+            // Copilot's `allow` overrides the user's own deny rules.
+            (Agent::Copilot, Reply::Allow(_)) => Value::Null,
+            (Agent::Copilot, Reply::Rewrite(input)) => json!({ "modifiedArgs": input }),
+            (Agent::Copilot, reply) => permission(reply),
             (Agent::Gemini, reply) => gemini(reply),
             (Agent::Cursor, reply) => cursor(reply),
             (Agent::Pi | Agent::Opencode | Agent::Connectonion, reply) => plugin(reply),
-        };
-        if json.is_null() { String::new() } else { format!("{json}\n") }
+        }
     }
 }
 
-fn permission(reply: Reply, input_key: &str) -> Value {
+fn permission(reply: Reply) -> Value {
     let (decision, reason) = match reply {
         Reply::Allow(reason) => ("allow", reason),
         Reply::Ask(reason) => ("ask", reason),
         Reply::Deny(reason) | Reply::Stop(reason) => ("deny", reason),
-        Reply::Rewrite(input) => return json!({"permissionDecision": "allow", input_key: input}),
+        Reply::Rewrite(input) => {
+            return json!({"permissionDecision": "allow", "updatedInput": input});
+        }
         Reply::NoOpinion | Reply::Status(_) => return Value::Null,
     };
     json!({"permissionDecision": decision, "permissionDecisionReason": reason})

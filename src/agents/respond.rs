@@ -13,6 +13,7 @@ use crate::gate::{Answer, Context, Gate, Judgement, Reach};
 use crate::places::{Places, Zone};
 use crate::policy::{By, Ruling, Silenced, Switch, Verdict};
 use crate::store::log::Outcome;
+use crate::syntax::Shell;
 use crate::text::any_wildcard;
 
 /// Where agents keep their own plans and notes, from the home folder.
@@ -36,11 +37,22 @@ pub fn respond(
     }
     let Some(action) = request.action(agent)? else { return Ok(Reply::NoOpinion) };
     let context = request.context(agent, given)?;
-    let (line, context) = match action {
-        Action::Command(text, shell) => (text, Context { shell, ..context }),
-        Action::Files(files) => (files.line(), Context { files: Some(files), ..context }),
+    let mut gate = Gate::open(&context)?;
+    let line = match action {
+        Action::Command(text) => {
+            // `hook --shell zsh` settles it.
+            if context.shell != Shell::Zsh {
+                gate.context.shell = request.shell(agent, &gate.places);
+            }
+            text
+        }
+        Action::Powershell(text) => {
+            gate.context.shell = Shell::Powershell;
+            text
+        }
+        Action::Files(files) => gate.context.files.insert(files).line(),
     };
-    let call = Call { agent, request, gate: Gate::open(&context)?, deadline };
+    let call = Call { agent, request, gate, deadline };
     call.decide(call.gate.judge(&line)?)
 }
 
@@ -58,7 +70,7 @@ impl Call<'_> {
             return Ok(Reply::NoOpinion);
         }
         let asks = judgement.decision.verdict == Verdict::Ask;
-        let is_left = asks && is_mild && self.agent_holds_it_back();
+        let is_left = asks && is_mild && self.agent_holds_it_back(&judgement);
         if self.request.event == Event::PermissionRequest {
             // Otherwise Claude Code opened its dialog for reasons of its own.
             return if asks && !is_left {
@@ -146,16 +158,30 @@ impl Call<'_> {
     }
 
     /// Only the modes in which the agent was seen to prompt, refuse or confine a command.
-    fn agent_holds_it_back(&self) -> bool {
-        let mode = self.request.permission_mode.as_str();
+    fn agent_holds_it_back(&self, judgement: &Judgement) -> bool {
+        let may_connect = |(_, effect, ruling): (_, &Effect, &Ruling)| {
+            ruling.verdict == Verdict::Ask && matches!(effect.kind, Kind::Network | Kind::Unknown)
+        };
         match self.agent {
-            // In `plan`, as in `auto`, a model may let the command through.
-            Agent::Claude => matches!(mode, "default" | "acceptEdits" | "dontAsk"),
-            Agent::Codex => {
-                self.request.transcript_path.as_deref().is_some_and(codex::is_sandboxed)
-            }
+            // In `auto` its classifier looks at the command. In `plan` nothing is known to.
+            Agent::Claude => matches!(
+                self.request.permission_mode.as_str(),
+                "default" | "acceptEdits" | "dontAsk" | "auto"
+            ),
+            Agent::Codex => (self.request.transcript_path.as_deref().and_then(codex::sandbox))
+                .is_some_and(|sandbox| {
+                    sandbox.closes_network || !judgement.ruled().any(may_connect)
+                }),
             _ => false,
         }
+    }
+
+    /// Whether all that Claude Code's `allow` would skip is a prompt. In other modes it skips a classifier.
+    fn has_no_classifier(&self) -> bool {
+        matches!(
+            self.request.permission_mode.as_str(),
+            "default" | "acceptEdits" | "dontAsk" | "bypassPermissions"
+        )
     }
 
     fn is_attended_claude(&self) -> bool {
@@ -183,7 +209,9 @@ impl Call<'_> {
             };
             ruling.by == By::Profile && (effect.kind == Kind::Unknown || is_private)
         });
-        Ok(!is_doubtful && is_on(&self.gate)?)
+        Ok(!is_doubtful
+            && is_on(&self.gate)?
+            && (self.has_no_classifier() || self.gate.is_read_or_listed(&answer.judgement)?))
     }
 }
 

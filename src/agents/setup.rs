@@ -10,10 +10,12 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use super::Agent;
+use super::hook_line::{HookLine, PROGRAM};
 use super::wiring::{Content, PLUGIN_MARK, Wiring};
 use crate::config::lists;
 use crate::places::Places;
 use crate::store::document::{self, Document, Owner};
+use crate::store::installation::{Before, FileWas, Installation};
 use crate::{os, text};
 
 const SELF_TEST_TIME: Duration = Duration::from_secs(5);
@@ -21,17 +23,47 @@ const SELF_TEST_TIME: Duration = Duration::from_secs(5);
 /// A file as it is and as it should be; `None` is no file.
 pub struct Change {
     pub file: PathBuf,
-    pub(super) owner: Owner,
-    pub(super) before: Option<String>,
+    owner: Owner,
+    before: Option<String>,
     pub after: Option<String>,
+    /// What the user should know about the file.
+    pub notes: Vec<String>,
+    memory: Memory,
+}
+
+/// What a change does to the record of an installation.
+enum Memory {
+    Keep,
+    Write(Installation, Before),
+    Forget(Installation),
 }
 
 impl Change {
+    pub(super) fn new(
+        file: PathBuf,
+        owner: Owner,
+        before: Option<String>,
+        after: Option<String>,
+    ) -> Change {
+        Change { file, owner, before, after, notes: Vec::new(), memory: Memory::Keep }
+    }
+
     pub fn is_needed(&self) -> bool {
         self.before != self.after
     }
 
     pub fn apply(&self) -> Result<()> {
+        if let Memory::Write(installation, before) = &self.memory {
+            installation.write(before)?;
+        }
+        self.write()?;
+        match &self.memory {
+            Memory::Forget(installation) => installation.forget(),
+            Memory::Keep | Memory::Write(..) => Ok(()),
+        }
+    }
+
+    fn write(&self) -> Result<()> {
         let file = self.file.display();
         match &self.after {
             _ if !self.is_needed() => Ok(()),
@@ -47,49 +79,105 @@ impl Change {
 impl Wiring {
     pub fn installation(&self) -> Result<Change> {
         let before = document::read_text(&self.file)?;
-        let after = match self.content() {
+        let change =
+            |after| Change::new(self.file.clone(), self.owner, before.clone(), Some(after));
+        let events = match self.content(&HookLine::default()) {
+            Content::Hooks(entries) => entries.into_iter().map(|(event, _)| event),
             Content::Plugin(source) => {
                 ensure!(
                     before.as_ref().is_none_or(|text| text.contains(PLUGIN_MARK)),
                     "{} was not written by this program; move it away first",
                     self.file.display()
                 );
-                source
-            }
-            Content::Hooks(entries) => {
-                let mut settings = self.settings(before.as_deref())?;
-                for (event, entry) in &entries {
-                    settings =
-                        lists::put(settings, &["hooks", event], entry, |old| self.owns(old))?;
-                }
-                settings.parse::<Value>()?;
-                settings.text
+                return Ok(change(source));
             }
         };
-        Ok(Change { file: self.file.clone(), owner: self.owner, before, after: Some(after) })
+        let mut settings = self.settings(before.as_deref())?;
+        let old: Value = settings.parse()?;
+        let any_line = entries(&old).find_map(|entry| self.own_line(entry));
+        for (index, event) in events.enumerate() {
+            let own = old["hooks"][event]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .find_map(|entry| Some((entry, self.own_line(entry)?)));
+            let (old_entry, line) = own.unzip();
+            let Content::Hooks(mut new) =
+                self.content(&line.or(any_line.clone()).unwrap_or_default())
+            else {
+                continue;
+            };
+            let entry = laid_over(old_entry.unwrap_or(&Value::Null), new.swap_remove(index).1);
+            settings = lists::put(settings, &["hooks", event], &entry, |old| {
+                self.own_line(old).is_some()
+            })?;
+        }
+        settings.parse::<Value>()?;
+        let memory = match any_line {
+            Some(_) => Memory::Keep,
+            None => Memory::Write(
+                self.installation.clone(),
+                self.state_before(before.as_deref(), &old)?,
+            ),
+        };
+        let notes = self.notes_on_hooks_by_hand(
+            &old,
+            "Until you take the call out of it, each command is judged twice.",
+        );
+        Ok(Change { memory, notes, ..change(settings.text) })
+    }
+
+    fn state_before(&self, text: Option<&str>, settings: &Value) -> Result<Before> {
+        let file = match text {
+            None => FileWas::Missing,
+            Some(text) if Document::new(&self.file, text.to_owned())?.is_blank() => FileWas::Blank,
+            Some(_) => FileWas::Json,
+        };
+        let events = settings["hooks"].as_object().into_iter().flatten();
+        let mut keys: Vec<_> = events.map(|(event, _)| format!("/hooks/{event}")).collect();
+        keys.extend(settings.get("hooks").map(|_| "/hooks".to_owned()));
+        Ok(Before { file, keys })
     }
 
     pub fn removal(&self) -> Result<Change> {
         let before = document::read_text(&self.file)?;
-        let after = match (self.content(), &before) {
-            (Content::Hooks(entries), Some(text)) if !text.trim().is_empty() => {
-                let mut settings = self.settings(Some(text))?;
-                let had = settings.text.clone();
-                for (event, _) in entries {
-                    settings = lists::take_out(settings, &["hooks", event], |old| self.owns(old))?;
-                }
-                settings.parse::<Value>()?;
-                let is_empty = settings.text.split_whitespace().collect::<String>()
-                    == self.empty_file().split_whitespace().collect::<String>();
-                match settings.text {
-                    same if same == had => before.clone(),
-                    _ if is_empty && !self.file.is_symlink() => None,
-                    changed => Some(changed),
-                }
-            }
-            _ => before.clone().filter(|text| !text.contains(PLUGIN_MARK)),
+        let change = |after| Change::new(self.file.clone(), self.owner, before.clone(), after);
+        let (Content::Hooks(entries), Some(text)) = (self.content(&HookLine::default()), &before)
+        else {
+            return Ok(change(before.clone().filter(|text| !text.contains(PLUGIN_MARK))));
         };
-        Ok(Change { file: self.file.clone(), owner: self.owner, before, after })
+        let (mut settings, earlier) = (self.settings(Some(text))?, self.installation.read()?);
+        let had = settings.text.clone();
+        for (event, _) in entries {
+            let pointers = ["/hooks".to_owned(), format!("/hooks/{event}")];
+            let kept = pointers.iter().take_while(|key| earlier.keys.contains(key)).count();
+            settings = lists::take_out(settings, &["hooks", event], kept, |old| {
+                self.own_line(old).is_some()
+            })?;
+        }
+        let notes =
+            self.notes_on_hooks_by_hand(&settings.parse()?, "Take the call out of it yourself.");
+        let is_own_file = self.file.file_stem().is_some_and(|name| name == PROGRAM);
+        let after = match settings.text.strip_suffix(self.empty_file()) {
+            _ if settings.text == had => before.clone(),
+            Some("")
+                if (earlier.file == FileWas::Missing || is_own_file) && !self.file.is_symlink() =>
+            {
+                None
+            }
+            Some(comments) if earlier.file == FileWas::Blank => Some(comments.to_owned()),
+            _ => Some(settings.text),
+        };
+        Ok(Change { memory: Memory::Forget(self.installation.clone()), notes, ..change(after) })
+    }
+
+    fn notes_on_hooks_by_hand(&self, settings: &Value, advice: &str) -> Vec<String> {
+        let note = |_| {
+            format!(
+                "A hook of your own in that file calls bash-confirm among other things, and is left as it is. {advice}"
+            )
+        };
+        entries(settings).find(|entry| self.is_wired_by_hand(entry)).map(note).into_iter().collect()
     }
 
     fn settings(&self, text: Option<&str>) -> Result<Document> {
@@ -122,7 +210,7 @@ impl Wiring {
 
     fn passes_self_test(&self, cwd: &Path) -> bool {
         let request = json!({"hook_event_name": "Status", "cwd": cwd.to_string_lossy()});
-        let script = format!("printf '%s\\n' \"$0\" | {}", self.command());
+        let script = format!("printf '%s\\n' \"$0\" | {}", self.command(&HookLine::default()));
         let mut hook = Command::new("/bin/sh");
         hook.args(["-c", &script, &request.to_string()]);
         os::output_by(&mut hook, Instant::now() + SELF_TEST_TIME)
@@ -130,17 +218,39 @@ impl Wiring {
     }
 }
 
+/// The entries of every event's list of hooks.
+fn entries(settings: &Value) -> impl Iterator<Item = &Value> {
+    let lists = settings["hooks"].as_object().into_iter().flat_map(|events| events.values());
+    lists.filter_map(Value::as_array).flatten()
+}
+
+/// `new`, with the keys that only `old` has, such as a status message.
+fn laid_over(old: &Value, mut new: Value) -> Value {
+    if let Some(handler) = new.pointer_mut("/hooks/0") {
+        *handler = laid_over(&old["hooks"][0], handler.take());
+    }
+    for (key, value) in old.as_object().into_iter().flatten() {
+        new.as_object_mut().map(|new| new.entry(key).or_insert(value.clone()));
+    }
+    new
+}
+
 /// The setting that keeps the agent from running any hook, and its file.
 pub fn switched_off(agent: Agent, places: &Places) -> Option<String> {
     let (folder, root) = (agent.folder(places), &places.root);
     // The first file that has the setting decides.
+    let in_project = |files: &[&str]| files.iter().map(|file| root.join(file)).collect::<Vec<_>>();
+    let claudes = in_project(&[".claude/settings.local.json", ".claude/settings.json"]);
     let (setting, off, files) = match agent {
-        Agent::Claude => {
-            let own = [".claude/settings.local.json", ".claude/settings.json"];
-            ("/disableAllHooks", true, own.map(|file| root.join(file)).to_vec())
+        Agent::Claude => ("/disableAllHooks", true, claudes),
+        Agent::Copilot => {
+            let own = in_project(&[
+                ".github/copilot/settings.local.json",
+                ".github/copilot/settings.json",
+            ]);
+            ("/disableAllHooks", true, [own, claudes, vec![folder.join("config.json")]].concat())
         }
-        Agent::Copilot => ("/disableAllHooks", true, vec![folder.join("config.json")]),
-        Agent::Gemini => ("/hooksConfig/enabled", false, vec![root.join(".gemini/settings.json")]),
+        Agent::Gemini => ("/hooksConfig/enabled", false, in_project(&[".gemini/settings.json"])),
         _ => return None,
     };
     let value_in = |file: PathBuf| {

@@ -30,8 +30,8 @@ pub fn packages(for_project: bool, places: &Places) -> Result<Vec<(String, Chang
         let names: Vec<_> = listed.filter_map(package_of).collect();
         if !names.is_empty() {
             let before = Some(settings.text.clone());
-            let rest = lists::take_out(settings, &["packages"], |it| package_of(it).is_some())?;
-            found.push((names.join(", "), Change { file, owner, before, after: Some(rest.text) }));
+            let rest = lists::take_out(settings, &["packages"], 0, |it| package_of(it).is_some())?;
+            found.push((names.join(", "), Change::new(file, owner, before, Some(rest.text))));
         }
     }
     Ok(found)

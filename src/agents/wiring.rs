@@ -6,17 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
+use super::hook_line::{AGENT_TIMEOUT, HookLine, PROGRAM};
 use super::{Agent, tools};
-use crate::places::Places;
+use crate::places::{AgentHome, Places};
 use crate::store::document::Owner;
-use crate::text::shell_quote;
+use crate::store::installation::Installation;
 
-const PROGRAM: &str = "bash-confirm";
-/// In seconds. The agent runs the command when its time-out passes, so our deadline comes first.
-const AGENT_TIMEOUT: u32 = 600;
-const DEADLINE: u32 = AGENT_TIMEOUT - 10;
-/// Exit code 2 with a message blocks in every agent, which a crash or a missing program does not.
-const OR_BLOCK: &str = "|| sh -c 'echo bash-confirm failed >&2; exit 2'";
 /// Starts the first comment of each plugin.
 pub(super) const PLUGIN_MARK: &str = "Written by `bash-confirm install`";
 
@@ -31,24 +26,25 @@ pub struct Wiring {
     pub agent: Agent,
     pub file: PathBuf,
     pub(super) owner: Owner,
+    pub(super) installation: Installation,
     program: String,
 }
 
 impl Agent {
     /// Where the agent keeps the user's settings.
     pub(super) fn folder(self, places: &Places) -> PathBuf {
-        let moved = |variable, usual: &str| {
+        let moved = |AgentHome { variable, usual }| {
             let named = env::var_os(variable).filter(|folder| !folder.is_empty());
             named.map_or_else(|| places.home.join(usual), PathBuf::from)
         };
         match self {
-            Agent::Claude => moved("CLAUDE_CONFIG_DIR", ".claude"),
-            Agent::Codex => moved("CODEX_HOME", ".codex"),
-            Agent::Gemini => moved("GEMINI_CLI_HOME", "").join(".gemini"),
-            Agent::Copilot => moved("COPILOT_HOME", ".copilot"),
+            Agent::Claude => moved(AgentHome::CLAUDE),
+            Agent::Codex => moved(AgentHome::CODEX),
+            Agent::Gemini => moved(AgentHome::GEMINI).join(".gemini"),
+            Agent::Copilot => moved(AgentHome::COPILOT),
             Agent::Cursor => places.home.join(".cursor"),
             Agent::Pi => places.agent_folder.clone(),
-            Agent::Opencode => moved("XDG_CONFIG_HOME", ".config").join("opencode"),
+            Agent::Opencode => moved(AgentHome::SHARED).join("opencode"),
             Agent::Connectonion => places.home.join(".co"),
         }
     }
@@ -90,17 +86,17 @@ impl Wiring {
             Agent::Connectonion => (places.config_folder.join("python"), Owner::User, own_path()?),
             _ => (agent.folder(places), Owner::User, own_path()?),
         };
-        Ok(Wiring { agent, file: folder.join(name), owner, program })
+        let file = folder.join(name);
+        Ok(Wiring { agent, installation: Installation::of(&file, places), file, owner, program })
     }
 
     /// The shell text that an agent runs as its hook.
-    pub(super) fn command(&self) -> String {
-        let program = shell_quote(&self.program);
-        format!("{program} hook {} --deadline {DEADLINE} {OR_BLOCK}", self.agent)
+    pub(super) fn command(&self, line: &HookLine) -> String {
+        line.write(&self.program, self.agent)
     }
 
-    pub(super) fn content(&self) -> Content {
-        let (command, matcher) = (self.command(), tools::matcher(self.agent));
+    pub(super) fn content(&self, line: &HookLine) -> Content {
+        let (command, matcher) = (self.command(line), tools::matcher(self.agent));
         let group = |handler| json!({"matcher": matcher, "hooks": [handler]});
         let handler = |timeout| json!({"type": "command", "command": command, "timeout": timeout});
         let mut fail_closed = handler(AGENT_TIMEOUT);
@@ -142,19 +138,22 @@ impl Wiring {
         }
     }
 
-    /// Whether an entry of a hook list does nothing but call some copy of this program.
-    pub(super) fn owns(&self, entry: &Value) -> bool {
-        let calls_us = |handler: &Value| {
-            let command = handler["command"].as_str().or(handler["bash"].as_str()).unwrap_or("");
-            command.split_once(&format!(" hook {}", self.agent)).is_some_and(|(program, _)| {
-                program == shell_quote(&self.program)
-                    || program.trim_end_matches(['\'', '"']).ends_with(PROGRAM)
-            })
+    /// The line of an entry of a hook list that does nothing but call some copy of this program.
+    pub(super) fn own_line(&self, entry: &Value) -> Option<HookLine> {
+        let handler = match entry["hooks"].as_array().map(Vec::as_slice) {
+            Some([only]) => only,
+            Some(_) => return None,
+            None => entry,
         };
-        match entry["hooks"].as_array() {
-            Some(handlers) => !handlers.is_empty() && handlers.iter().all(calls_us),
-            None => calls_us(entry),
-        }
+        let command = handler["command"].as_str().or(handler["bash"].as_str())?;
+        HookLine::read(command, &self.program, self.agent)
+    }
+
+    /// Whether an entry calls this program and does something else too, so that it is the user's own.
+    pub(super) fn is_wired_by_hand(&self, entry: &Value) -> bool {
+        let text = entry.to_string();
+        self.own_line(entry).is_none()
+            && [PROGRAM, "hook", self.agent.name()].iter().all(|word| text.contains(word))
     }
 
     /// What the user still has to do after `install`.

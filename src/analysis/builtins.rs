@@ -6,6 +6,7 @@ use super::Analyzer;
 use super::output::{echoed, formatted};
 use super::state::{Flow, Folder, State, Variable, merge};
 use super::value::{Arg, Known, Value};
+use crate::catalog::names;
 use crate::effect::Kind;
 use crate::host;
 use crate::syntax::Assignment;
@@ -24,6 +25,7 @@ impl Analyzer<'_> {
         state: &State,
     ) -> Option<Flow> {
         let (name, rest) = (args[0].as_exact()?, &args[1..]);
+        self.doubt_builtin_in_zsh(name, args, state);
         let mut after = state.clone();
         let mut flow = None;
         match name {
@@ -46,6 +48,9 @@ impl Analyzer<'_> {
                 .iter()
                 .for_each(|arg| self.evaluate_arithmetic(&arg.value, &arg.span, &mut after)),
             "test" | "[" => self.single_brackets(args, state),
+            "echo" if rest.iter().take(2).any(|word| word.text() == "-") && state.is_zsh() => {
+                self.print(Value::unknown())
+            }
             "echo" => self.print(echoed(rest)),
             "printf" => self.printf(rest, &mut after),
             _ => return None,
@@ -162,7 +167,8 @@ impl Analyzer<'_> {
             }
             let is_local =
                 state.locals.iter().any(|local| local == arg.text()) || self.scope.in_function;
-            if matches!(arg.text(), "PATH" | "HOME" | "PWD" | "OLDPWD" | "IFS")
+            if names::steers_zsh(arg.text()) && state.is_zsh()
+                || matches!(arg.text(), "PATH" | "HOME" | "PWD" | "OLDPWD" | "IFS")
                 || !arg.as_exact().is_some_and(crate::text::is_name)
             {
                 self.opaque("unsets a variable that other commands depend on", &arg.span);

@@ -201,6 +201,7 @@ impl Analyzer<'_> {
             {
                 self.change_working_folder(summary, cause, state);
             }
+            Fact::Unread(summary) => self.report_unread(summary, cause),
             Fact::Effect(kind, summary) => {
                 kind.stack().for_each(|kind| self.report(kind, &summary, cause))
             }

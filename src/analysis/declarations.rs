@@ -2,9 +2,8 @@
 
 use super::state::State;
 use super::value::{Arg, Known, Value};
-use super::variables::{makes_array, with_first};
+use super::variables::{is_secret_variable, makes_array, with_first};
 use super::{Analyzer, braces};
-use crate::catalog::names;
 use crate::effect::{Kind, Span};
 use crate::syntax::{Assigned, Assignment};
 use crate::text::is_name;
@@ -75,22 +74,37 @@ impl Analyzer<'_> {
         if !is_list && values.iter().flatten().take(1).any(may_be_list) {
             self.opaque("declares an array from text, which can run commands", span);
         }
-        if letters.contains('p') {
+        // Given only the name of a variable that is set, zsh prints it.
+        let is_bare = letters.is_empty()
+            && values.is_none()
+            && !hides
+            && !matches!(builtin, "export" | "readonly");
+        if letters.contains('p') || is_bare && state.is_zsh() {
             self.variable_shown(name, span);
+            self.print(Value::unknown());
         }
         // Outside a function `local` fails, and `-g` may set a variable that a local one hides.
         let takes_effect = !letters.contains(['p', 'A'])
             && (builtin != "local" || is_local)
             && !(letters.contains('g') && self.scope.in_function);
-        let values =
-            values.or_else(|| if hides { Some(Vec::new()) } else { self.values_of(name, state) });
+        // A variable that is only declared is unset in bash, and empty in zsh.
+        let old = || if hides { Some(Vec::new()) } else { self.values_of(name, state) };
+        let values = values.or_else(|| {
+            old().map(|old| {
+                if old.is_empty() && !is_array && state.is_zsh() {
+                    vec![Value::exact("")]
+                } else {
+                    old
+                }
+            })
+        });
         let values = values.filter(|_| takes_effect).unwrap_or_else(|| vec![Value::unknown()]);
         let exports = builtin == "export" || letters.contains('x');
         if exports {
             self.judge_setting(name, values.first(), true, span);
         }
         let may_be_inherited = state.variable(name).is_none() && values == [Value::unknown()];
-        if may_be_inherited && is_name(name) && names::is_secret_variable(name) {
+        if may_be_inherited && is_name(name) && is_secret_variable(name) {
             return;
         }
         self.assign(name, values, span, state);

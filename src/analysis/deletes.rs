@@ -12,12 +12,13 @@ use crate::host::{self, FileKind, Repository};
 use crate::places::{self, Zone};
 
 const FOUND: &str = "what it finds in";
+const SCRATCH: &str = "which is build output or scratch";
 
 /// What deleting a path costs, as far as can be told without git.
 enum Loss {
     None(&'static str),
-    /// None, if nothing in this folder is tracked.
-    IfTracked(PathBuf),
+    /// None, if it is the scratch that its name suggests.
+    UnlessScratch,
     /// None, if git holds the file's content.
     IfChanged,
     Work,
@@ -107,65 +108,46 @@ impl Analyzer<'_> {
             {
                 Loss::None("which this line makes")
             }
-            _ => match self.places.scratch_folder(path) {
-                Some(scratch) if host::kind_of(&path.join(".git")).is_none() => {
-                    Loss::IfTracked(scratch.to_owned())
-                }
-                None if is_exact && kind == Some(FileKind::File) => Loss::IfChanged,
-                _ => Loss::Work,
-            },
+            _ if self.places.scratch_named(path).next().is_some() => Loss::UnlessScratch,
+            _ if is_exact && kind == Some(FileKind::File) => Loss::IfChanged,
+            _ => Loss::Work,
         }
     }
 
     /// Settles the losses that depend on what git holds. Those that it cannot settle stay as they are.
     fn consult_git(&mut self, paths: &mut [(PathBuf, &Arg, Loss)]) {
-        fn subject<'a>((path, _, loss): &'a (PathBuf, &Arg, Loss)) -> Option<&'a Path> {
-            match loss {
-                Loss::IfTracked(folder) => Some(folder),
-                Loss::IfChanged => Some(path),
-                _ => None,
+        let mut named: Vec<_> =
+            paths.iter_mut().filter(|(_, _, loss)| matches!(loss, Loss::UnlessScratch)).collect();
+        let verdicts =
+            self.are_scratch(&named.iter().map(|(path, ..)| path.as_path()).collect::<Vec<_>>());
+        for ((path, arg, loss), is_scratch) in named.iter_mut().zip(verdicts) {
+            if is_scratch {
+                *loss = Loss::None(SCRATCH);
+            } else if arg.as_exact().is_some() && host::kind_of(path) == Some(FileKind::File) {
+                *loss = Loss::IfChanged;
             }
         }
-        let Some(repository) = paths.iter().find_map(subject).and_then(Repository::around) else {
-            return;
-        };
-        let is_ours =
-            |path: &&Path| path.parent().and_then(Repository::around).as_ref() == Some(&repository);
-        let subjects: Vec<_> =
-            paths.iter().filter_map(subject).filter(is_ours).map(Path::to_owned).collect();
+        let files = paths.iter().filter(|(_, _, loss)| matches!(loss, Loss::IfChanged));
+        let restorable =
+            self.restorable(files.map(|(path, ..)| path.as_path()).collect()).unwrap_or_default();
+        for (.., loss) in paths
+            .iter_mut()
+            .filter(|(path, _, loss)| matches!(loss, Loss::IfChanged) && restorable.contains(path))
+        {
+            *loss = Loss::None("which git can restore");
+        }
+    }
+
+    /// Those of `files` whose content is in git's index as it is.
+    fn restorable(&mut self, mut files: Vec<&Path>) -> Option<Vec<PathBuf>> {
+        let repository = Repository::around(files.first()?)?;
+        files.retain(|file| Repository::around(file).as_ref() == Some(&repository));
         let git = self.git_in(&repository.top);
-        let Some(tracked) = git
-            .tracked(&subjects.iter().map(PathBuf::as_path).collect::<Vec<_>>())
-            .filter(|_| !subjects.is_empty())
-        else {
-            return;
-        };
-        let files: Vec<_> = subjects
-            .iter()
-            .filter(|path| tracked.contains_key(*path))
-            .map(PathBuf::as_path)
-            .collect();
-        let ids = if files.is_empty() { None } else { git.content_ids(&files) };
-        let unchanged: Vec<_> = files
-            .iter()
-            .zip(ids.unwrap_or_default())
-            .filter(|(file, id)| tracked[**file] == *id)
-            .map(|(file, _)| *file)
-            .collect();
-        for (path, _, loss) in paths {
-            match loss {
-                Loss::IfTracked(folder)
-                    if subjects.contains(folder)
-                        && !tracked.keys().any(|file| file.starts_with(&folder)) =>
-                {
-                    *loss = Loss::None("which is build output or scratch");
-                }
-                Loss::IfChanged if unchanged.contains(&path.as_path()) => {
-                    *loss = Loss::None("which git can restore")
-                }
-                _ => {}
-            }
-        }
+        let tracked = git.tracked(&files)?;
+        files.retain(|file| tracked.contains_key(*file));
+        let ids = git.content_ids(files.first().and(Some(&files))?)?;
+        let unchanged = files.iter().zip(ids).filter(|(file, id)| tracked[**file] == *id);
+        Some(unchanged.map(|(file, _)| file.to_path_buf()).collect())
     }
 
     fn report_delete(
@@ -221,33 +203,10 @@ impl Analyzer<'_> {
             let no_loss = match whole[0].2 {
                 Loss::None(why) => Some(why),
                 _ if files.takes_only_empty_folders() => Some("empty folders only"),
-                _ => self
-                    .finds_only_scratch(files, path)
-                    .then_some("which is build output or scratch"),
+                _ => self.finds_only_scratch(files, root).then_some(SCRATCH),
             };
             self.report_delete(path, &format!("{FOUND} {shown}"), no_loss, &root.span, cause);
         }
         self.guard_found_files(files, arg, false);
-    }
-
-    fn finds_only_scratch(&mut self, files: &FileSet, root: &Path) -> bool {
-        let Some(names) = files.scratch_names().filter(|_| {
-            self.places.zone(root) == Zone::Project && self.changes.moved_to.is_empty()
-        }) else {
-            return false;
-        };
-        let tracked = Repository::around(root)
-            .and_then(|repository| self.git_in(&repository.top).tracked(&[root]));
-        let is_found = |file: &PathBuf| {
-            file.iter().any(|name| {
-                names.iter().any(|glob| crate::text::wildcard(glob, &name.to_string_lossy()))
-            })
-        };
-        tracked.is_some_and(|tracked| {
-            !tracked
-                .keys()
-                .filter_map(|file| file.strip_prefix(root).ok())
-                .any(|file| is_found(&file.to_owned()))
-        })
     }
 }

@@ -11,6 +11,9 @@ use crate::text::is_name;
 /// What a word that is worked out or passed on takes from the budget.
 pub const WORD_COST: usize = 8;
 
+/// What bash acts on in the result of an unquoted expansion.
+pub const SPLITTING: [char; 6] = [' ', '\t', '\n', '*', '?', '['];
+
 const ODD_TILDE: &str = "has a `~` whose meaning depends on the shell's mode";
 
 /// A word after substitution and before splitting.
@@ -28,6 +31,14 @@ pub enum Chunk {
 impl Chunk {
     pub fn of(value: Value, quoted: bool) -> Chunk {
         if quoted { Chunk::Quoted(value) } else { Chunk::Unquoted(value) }
+    }
+
+    fn is_empty(&self) -> bool {
+        match self {
+            Chunk::Quoted(value) | Chunk::Unquoted(value) => value.text.is_empty(),
+            Chunk::Literal(text) => text.is_empty(),
+            Chunk::Break => false,
+        }
     }
 }
 
@@ -93,7 +104,7 @@ fn split(chunks: &[Chunk]) -> Vec<Field> {
             Chunk::Break => fields.extend(open.take()),
             Chunk::Unquoted(value) if value.as_code().is_none() => {
                 // Its known stretches would be split or globbed too, which is more than is kept track of.
-                let is_plain = !value.text.contains([' ', '\t', '\n', '*', '?', '[']);
+                let is_plain = !value.text.contains(SPLITTING);
                 let field = open.get_or_insert_with(Field::empty);
                 field.push(&if is_plain { value.clone() } else { Value::unknown() }, true);
                 field.several = true;
@@ -119,13 +130,15 @@ fn split(chunks: &[Chunk]) -> Vec<Field> {
 impl Analyzer<'_> {
     pub(super) fn expand_words(&mut self, words: &[Word], state: &mut State) -> Vec<Arg> {
         let mut args = Vec::with_capacity(words.len());
-        for Word { span, pieces } in words {
+        for word @ Word { span, pieces } in words {
             if self.budget == 0 {
                 break;
             }
             match &pieces[..] {
                 [Piece::Text { text, quoted }]
-                    if *quoted || !text.contains(['{', '~', '*', '?', '[']) =>
+                    if (*quoted
+                        || !text.contains(['{', '~', '*', '?', '[']) && !text.starts_with('='))
+                        && !(state.may_be_zsh() && text.contains(['$', '\\'])) =>
                 {
                     self.afford(WORD_COST / 2 + text.len() / super::BYTES_PER_COST);
                     args.push(Arg::exact(text, span));
@@ -135,9 +148,16 @@ impl Analyzer<'_> {
                     self.add_fields(&chunks, span, state, &mut args)
                 }
                 _ => match braces::expand(pieces, &mut self.budget) {
-                    Some(words) => words
-                        .iter()
-                        .for_each(|pieces| self.expand_word(pieces, span, state, &mut args)),
+                    Some(words) => {
+                        self.doubt_braces_in_zsh(word, state);
+                        for pieces in &words {
+                            // zsh keeps the empty word of `{a,}`.
+                            args.extend(
+                                (pieces.is_empty() && state.is_zsh()).then(|| Arg::exact("", span)),
+                            );
+                            self.expand_word(pieces, span, state, &mut args);
+                        }
+                    }
                     None => {
                         self.opaque("has braces that expand to more than can be checked", span);
                         self.expand_word(pieces, span, state, &mut args);
@@ -168,7 +188,9 @@ impl Analyzer<'_> {
         state: &mut State,
     ) -> Vec<Chunk> {
         let mut chunks = Vec::new();
-        match split_assignment(pieces) {
+        let has_tilde = |(_, value): &(&str, Vec<Piece>)| matches!(&value[..], [Piece::Text { text, .. }, ..] if text.starts_with(['~', '=']));
+        // zsh leaves it as it is.
+        match split_assignment(pieces).filter(|split| !(has_tilde(split) && state.is_zsh())) {
             Some((name, value)) => {
                 self.refuse_later_tildes(&value, span);
                 chunks.push(Chunk::Literal(name.to_owned()));
@@ -200,11 +222,15 @@ impl Analyzer<'_> {
     }
 
     fn add_fields(&mut self, chunks: &[Chunk], span: &Span, state: &State, args: &mut Vec<Arg>) {
-        for field in split(chunks) {
+        for mut field in split(chunks) {
             if !self.afford(WORD_COST) {
                 return;
             }
-            if field.is_glob && self.expand_glob(&field, span, state, args) {
+            if let Some(files) =
+                field.is_glob.then(|| self.deep_glob(&field, span, state)).flatten()
+            {
+                (field.value, field.several) = (files, true);
+            } else if field.is_glob && self.expand_glob(&field, span, state, args) {
                 continue;
             }
             let is_files = matches!(field.value.known, Known::AsFile(_));
@@ -240,8 +266,30 @@ impl Analyzer<'_> {
         state: &mut State,
         chunks: &mut Vec<Chunk>,
     ) {
+        // Where zsh has read on past a name, nothing is known of the rest of the word.
+        let mut unknown_from = None;
         for (index, piece) in pieces.iter().enumerate() {
             let start = chunks.len();
+            match (piece, pieces.get(index + 1)) {
+                (Piece::Text { text, quoted }, next) => {
+                    self.doubt_text_in_zsh(text, span, state);
+                    if !quoted && text.starts_with(['~', '=']) && chunks.iter().all(Chunk::is_empty)
+                    {
+                        self.doubt_start_in_zsh(text, index > 0, next.is_some(), span, state);
+                    }
+                }
+                (Piece::Parameter(parameter), Some(Piece::Text { text, .. }))
+                    if self.continues_in_zsh(parameter, text, span, state) =>
+                {
+                    unknown_from = unknown_from.or(Some((start, parameter.quoted)));
+                }
+                (Piece::Parameter(parameter), Some(next))
+                    if parameter.is_bare && parameter.name == "#" =>
+                {
+                    self.doubt_in_zsh(!matches!(next, Piece::Text { .. }), "a `$#`", span, state)
+                }
+                _ => {}
+            }
             match piece {
                 Piece::Text { text, quoted: true } => {
                     chunks.push(Chunk::Quoted(Value::exact(text)))
@@ -251,6 +299,9 @@ impl Analyzer<'_> {
                 }
                 Piece::Text { text, .. } => chunks.push(Chunk::Literal(text.clone())),
                 Piece::Parameter(parameter) => self.parameter(parameter, span, state, chunks),
+                Piece::Translation => {
+                    chunks.extend(state.is_zsh().then(|| Chunk::Quoted(Value::exact("$"))))
+                }
                 Piece::Arithmetic(expression) => {
                     self.arithmetic(expression, span, state);
                     chunks.push(Chunk::Quoted(Value::number()));
@@ -258,6 +309,10 @@ impl Analyzer<'_> {
                 Piece::Command { text, span, quoted } => {
                     let mut output = self.substitution(text, span, state);
                     output.text.truncate(output.text.trim_end_matches('\n').len());
+                    // zsh splits it, but takes none of it for a glob.
+                    if !quoted && output.text.contains(['*', '?', '[']) && state.is_zsh() {
+                        output = Value::unknown();
+                    }
                     chunks.push(Chunk::of(output, *quoted));
                 }
                 Piece::Process { text, span } => {
@@ -277,6 +332,10 @@ impl Analyzer<'_> {
                 self.budget = 0;
                 return chunks.clear();
             }
+        }
+        if let Some((start, quoted)) = unknown_from {
+            chunks.truncate(start);
+            chunks.push(Chunk::of(Value::unknown(), quoted));
         }
     }
 

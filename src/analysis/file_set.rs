@@ -1,6 +1,7 @@
 //! The files that a search may come up with: where it starts, and what it lets through.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use super::state::State;
 use super::value::{Arg, HOLE};
@@ -139,17 +140,12 @@ impl FileSet {
             .all(|needed| !self.selects(|test| (test == needed).then_some(false)))
     }
 
-    /// The name globs, if every file that is found must have the name of build output.
-    pub fn scratch_names(&self) -> Option<Vec<String>> {
-        let names = std::cell::RefCell::new(Vec::new());
-        let others = self.selects(|test| match test {
-            Test::Name { glob, any_case: false } if is_scratch_name(glob) => {
-                names.borrow_mut().push(glob.clone());
-                Some(false)
-            }
-            _ => None,
-        });
-        (!others).then(|| names.into_inner())
+    /// Whether every file that is found must have the name of build output.
+    pub fn takes_only_scratch_names(&self) -> bool {
+        !self.selects(|test| {
+            matches!(test, Test::Name { glob, any_case: false } if is_scratch_name(glob))
+                .then_some(false)
+        })
     }
 
     /// How a file under `root` is printed.
@@ -175,36 +171,33 @@ impl FileSet {
         })
     }
 
-    /// Shows `visit` each file that the search would look at, until it returns false or the allowance is spent.
+    /// Shows `visit` each file that the search would look at. False if that was cut short.
+    #[must_use]
     pub fn walk(
         &self,
         root: &Root,
-        allowance: &mut usize,
-        mut visit: impl FnMut(&Found) -> bool,
+        deadline: Instant,
+        mut visit: impl FnMut(&Found) -> Step,
     ) -> bool {
-        host::walk(&root.real, allowance, |found| {
+        host::walk(&root.real, deadline, |found| {
             let is_folder = found.kind == FileKind::Folder
                 || found.kind == FileKind::Link && self.traits.has(Trait::FollowsLinks);
-            let skips_ignored =
-                self.traits.has(Trait::SkipsIgnored) || self.traits.has(Trait::TrackedOnly);
             if found.depth > self.max_depth
                 || self.traits.has(Trait::SkipsHidden) && found.name.starts_with('.')
                 || is_folder && self.skipped_folders.iter().any(|glob| wildcard(glob, found.name))
             {
                 return Step::Pass;
             }
+            // Git's objects are vast, and compressed, so no search shows what they hold.
+            let is_skipped = || {
+                found.name == ".git" && self.traits.has(Trait::TrackedOnly)
+                    || found.name == "objects" && found.folder.ends_with(".git")
+            };
             match visit(found) {
-                false => Step::Stop,
-                true if !is_folder || found.depth == self.max_depth => Step::Pass,
-                // Dependencies and git's objects are vast, and are not where people keep their secrets.
-                true if matches!(found.name, "node_modules" | "site-packages")
-                    || found.name == "objects" && found.folder.ends_with(".git") =>
-                {
+                Step::Enter if !is_folder || found.depth == self.max_depth || is_skipped() => {
                     Step::Pass
                 }
-                true if found.name == ".git" && skips_ignored => Step::Pass,
-                true if is_scratch_name(found.name) => Step::EnterLast,
-                true => Step::Enter,
+                step => step,
             }
         })
     }

@@ -8,7 +8,8 @@ use super::Analyzer;
 use super::output::Input;
 use super::state::{Flow, Function, State, Variable, merge, widen};
 use super::value::{Arg, Known, Value};
-use crate::catalog;
+use super::zsh::Dialect;
+use crate::catalog::{self, names};
 use crate::effect::{Kind, Span};
 use crate::syntax::{Command, Outcome, Word};
 
@@ -25,12 +26,22 @@ impl Analyzer<'_> {
                 self.in_each(states, |this, state| this.simple(simple, state))
             }
             Command::Sequence(commands) => self.sequence(commands, states),
-            Command::Chain(first, rest) => self.chain(first, rest, states),
+            Command::Chain(first, rest) => self.chain(first, rest, states, Self::run),
             Command::Pipeline(stages) => {
                 self.in_each(states, |this, state| this.pipeline(stages, state))
             }
             Command::Subshell(body) => self.subshell(states, |this, states| this.run(body, states)),
             Command::Background(body) => self.background(body, states),
+            Command::Timed(body) => {
+                let mut flow = self.run(body, states.clone());
+                // zsh may time it in a subshell.
+                if flow.each().any(|after| !states.contains(after))
+                    && states.iter().any(State::is_zsh)
+                {
+                    flow.add(Flow::either(states));
+                }
+                flow
+            }
             // rable reads `! ! a` as `a`, which has the same outcome.
             Command::Not(body) => {
                 let flow = self.run(body, states);
@@ -77,7 +88,10 @@ impl Analyzer<'_> {
                 })
             }),
             Command::Unreadable { span, why } => {
-                self.report_whole(span.clone(), Kind::Opaque, why);
+                // An installer may carry an archive after its `exit`.
+                if self.scope.origin.is_none() || !self.scope.unreached {
+                    self.in_part(span.clone(), |this| this.report_unread(why, span));
+                }
                 self.print(Value::unknown());
                 Flow::either(states)
             }
@@ -138,7 +152,10 @@ impl Analyzer<'_> {
         for command in commands {
             let states = take(&mut flow).all();
             if states.is_empty() {
-                self.branch(command.borrow(), states, &last_reached);
+                self.scoped(|this| {
+                    this.scope.unreached = true;
+                    this.branch(command.borrow(), states, &last_reached)
+                });
             } else {
                 last_reached.clone_from(&states);
                 flow = self.run(command.borrow(), states);
@@ -150,15 +167,26 @@ impl Analyzer<'_> {
         flow
     }
 
-    fn chain(&mut self, first: &Command, rest: &[(Outcome, Command)], states: Vec<State>) -> Flow {
+    fn chain(
+        &mut self,
+        first: &Command,
+        rest: &[(Outcome, Command)],
+        states: Vec<State>,
+        run_last: fn(&mut Self, &Command, Vec<State>) -> Flow,
+    ) -> Flow {
         let mut flow = self.run(first, states.clone());
-        for (outcome, command) in rest {
+        for (number, (outcome, command)) in (1..).zip(rest) {
+            let run = if number == rest.len() { run_last } else { Self::run };
             let continuing = take(flow.after(*outcome));
             // `cd src && pwd` always prints, if the folder is there.
             let is_certain = !continuing.is_empty() && flow.each().next().is_none();
             let next = match is_certain {
-                true => self.run(command, continuing),
-                false => self.branch(command, continuing, &states),
+                true => run(self, command, continuing),
+                false if continuing.is_empty() => self.branch(command, continuing, &states),
+                false => self.scoped(|this| {
+                    this.scope.conditional = true;
+                    run(this, command, continuing)
+                }),
             };
             flow.add(next);
         }
@@ -179,6 +207,12 @@ impl Analyzer<'_> {
     }
 
     fn background(&mut self, body: &Command, states: Vec<State>) -> Flow {
+        // In `cd web && npm start &`, zsh changes its own folder.
+        if let Command::Chain(first, rest) = body
+            && states.iter().any(State::is_zsh)
+        {
+            return Flow::either(self.chain(first, rest, states, Self::background).all());
+        }
         let mut flow = self.subshell(states, |this, states| {
             this.scope.forked = true;
             this.run(body, states)
@@ -192,23 +226,39 @@ impl Analyzer<'_> {
     }
 
     fn pipeline(&mut self, stages: &[Command], state: State) -> Flow {
+        let Some((last, earlier)) = stages.split_last() else { return state.into() };
+        let run = |this: &mut Self, stage: &Command, input: Input, states| {
+            this.scope.input =
+                if matches!(stage, Command::Simple(_)) { input } else { input.shared() };
+            this.scope.forked = true;
+            this.run(stage, states)
+        };
         let mut input = self.scope.input.clone();
-        for (index, stage) in stages.iter().enumerate() {
+        for stage in earlier {
             let (_, output) = self.capture(|this| {
-                this.subshell(vec![state.clone()], |this, states| {
-                    this.scope.input =
-                        if matches!(stage, Command::Simple(_)) { input } else { input.shared() };
-                    this.scope.forked = true;
-                    this.run(stage, states)
-                })
+                this.scope.piped = true;
+                this.subshell(vec![state.clone()], |this, states| run(this, stage, input, states))
             });
-            if index + 1 == stages.len() {
-                self.print(output);
-                break;
-            }
             input = Input::Pipe(output.into());
         }
-        state.into()
+        // zsh runs the last stage in the shell itself, where it can change the folder or leave a loop.
+        let (flow, output) = self.capture(|this| match state.dialect {
+            Dialect::Zsh => run(this, last, input, vec![state.clone()]),
+            _ => this.subshell(vec![state.clone()], |this, states| {
+                let mut ended = run(this, last, input, states);
+                if state.may_be_zsh()
+                    && (!matches!(last, Command::Simple(_))
+                        || ended.each().next().is_none()
+                        || ended.each().any(|after| *after != state))
+                {
+                    state.note_zsh_differs();
+                }
+                ended
+            }),
+        });
+        self.print(output);
+        // With `pipefail`, an earlier stage decides the outcome.
+        Flow::either(flow.all())
     }
 
     fn case(&mut self, arms: &[Command], falls_through: bool, mut states: Vec<State>) -> Flow {
@@ -306,7 +356,10 @@ impl Analyzer<'_> {
         let function = Rc::new(Function { body: body.clone(), frame: self.scope.frame.clone() });
         state.edit().functions.insert(name.into(), Some(function.clone()));
         if self.scope.origin.is_none() {
-            if catalog::lookup(name).is_some() || name == "command_not_found_handle" {
+            if catalog::lookup(name).is_some()
+                || name == "command_not_found_handle"
+                || names::is_zsh_hook(name) && state.is_zsh()
+            {
                 self.report_whole(
                     span.clone(),
                     Kind::Opaque,

@@ -10,7 +10,7 @@ use super::state::State;
 use super::value::{Arg, HOLE, Known};
 use crate::catalog::{Prints, Role, Trait};
 use crate::effect::{Kind, Target};
-use crate::host::{self, FileKind};
+use crate::host::{self, FileKind, Step};
 use crate::places::{self, Zone};
 
 /// More paths than this that are built from found files are not checked one by one.
@@ -73,9 +73,9 @@ impl Analyzer<'_> {
                 Arg::exact(&arg.text().replace(HOLE, &FileSet::printed(root, path)), &arg.span)
             };
             built.extend((!root.printed.is_empty()).then(|| spell(&root.real)));
-            let complete = files.walk(root, &mut self.look_allowance, |found| {
+            let complete = files.walk(root, self.look_deadline(), |found| {
                 built.extend(files.lets_through(root, found).then(|| spell(&found.path())));
-                built.len() <= MOST_BUILT_PATHS
+                if built.len() <= MOST_BUILT_PATHS { Step::Enter } else { Step::Stop }
             });
             if !complete
                 || built.iter().any(|path| path.text().contains(char::REPLACEMENT_CHARACTER))
@@ -117,36 +117,44 @@ impl Analyzer<'_> {
 
     /// Judges a change to each found file that is not an ordinary one.
     pub(super) fn guard_found_files(&mut self, files: &FileSet, arg: &Arg, replaces: bool) {
-        const MOST_REPORTED: usize = 8;
-        let mut special = Vec::new();
+        const MOST_REPORTED: usize = 64;
         for root in files.roots.iter().filter(|root| self.places.zone(&root.real) != Zone::Outside)
         {
+            let mut special = Vec::new();
             special.extend(
                 (!host::is_folder(&root.real)).then(|| (root.real.clone(), root.real.clone())),
             );
-            files.walk(root, &mut self.look_allowance, |found| {
-                let is_suspect = found.kind == FileKind::Link && replaces
-                    || found.name.starts_with(['.', 'o'])
-                    || found.folder.to_string_lossy().contains("/.")
-                    || places::is_secret_name(found.name);
-                if is_suspect && files.lets_through(root, found) {
+            let (deadline, is_linked_into) =
+                (self.look_deadline(), self.is_linked_into(&root.real));
+            let is_whole = files.walk(root, deadline, |found| {
+                let is_suspect = || {
+                    is_linked_into
+                        || found.kind == FileKind::Link && replaces
+                        || found.name.starts_with(['.', 'o'])
+                        || found.folder.to_string_lossy().contains("/.")
+                        || places::is_secret_name(found.name)
+                };
+                if files.lets_through(root, found) && is_suspect() {
                     let path = found.path();
                     let real = host::real_path(&path).filter(|_| replaces).unwrap_or(path.clone());
-                    let places = self.places;
-                    if places.is_gate(&real)
+                    if self.is_gate(&real)
+                        || self.is_run_by_agent(&real)
                         || places::runs_later(&real)
-                        || places.is_secret(&real)
-                        || places.zone(&real) == Zone::Outside
+                        || self.places.is_secret(&real)
+                        || self.places.zone(&real) == Zone::Outside
                     {
                         special.push((path, real));
                     }
                 }
-                special.len() < MOST_REPORTED * 8
+                if special.len() < MOST_REPORTED { Step::Enter } else { Step::Stop }
             });
-        }
-        for (path, real) in special {
-            if !self.git_hides(&path, files.traits) {
-                self.change(if replaces { Role::Edit } else { Role::Create }, &real, arg);
+            let is_full = special.len() >= MOST_REPORTED;
+            special.retain(|(path, _)| !self.git_hides(path, &root.real, files.traits));
+            for (_, real) in &special {
+                self.change(if replaces { Role::Edit } else { Role::Create }, real, arg);
+            }
+            if !is_whole && (!is_full || special.is_empty()) {
+                self.report_unseen(&root.real, &arg.span);
             }
         }
     }

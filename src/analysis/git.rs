@@ -29,6 +29,10 @@ impl Analyzer<'_> {
                 Role::Refspec => self.refspec(arg, reading, state),
                 Role::Revision => self.revision(arg, state),
                 Role::Checkout => self.checkout(arg, state),
+                Role::Worktree => {
+                    self.access(Role::Create, arg, state);
+                    self.remove_worktree(arg, state);
+                }
                 Role::GitSetting => {
                     let (key, value) = arg.text().split_once('=').unwrap_or((arg.text(), "true"));
                     self.git_key(

@@ -18,6 +18,8 @@ mod flow;
 mod found_files;
 mod git;
 mod globs;
+mod guarded;
+mod judged;
 mod nested;
 mod output;
 mod parameter;
@@ -29,9 +31,11 @@ pub mod readers;
 mod recipes;
 mod record;
 mod redirects;
+mod scratch;
 mod scripts;
 mod search;
 mod search_pattern;
+mod secrets;
 mod simple;
 mod state;
 mod sweep;
@@ -42,14 +46,17 @@ mod value;
 mod variables;
 mod versions;
 mod writes;
+mod zsh;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-pub use file_tool::FileUse;
+pub use file_tool::{FileAction, FileUse, ToolSearch};
 pub use part::{Call, Part};
 
 use crate::effect::Kind;
@@ -59,6 +66,7 @@ use changes::Changes;
 use record::{Record, Scope};
 use state::State;
 use value::Value;
+use zsh::Dialect;
 
 /// The longest command that is read, in bytes.
 pub const LONGEST_COMMAND: usize = 1 << 20;
@@ -68,9 +76,8 @@ pub const LONGEST_COMMAND: usize = 1 << 20;
 const BUDGET: usize = 1_000_000;
 /// How many bytes of text cost 1.
 const BYTES_PER_COST: usize = 32;
-/// How much of the disk one line may have looked through, in the units of `host::walk`.
-const LOOK_ALLOWANCE: usize = 20_000;
-const GIT_TIME: Duration = Duration::from_secs(2);
+/// How long one line may spend on folders, the content of files, and git.
+const LOOK_TIME: Duration = Duration::from_secs(2);
 
 /// The parser recurses once for each link of a list.
 const LARGE_STACK: usize = 96 << 20;
@@ -128,8 +135,13 @@ struct Analyzer<'a> {
     /// The functions and files that are being followed, outermost first.
     following: Vec<String>,
     budget: usize,
-    look_allowance: usize,
-    git_deadline: Option<Instant>,
+    look_deadline: Option<Instant>,
+    /// The files that were looked into, and whether each holds a secret.
+    examined: BTreeMap<PathBuf, bool>,
+    /// The links among the guarded paths, each with where it leads. Only a change needs them.
+    guarded_links: OnceCell<Vec<(PathBuf, PathBuf)>>,
+    /// For a variable that was set from `${NAME:-word}`, that word.
+    defaults: BTreeMap<String, String>,
 }
 
 impl<'a> Analyzer<'a> {
@@ -148,19 +160,33 @@ impl<'a> Analyzer<'a> {
             left_function: Vec::new(),
             following: Vec::new(),
             budget: BUDGET + line.len(),
-            look_allowance: LOOK_ALLOWANCE,
-            git_deadline: None,
+            look_deadline: None,
+            examined: BTreeMap::new(),
+            guarded_links: OnceCell::new(),
+            defaults: BTreeMap::new(),
         }
     }
 
     fn finish(mut self, shell: Shell) -> Option<Vec<Part>> {
         let line = self.scope.frame.source.clone();
         self.may_parse(&line).then_some(())?;
-        let states = vec![State::new(self.places)];
+        let start = |dialect| vec![State::new(self.places).in_dialect(dialect)];
         match shell {
-            Shell::Bash => self.sequence(syntax::parse(&line), states),
-            Shell::Powershell => self.powershell(&syntax::parse_powershell(&line), states),
-        };
+            Shell::Bash => drop(self.sequence(syntax::parse(&line), start(Dialect::Bash))),
+            Shell::Zsh => drop(self.sequence(syntax::parse(&line), start(Dialect::Zsh))),
+            Shell::BashOrZsh => {
+                let differs = Rc::default();
+                self.sequence(syntax::parse(&line), start(Dialect::BashFirst(Rc::clone(&differs))));
+                if differs.get() {
+                    // The parts stay, and get the effects of both readings.
+                    (self.changes, self.traps, self.printed) = Default::default();
+                    self.sequence(syntax::parse(&line), start(Dialect::Zsh));
+                }
+            }
+            Shell::Powershell => {
+                drop(self.powershell(&syntax::parse_powershell(&line), start(Dialect::Bash)))
+            }
+        }
         if self.parsing == Parsing::MetHeavyText {
             return None;
         } else if self.budget == 0 {
@@ -191,10 +217,11 @@ impl<'a> Analyzer<'a> {
         self.afford(1 + text.len() / BYTES_PER_COST)
     }
 
+    fn look_deadline(&mut self) -> Instant {
+        *self.look_deadline.get_or_insert_with(|| Instant::now() + LOOK_TIME)
+    }
+
     fn git_in(&mut self, folder: &Path) -> crate::host::Git {
-        crate::host::Git::new(
-            folder,
-            *self.git_deadline.get_or_insert_with(|| Instant::now() + GIT_TIME),
-        )
+        crate::host::Git::new(folder, self.look_deadline())
     }
 }

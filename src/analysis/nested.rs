@@ -9,6 +9,7 @@ use super::program::{Launch, Reading};
 use super::record::{Frame, UNSPELLED};
 use super::state::{Flow, State};
 use super::value::{Arg, HOLE, Known, Value};
+use super::zsh::Dialect;
 use crate::catalog::{Role, Trait};
 use crate::effect::{Kind, Span};
 use crate::syntax::{self, MOST_NESTING};
@@ -63,10 +64,10 @@ impl Analyzer<'_> {
             self.print(Value::unknown());
         }
         // What is known of it may still be forbidden.
-        match text.text() {
-            HOLE => state.into(),
-            known => self.follow(self.scope.frame.nest(known, &text.span), &text.span, state),
+        if text.value.is_wholly_computed() {
+            return state.into();
         }
+        self.follow(self.scope.frame.nest(text.text(), &text.span), &text.span, state)
     }
 
     /// A command whose words are known already, as a part of its own.
@@ -126,7 +127,7 @@ impl Analyzer<'_> {
                 let reads_shell =
                     reading.has(Trait::StdinCode) && reading.invocation.language.is_none();
                 let flow = flow.or_else(|| {
-                    reads_shell.then(|| this.shell_from_input(reading.subject(), &state))
+                    reads_shell.then(|| this.shell_from_input(reading, reading.subject(), &state))
                 });
                 ran = flow.is_some();
                 flow.unwrap_or_else(|| state.into())
@@ -146,10 +147,12 @@ impl Analyzer<'_> {
         let same_shell = reading.has(Trait::SameShell);
         let shell = |name: Option<&Arg>, arguments: &[Arg]| match same_shell {
             true => state.clone(),
-            false => state.child(
-                name.map(|name| name.value.clone()),
-                arguments.iter().map(|arg| arg.value.clone()).collect(),
-            ),
+            false => state
+                .child(
+                    name.map(|name| name.value.clone()),
+                    arguments.iter().map(|arg| arg.value.clone()).collect(),
+                )
+                .in_dialect(Dialect::of(reading.invocation.traits)),
         };
         let launch = match role {
             Role::Command => Launch::Direct,
@@ -174,7 +177,7 @@ impl Analyzer<'_> {
                 return Some(self.shell_text(&Arg::new(text, &span), shell(None, &[])));
             }
             Role::Script if first.text() == "-" => {
-                return Some(self.shell_from_input(first, state));
+                return Some(self.shell_from_input(reading, first, state));
             }
             Role::Script => {
                 return Some(self.shell_script(first, shell(Some(first), later), same_shell));
@@ -218,8 +221,9 @@ impl Analyzer<'_> {
     }
 
     /// A shell that is given no script reads one from its input.
-    fn shell_from_input(&mut self, shell: &Arg, state: &State) -> Flow {
-        let child = state.child(None, Vec::new());
+    fn shell_from_input(&mut self, reading: &Reading, shell: &Arg, state: &State) -> Flow {
+        let child =
+            state.child(None, Vec::new()).in_dialect(Dialect::of(reading.invocation.traits));
         let input = std::mem::replace(&mut self.scope.input, Input::Unknown);
         match input {
             Input::File(file) => return self.shell_script(&file, child, false),
@@ -228,7 +232,7 @@ impl Analyzer<'_> {
             _ => self.opaque("runs whatever is piped into it", &UNSPELLED),
         }
         if matches!(&input, Input::Inherited | Input::Unknown)
-            || matches!(&input, Input::Pipe(text) if text.text == HOLE)
+            || matches!(&input, Input::Pipe(text) if text.is_wholly_computed())
         {
             self.print(Value::unknown());
             return child.into();

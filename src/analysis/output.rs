@@ -55,9 +55,7 @@ fn numbered_line() -> Value {
 fn any_line(text: Value) -> Value {
     match text {
         text if text.is_number() => Value::number(),
-        text if text.known != Known::Exactly && text.text == HOLE || text == numbered_line() => {
-            text
-        }
+        text if text.is_wholly_computed() || text == numbered_line() => text,
         _ => Value::unknown(),
     }
 }

@@ -1,7 +1,7 @@
 //! Parameter expansion: `$name` and the forms of `${…}`.
 
 use super::Analyzer;
-use super::expand::{Chunk, Field};
+use super::expand::{Chunk, Field, SPLITTING};
 use super::state::State;
 use super::value::{HOLE, Known, Value};
 use crate::catalog::names;
@@ -16,7 +16,9 @@ impl Analyzer<'_> {
     /// The elements of a variable, if they are known. One that is unset has none.
     pub(super) fn values_of(&self, name: &str, state: &State) -> Option<Vec<Value>> {
         if let Some(variable) = state.variable(name) {
-            return (!is_kept_by_bash(name)).then(|| variable.values.clone());
+            let is_kept = is_kept_by_bash(name)
+                || state.may_be_zsh() && names::is_kept_by_zsh(name) && state.is_zsh();
+            return (!is_kept).then(|| variable.values.clone());
         }
         let path = |path: &std::path::Path| vec![Value::exact(path.to_string_lossy())];
         match name {
@@ -25,6 +27,13 @@ impl Analyzer<'_> {
             "OLDPWD" => state.previous.as_ref().map(|previous| path(&previous.logical)),
             "TMPDIR" => Some(self.places.temp.as_deref().map(path).unwrap_or_default()),
             "@" | "*" => state.arguments.clone(),
+            "0" | "BASH_SOURCE"
+                if state.script_name.is_some()
+                    && state.is_zsh()
+                    && (name != "0" || self.scope.in_function) =>
+            {
+                None
+            }
             "0" | "BASH_SOURCE" => state.script_name.clone().map(|name| vec![name]),
             "?" | "$" | "#" => Some(vec![Value::number()]),
             _ if names::is_numeric_variable(name) => Some(vec![Value::number()]),
@@ -49,6 +58,29 @@ impl Analyzer<'_> {
             ":" => self.slice_bounds(argument, span, state),
             _ => state.perhaps(|state| self.substitute(argument, span, state, &mut fallback)),
         }
+        let has_zsh_glob =
+            |chunk: &Chunk| matches!(chunk, Chunk::Literal(text) if text.contains(['(', '<', '|']));
+        let is_pattern = operator.starts_with(['#', '%', '/']);
+        let is_odd = |chunk: &Chunk| {
+            has_zsh_glob(chunk) && !*quoted && !is_pattern && !operator.ends_with('?')
+        };
+        let ends_elsewhere = |piece: &Piece| {
+            matches!(piece, Piece::Process { .. })
+                || matches!(piece, Piece::Text { text, quoted: false } if !*quoted && text.contains('{'))
+        };
+        self.doubt_in_zsh(
+            argument.iter().any(ends_elsewhere) || fallback.iter().any(is_odd),
+            "a default",
+            span,
+            state,
+        );
+        // To zsh, only the wildcards that are written out count, and parentheses group.
+        let is_other_pattern = |chunk: &Chunk| {
+            has_zsh_glob(chunk)
+                || matches!(chunk, Chunk::Unquoted(value) if value.text.contains(['*', '?', '[']))
+        };
+        let values = values
+            .filter(|_| !(is_pattern && fallback.iter().any(is_other_pattern) && state.is_zsh()));
         let prompt_expansion = *operator == "@"
             && Field::whole(&fallback)
                 .value
@@ -81,12 +113,24 @@ impl Analyzer<'_> {
                     } else {
                         Value::unknown()
                     };
+                    self.defaults.extend(
+                        Field::whole(&fallback)
+                            .value
+                            .as_exact()
+                            .map(|text| (name.clone(), text.to_owned())),
+                    );
                     match parameter.subscript {
                         Some(_) => self.opaque("assigns to an element while expanding it", span),
                         None => self.assign_first(name, value, span, state),
                     }
                 }
                 match (is_set, test) {
+                    // zsh does not split the word.
+                    (Some(true), "+") | (Some(false), "-")
+                        if !*quoted && is_splittable(&fallback) && state.is_zsh() =>
+                    {
+                        return chunks.extend(fallback);
+                    }
                     (Some(true), "+") | (Some(false), "-") => {
                         return chunks.extend(as_result(fallback, *quoted));
                     }
@@ -113,12 +157,28 @@ impl Analyzer<'_> {
         if *quoted && !separate {
             return chunks.push(Chunk::Quoted(Value::joined(&values, " ")));
         }
+        // In zsh a list that was never set is one empty word.
+        let is_unset = || state.variable(name).is_some_and(|list| !list.is_array) && name != "@";
+        if *quoted && values.is_empty() && is_unset() && state.is_zsh() {
+            return chunks.push(Chunk::Quoted(Value::exact("")));
+        }
         for (index, value) in values.into_iter().enumerate() {
             chunks.extend((index > 0).then_some(Chunk::Break));
             // An unknown list is any number of words, even in quotes.
-            let stays_one_word = *quoted && value.known != Known::Not;
+            let is_unsplit =
+                || value.as_code().is_some_and(|text| text.contains(SPLITTING)) && state.is_zsh();
+            let stays_one_word = *quoted && value.known != Known::Not || is_unsplit();
             chunks.push(Chunk::of(value, stays_one_word));
         }
+    }
+
+    /// zsh counts elements from 1, and takes a character from what is not a list.
+    fn zsh_element(&self, name: &str, subscript: &[Piece], state: &State) -> Option<Vec<Value>> {
+        let [Piece::Text { text, .. }] = subscript else { return None };
+        let values = self
+            .values_of(name, state)
+            .filter(|_| state.variable(name).is_some_and(|list| list.is_array))?;
+        element(&values, text.parse::<usize>().ok()?.checked_sub(1)?)
     }
 
     /// The elements that the name and subscript select, if they are known.
@@ -135,9 +195,20 @@ impl Analyzer<'_> {
             Some(subscript) if every_element(subscript).is_some() => {
                 return self.values_of(&parameter.name, state);
             }
+            // To zsh, a list's name stands for all of it.
+            None if state.variable(&parameter.name).is_some_and(|list| list.is_array)
+                && state.is_zsh() =>
+            {
+                return self
+                    .values_of(&parameter.name, state)
+                    .filter(|_| parameter.operator.is_empty());
+            }
             None => Some(0),
             Some(subscript) => {
                 self.arithmetic(subscript, span, state);
+                if parameter.name != "PIPESTATUS" && state.is_zsh() {
+                    return self.zsh_element(&parameter.name, subscript, state);
+                }
                 if let [Piece::Text { text, .. }] = subscript {
                     text.parse().ok().filter(|&n| n < 8 || !text.starts_with('0'))
                 } else {
@@ -158,6 +229,13 @@ impl Analyzer<'_> {
                 .map(|any| vec![any]),
         }
     }
+}
+
+/// Whether bash would split the word in `${name:-word}`.
+fn is_splittable(chunks: &[Chunk]) -> bool {
+    chunks
+        .iter()
+        .any(|chunk| matches!(chunk, Chunk::Literal(text) if text.contains([' ', '\t', '\n'])))
 }
 
 /// Whether bash sets this variable as it goes, or ignores what is assigned to it.

@@ -16,6 +16,8 @@ pub struct Part {
     /// The index of the part that this one is nested in.
     pub parent: Option<usize>,
     pub program: Option<Span>,
+    /// Whether the program is named by a path, and is not an installed tool: `x/bin/git`.
+    pub runs_own_file: bool,
     /// The program and its arguments.
     pub words: Vec<Span>,
     /// The words that a generic pattern may stand in for.

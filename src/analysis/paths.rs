@@ -177,8 +177,8 @@ impl Analyzer<'_> {
         None
     }
 
-    /// Whether reading here shows credentials, going by the name as written or by where it leads.
-    pub(super) fn is_secret(&self, path: &Path, arg: &Arg) -> bool {
+    /// Whether reading here shows credentials, going by the name as written, by where it leads, or by what it holds.
+    pub(super) fn is_secret(&mut self, path: &Path, arg: &Arg) -> bool {
         let named = || {
             Path::new(arg.text()).file_name().is_some_and(|name| {
                 Some(name) != path.file_name() && self.places.is_secret(&path.with_file_name(name))
@@ -197,6 +197,7 @@ impl Analyzer<'_> {
             || named()
             || emptied()
             || is_git_settings && super::git::holds_git_credential(path, false)
+            || self.holds_secret(path)
     }
 
     /// A word that is handed to code, or to a program that is not known, which may well write there.
@@ -207,7 +208,7 @@ impl Analyzer<'_> {
             return;
         }
         let path = self.places.root.join(text);
-        if self.places.is_gate(&path) {
+        if self.is_gate(&path) {
             self.report(
                 Kind::Tamper,
                 format!("is given {text}, which a command gate depends on"),
@@ -238,8 +239,8 @@ impl Analyzer<'_> {
         // `process.env` and `user.key` are not files.
         let is_path =
             || text.starts_with('.') || text.contains('/') || host::kind_of(&path).is_some();
-        if self.is_secret(&path, &word)
-            && is_path()
+        if is_path()
+            && self.is_secret(&path, &word)
             && !(host::is_folder(&path) && path.starts_with(&self.places.root))
         {
             self.report_on(

@@ -165,6 +165,8 @@ impl Analyzer<'_> {
         let project_tool = project_tool(name);
         let entry = project_tool.or_else(|| catalog::lookup(name).filter(|_| in_bin));
         let path = self.locate(program, state, true);
+        let is_installed = path.as_ref().is_some_and(|path| self.is_installed_tool(program, path));
+        self.own_part().into_iter().for_each(|part| part.runs_own_file |= !is_installed);
         // A tool's own wrapper script would only show how it downloads the tool.
         let is_as_catalogued =
             project_tool.is_some() && !path.as_ref().is_some_and(|path| self.is_written(path));
@@ -227,6 +229,7 @@ impl Analyzer<'_> {
         self.use_paths(&reading, &state);
         self.use_git(&reading, &state);
         self.use_code(&reading, &state);
+        self.use_judged_text(&reading, &state);
         let mut after = outer;
         self.use_variables(&reading, &mut after);
         match self.use_commands(&reading, state.clone()) {

@@ -57,6 +57,8 @@ pub struct Scope {
     pub in_function: bool,
     /// In a pipeline or the background.
     pub forked: bool,
+    /// Within a stage of a pipeline that is not its last.
+    pub piped: bool,
     /// The command may not run, or may run more than once.
     pub conditional: bool,
     /// On another machine or in a container.
@@ -64,6 +66,8 @@ pub struct Scope {
     /// Within `[ … ]`, which looks at values without showing them.
     pub testing: bool,
     pub redirecting: bool,
+    /// No path leads here, as after `exit`.
+    pub unreached: bool,
 }
 
 impl Scope {
@@ -83,10 +87,12 @@ impl Scope {
             in_loop: false,
             in_function: false,
             forked: false,
+            piped: false,
             conditional: false,
             elsewhere: false,
             testing: false,
             redirecting: false,
+            unreached: false,
         }
     }
 }
@@ -255,16 +261,24 @@ impl Analyzer<'_> {
         cause: &Span,
     ) {
         self.record.runs += usize::from(kind == Kind::Run);
-        let origin = self.scope.origin.as_ref();
         // What is unknown in an existing file stays plain `run`.
         let adds_nothing = matches!(kind, Kind::Unknown | Kind::Opaque)
             || kind <= Kind::Run && target == Target::Unnamed;
-        if origin.is_some() && adds_nothing {
-            return;
+        if self.scope.origin.is_none() || !adds_nothing {
+            self.add_effect(target, kind, summary.into(), cause);
         }
+    }
+
+    /// Reports that something was not looked at, which counts in an existing file too.
+    pub(super) fn report_unread(&mut self, summary: impl Into<String>, cause: &Span) {
+        self.add_effect(Target::Unnamed, Kind::Opaque, summary.into(), cause);
+    }
+
+    fn add_effect(&mut self, target: Target, kind: Kind, summary: String, cause: &Span) {
+        let origin = self.scope.origin.as_ref();
         let effect = Effect {
             kind,
-            summary: summary.into(),
+            summary,
             cause: self.within_part(cause),
             target,
             by_redirect: self.scope.redirecting && origin.is_none(),

@@ -97,6 +97,7 @@ impl Analyzer<'_> {
     fn open_all(&mut self, redirects: &[Redirect], state: &mut State) -> Plumbing {
         let mut plumbing = Plumbing::default();
         for redirect in redirects {
+            self.doubt_redirect_in_zsh(redirect, state);
             if redirect.kind == RedirectKind::Text {
                 let text = self.expand_whole(&redirect.target.pieces, &redirect.span, state);
                 plumbing.input =
@@ -112,6 +113,17 @@ impl Analyzer<'_> {
                 );
             }
         }
+        // zsh joins all of a command's inputs, and copies its output to each place, a pipe included.
+        let inputs = redirects.iter().filter(|redirect| redirect.fd == 0).count()
+            + usize::from(matches!(self.scope.input, Input::Pipe(_)));
+        if inputs > 1
+            && plumbing.input.as_ref().is_some_and(|input| !matches!(input, Input::Unknown))
+            && state.is_zsh()
+        {
+            plumbing.input = Some(Input::Unknown);
+        }
+        let outputs = redirects.iter().filter(|redirect| redirect.fd == 1).count();
+        plumbing.mixed |= self.scope.piped && outputs > 0 && !plumbing.mixed && state.is_zsh();
         plumbing
     }
 

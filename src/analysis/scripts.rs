@@ -6,6 +6,7 @@ use super::record::Frame;
 use super::state::{Flow, State};
 use super::value::{Arg, Value};
 use super::versions::Version;
+use super::zsh::Dialect;
 use crate::catalog;
 use crate::effect::Kind;
 
@@ -59,19 +60,21 @@ impl Analyzer<'_> {
                 .find(|name| *name != "env" && !name.starts_with('-'));
             match interpreter
                 .and_then(catalog::lookup)
-                .map(|entry| (entry.language(), entry.name().ends_with("sh")))
+                .map(|entry| (entry.language(), entry.name().ends_with("sh"), entry.traits()))
             {
-                Some((Some(language), _)) => this.code_version(
+                Some((Some(language), ..)) => this.code_version(
                     version,
                     &Source { language, cause: &file.span, connects: false },
                     state,
                 ),
-                Some((None, true)) => {
+                Some((None, true, traits)) => {
                     let child = state.child(
                         Some(file.value.clone()),
                         arguments.iter().map(|arg| arg.value.clone()).collect(),
                     );
-                    this.capture(|this| this.shell_version(version, file, child));
+                    this.capture(|this| {
+                        this.shell_version(version, file, child.in_dialect(Dialect::of(traits)))
+                    });
                 }
                 _ => this.opaque("runs a script in a language that is not read", &file.span),
             }

@@ -4,11 +4,16 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use super::file_set::{FileSet, Root, Test};
+use super::file_tool::ToolSearch;
 use super::program::Reading;
-use super::search_pattern::Matcher;
+use super::search_pattern::{Matcher, guesses_at_a_value};
 use super::state::State;
 use crate::catalog::{Role, Trait, Traits};
+use crate::host;
 use crate::text::glob_alternatives;
+
+/// A pattern is not tried on a secret that is larger.
+const LARGEST_FILE: usize = 256 << 10;
 
 /// How a program goes through the files that it reads.
 #[derive(Clone, Default)]
@@ -35,13 +40,30 @@ impl Search {
                 globs.iter().flat_map(|glob| glob_alternatives(glob)).collect::<Vec<_>>()
             })
         };
-        let mut search = Search { traits: reading.invocation.traits, ..Search::default() };
-        search.patterns = exact(Role::Pattern).filter(|patterns| !patterns.is_empty());
-        search.skipped_folders = globs(Role::ExcludeDir).unwrap_or_default();
+        let search = Search {
+            traits: reading.invocation.traits,
+            patterns: exact(Role::Pattern).filter(|patterns| !patterns.is_empty()),
+            skipped_folders: globs(Role::ExcludeDir).unwrap_or_default(),
+            ..Search::default()
+        };
         let Some(given) = globs(Role::Include) else { return search.reaching_hidden() };
+        let first =
+            reading.uses.iter().find(|(role, ..)| matches!(role, Role::Include | Role::Exclude));
+        let first_is_include = first.is_some_and(|(role, ..)| *role == Role::Include);
+        search.filtered(&given, &globs(Role::Exclude).unwrap_or_default(), first_is_include)
+    }
+
+    /// An agent's search tool, which takes globs as ripgrep does.
+    pub fn of_tool(tool: &ToolSearch) -> Search {
+        let globs: Vec<_> = tool.globs.iter().flat_map(|glob| glob_alternatives(glob)).collect();
+        let patterns = tool.pattern.clone().map(|pattern| vec![pattern]);
+        Search { traits: tool.traits, patterns, ..Search::default() }.filtered(&globs, &[], true)
+    }
+
+    fn filtered(self, given: &[String], excluded: &[String], first_is_include: bool) -> Search {
+        let mut search = self;
         let (negated, included): (Vec<_>, Vec<_>) =
             given.iter().map(String::as_str).partition(|glob| glob.starts_with('!'));
-        let excluded = globs(Role::Exclude).unwrap_or_default();
         let excluded: Vec<_> = excluded
             .iter()
             .map(String::as_str)
@@ -61,19 +83,17 @@ impl Search {
         }
         // Which of an include and an exclude wins depends on their order, and with grep, a file that matches
         // neither is searched if an exclude came first.
-        let first_is_include = reading
-            .uses
-            .iter()
-            .find(|(role, ..)| matches!(role, Role::Include | Role::Exclude))
-            .is_some_and(|(role, ..)| *role == Role::Include);
         let names =
             included.iter().map(|glob| name(glob.rsplit('/').next().unwrap_or_default(), true));
         search.test = first_is_include.then(|| Test::Any(names.collect()));
         search.reaching_hidden()
     }
 
-    /// A glob that is asked for overrides ripgrep's own skipping.
+    /// A glob that is asked for overrides ripgrep's own skipping of whatever it matches.
     fn reaching_hidden(mut self) -> Search {
+        if self.traits.has(Trait::SkipsIgnored) {
+            self.traits = self.traits.with(Trait::SkipsIgnoredFolders);
+        }
         self.traits = self.traits.without(Trait::SkipsHidden).without(Trait::SkipsIgnored);
         self
     }
@@ -90,13 +110,20 @@ impl Search {
 
     /// False only if the pattern provably matches nothing in the file.
     pub(super) fn may_show(&self, file: &Path) -> bool {
+        let text = host::read_text(file, LARGEST_FILE + 4);
+        text.filter(|text| text.len() <= LARGEST_FILE && !text.contains('\0'))
+            .is_none_or(|text| self.may_show_text(&text))
+    }
+
+    pub(super) fn may_show_text(&self, text: &str) -> bool {
         let compile = || Matcher::new(self.patterns.as_ref()?, self.traits);
         self.traits.has(Trait::Inverted)
             || self
                 .matcher
                 .get_or_init(compile)
                 .as_ref()
-                .is_none_or(|matcher| matcher.may_match(file))
+                .is_none_or(|matcher| matcher.may_match(text))
+            || self.patterns.iter().flatten().any(|pattern| guesses_at_a_value(pattern, text))
     }
 
     pub(super) fn verb(&self) -> &'static str {

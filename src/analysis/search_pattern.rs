@@ -2,14 +2,10 @@
 //!
 //! The pattern is rewritten to match at least what it would in any grep. What is not understood proves nothing.
 
-use std::path::Path;
-
 use fancy_regex::Regex;
 
 use crate::catalog::{Trait, Traits};
-use crate::host;
-
-const LARGEST_FILE: usize = 256 << 10;
+use crate::text::is_name_char;
 
 #[derive(Clone)]
 pub enum Matcher {
@@ -39,12 +35,7 @@ impl Matcher {
         }
     }
 
-    pub fn may_match(&self, file: &Path) -> bool {
-        let Some(text) = host::read_text(file, LARGEST_FILE + 4)
-            .filter(|text| text.len() <= LARGEST_FILE && !text.contains('\0'))
-        else {
-            return true;
-        };
+    pub fn may_match(&self, text: &str) -> bool {
         let text = text.to_lowercase();
         match self {
             Matcher::Words(words) => words.iter().any(|word| text.contains(word)),
@@ -57,6 +48,20 @@ impl Matcher {
             }
         }
     }
+}
+
+/// Whether `pattern` names a setting in `text` and goes on into its value, as `^API_KEY=a` does. Were only a
+/// right guess to raise a question, the verdicts would spell the value out.
+pub fn guesses_at_a_value(pattern: &str, text: &str) -> bool {
+    fn names(text: &str) -> impl Iterator<Item = &str> {
+        let starts = text.lines().filter_map(|line| line.split_once(['=', ':']));
+        starts.filter_map(|(start, _)| {
+            start.trim_end_matches(['"', '\'', ' ', '\\']).rsplit(|c| !is_name_char(c)).next()
+        })
+    }
+    names(pattern).any(|guessed| {
+        !guessed.is_empty() && names(text).any(|name| name.eq_ignore_ascii_case(guessed))
+    })
 }
 
 fn widen(pattern: &str, extended: bool) -> Option<String> {

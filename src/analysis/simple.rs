@@ -4,11 +4,12 @@ use super::Analyzer;
 use super::program::Launch;
 use super::state::{Flow, State};
 use super::value::{Arg, Value};
-use crate::syntax::{Piece, Simple};
+use crate::syntax::{Assigned, Piece, Simple, Word};
 
 impl Analyzer<'_> {
     pub(super) fn simple(&mut self, command: &Simple, mut state: State) -> Flow {
         self.in_part(command.span.clone(), |this| {
+            this.doubt_command_in_zsh(command, &state);
             let first = command.words.first().map(|word| &word.pieces[..]);
             this.scope.testing =
                 matches!(first, Some([Piece::Text { text, .. }]) if text == "[" || text == "test");
@@ -18,13 +19,49 @@ impl Analyzer<'_> {
                 this.lasting_redirects(&command.redirects);
             }
             this.redirected(&command.redirects, state, |this, state| {
+                this.try_default_program(command, &args, &state);
                 this.perform(command, &args, state)
             })
         })
     }
 
+    /// In an existing file a computed program stays plain `run`, but `${KUBECTL:-kubectl}` says what it will be.
+    fn try_default_program(&mut self, command: &Simple, args: &[Arg], state: &State) {
+        if self.scope.origin.is_none() {
+            return;
+        }
+        for assignment in command.assignments.iter().chain(&command.declarations) {
+            if let Assigned::Scalar(word) = &assignment.value {
+                self.defaults
+                    .extend(self.default_of(word).map(|text| (assignment.name.clone(), text)));
+            }
+        }
+        if let Some(text) = command.words.first().and_then(|word| self.default_of(word))
+            && let [program, later @ ..] = args
+            && program.as_exact().is_none()
+        {
+            let words = text.split_whitespace().map(|word| Arg::exact(word, &program.span));
+            let args: Vec<_> = words.chain(later.iter().cloned()).collect();
+            self.capture(|this| this.wrapped(&args, state.clone(), Launch::Direct, false));
+        }
+    }
+
+    /// What a word that is one expansion stands for when the environment does not set it.
+    fn default_of(&self, word: &Word) -> Option<String> {
+        let [Piece::Parameter(parameter)] = &word.pieces[..] else { return None };
+        match (parameter.operator, &parameter.argument[..]) {
+            ("" | ":?", _) => self.defaults.get(&parameter.name).cloned(),
+            (":-" | "-" | ":=" | "=", [Piece::Text { text, .. }]) => Some(text.clone()),
+            _ => None,
+        }
+    }
+
     fn perform(&mut self, command: &Simple, args: &[Arg], mut state: State) -> Flow {
         if args.is_empty() {
+            // With only redirects, zsh runs `cat`.
+            if command.assignments.is_empty() && !command.redirects.is_empty() && state.is_zsh() {
+                self.print(Value::unknown());
+            }
             command
                 .assignments
                 .iter()

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::record::Frame;
 use super::value::Value;
+use super::zsh::Dialect;
 use crate::places::Places;
 use crate::syntax::{Command, Outcome};
 
@@ -59,6 +60,7 @@ pub struct Function {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Shell {
+    pub dialect: Dialect,
     /// `None` when it is not known.
     pub cwd: Option<Folder>,
     pub previous: Option<Folder>,
@@ -105,6 +107,11 @@ impl State {
     pub fn new(places: &Places) -> State {
         let cwd = Folder { logical: places.cwd.clone(), real: places.cwd.clone() };
         State(Rc::new(Shell { cwd: Some(cwd), ..Shell::default() }))
+    }
+
+    pub fn in_dialect(mut self, dialect: Dialect) -> State {
+        self.edit().dialect = dialect;
+        self
     }
 
     pub fn edit(&mut self) -> &mut Shell {
@@ -172,7 +179,7 @@ impl State {
             + arguments
     }
 
-    /// The state of a new shell that this one starts.
+    /// The state of a new bash that this shell starts.
     pub fn child(&self, script_name: Option<Value>, arguments: Vec<Value>) -> State {
         let mut variables = self.variables.clone();
         variables.retain(|_, variable| variable.exported && !variable.is_array);

@@ -6,11 +6,12 @@ use super::Analyzer;
 use super::file_set::{FileSet, Root};
 use super::output::Input;
 use super::search::Search;
+use super::secrets::{Suspects, Unfinished};
 use super::state::State;
 use super::value::{Arg, Known};
-use crate::catalog::{Role, Trait, Traits};
-use crate::effect::{Kind, Target};
-use crate::host::{self, FileKind, Found, Repository};
+use crate::catalog::{Role, Trait};
+use crate::effect::{Kind, Span, Target};
+use crate::host::{self, FileKind, Found};
 use crate::places::{self, Zone};
 
 const STREAMS: [&str; 7] =
@@ -110,73 +111,45 @@ impl Analyzer<'_> {
             if self.places.home.starts_with(&root.real) && files.max_depth > 1 {
                 return report(self, root.real.clone(), "the keys and tokens under");
             }
-            let (mut candidates, mut folders) = (Vec::new(), Vec::new());
-            let name = places::name_of(&root.real);
-            let kind = host::kind_of(&root.real).unwrap_or(FileKind::Special);
-            let itself = Found {
-                folder: root.real.parent().unwrap_or(&root.real),
-                name: &name,
-                exact_name: root.real.file_name().unwrap_or_default(),
-                kind,
-                depth: 0,
-            };
-            // The lists of secret paths are slow to try, and only concern places outside projects or in hidden folders.
-            let outside =
-                self.places.zone(&root.real) == Zone::Outside && !root.real.starts_with("/usr");
-            let mut visit = |found: &Found| {
-                let is_suspect = || {
-                    found.kind == FileKind::Link
-                        || outside
-                        || places::is_secret_name(&found.name.to_ascii_lowercase())
-                        || found.folder.to_string_lossy().contains("/.")
-                };
-                if found.kind == FileKind::Folder {
-                    folders.extend(
-                        (into_folders && files.lets_through(root, found)).then(|| found.path()),
-                    );
-                } else if is_suspect() && files.lets_through(root, found) {
-                    let path = found.path();
-                    let real =
-                        (found.kind == FileKind::Link).then(|| host::real_path(&path)).flatten();
-                    if self.places.is_secret(&path)
-                        || real.is_some_and(|real| self.places.is_secret(&real))
-                    {
-                        candidates.push(path);
-                    }
+            let (places, mut suspects, mut folders) =
+                (self.places, Suspects::default(), Vec::new());
+            let mut visit = |within: &Root, found: &Found| {
+                if found.kind != FileKind::Folder && files.lets_through(within, found) {
+                    suspects.note(found, places);
+                } else if into_folders
+                    && found.kind == FileKind::Folder
+                    && files.lets_through(within, found)
+                {
+                    folders.push(found.path());
                 }
-                true
+                !suspects.is_full()
             };
-            visit(&itself);
-            files.walk(root, &mut self.look_allowance, visit);
-            if let Some(secret) = candidates
-                .into_iter()
-                .find(|path| search.may_show(path) && !self.git_hides(path, files.traits))
+            Found::itself(&root.real, |itself| visit(root, itself));
+            let walked = self.walk_as_searched(files, root, visit);
+            match walked
+                .and_then(|()| self.first_secret(suspects, &root.real, files.traits, search))
             {
-                return report(self, secret, "the secret");
+                Ok(Some(secret)) => return report(self, secret, "the secret"),
+                Ok(None) => {}
+                Err(Unfinished) => return self.report_unseen(&root.real, &arg.span),
             }
+            folders.sort_unstable();
             folders.dedup_by(|inner, outer| inner.starts_with(outer));
             let roots = folders
                 .into_iter()
                 .map(|real| Root { printed: String::new(), real, span: 0..0 })
                 .collect::<Vec<_>>();
             if !roots.is_empty() {
-                self.sweep(
-                    &FileSet { roots, ..search.files(Vec::new(), &State::new(self.places)) },
-                    false,
-                    search,
-                    arg,
-                );
+                self.sweep(&search.files(roots, &State::new(self.places)), false, search, arg);
             }
         }
     }
 
-    /// Whether a search that goes by git's lists would leave the file out.
-    pub(super) fn git_hides(&mut self, file: &Path, traits: Traits) -> bool {
-        let Some(repository) = Repository::around(file) else { return false };
-        let git = self.git_in(&repository.top);
-        match traits.has(Trait::TrackedOnly) {
-            true => git.tracked(&[file]).is_some_and(|tracked| tracked.is_empty()),
-            false => traits.has(Trait::SkipsIgnored) && git.ignores(file),
-        }
+    pub(super) fn report_unseen(&mut self, folder: &Path, cause: &Span) {
+        let summary = format!(
+            "goes through more files in {} than can be checked in time",
+            self.places.show(folder)
+        );
+        self.report_unread(summary, cause);
     }
 }

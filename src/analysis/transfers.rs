@@ -101,10 +101,10 @@ impl Analyzer<'_> {
             }
             _ => self.locate(source, state, false),
         };
-        let is_disposable = |path: &Path| {
-            self.places.zone(path) == Zone::Temp || self.places.scratch_folder(path).is_some()
-        };
-        let is_work = !path.as_deref().is_some_and(is_disposable)
+        let is_disposable = path.as_deref().is_some_and(|path| {
+            self.places.zone(path) == Zone::Temp || self.are_scratch(&[path]) == [true]
+        });
+        let is_work = !is_disposable
             || self.changes.moved_to.iter().any(|moved| {
                 path.as_ref().is_some_and(|path| moved.starts_with(path) || path.starts_with(moved))
             });
@@ -213,13 +213,14 @@ impl Analyzer<'_> {
 
     /// A folder may bring hooks or settings with it.
     fn land_hidden(&mut self, from: &Path, landing: &Path, into: &Arg) {
-        if landing != self.places.root {
+        if landing != self.places.root && self.places.gate_paths_in(landing).is_empty() {
             return;
         }
         for name in host::names_in(from, usize::MAX - 1).unwrap_or_default() {
             let path = landing.join(name);
             if places::runs_later(&path)
-                || self.places.is_gate(&path)
+                || self.is_gate(&path)
+                || self.is_run_by_agent(&path)
                 || !self.places.gate_paths_in(&path).is_empty()
             {
                 self.guard_gate(&Target::Tree(path.clone()), true, &into.span);

@@ -54,6 +54,11 @@ impl Value {
         matches!(self.known, Known::Exactly | Known::AsNumber).then_some(&self.text)
     }
 
+    /// Whether none of its text is known. A `…` that was typed is known.
+    pub fn is_wholly_computed(&self) -> bool {
+        self.known != Known::Exactly && self.text == HOLE
+    }
+
     pub fn is_number(&self) -> bool {
         self.as_code().is_some_and(|text| is_digits(text.trim().trim_start_matches('-')))
     }

@@ -5,9 +5,9 @@ use super::state::{Flow, State, Variable};
 use super::value::{Arg, Known, Value};
 use crate::catalog::names::{self, Sway};
 use crate::effect::{Kind, Span};
-use crate::host;
 use crate::syntax::{Assigned, Assignment};
 use crate::text::is_name;
+use crate::{credentials, host};
 
 /// bash starts with these read-only.
 const READ_ONLY: [&str; 4] = ["UID", "EUID", "PPID", "BASH_VERSINFO"];
@@ -23,11 +23,25 @@ impl Analyzer<'_> {
         let new = match value {
             Assigned::Scalar(word) => vec![self.expand_value(&word.pieces, span, state)],
             Assigned::Array(words) => {
+                self.doubt_in_zsh(
+                    self.scope.frame.slice(span).contains(":~"),
+                    "a `~`",
+                    span,
+                    state,
+                );
                 self.expand_words(words, state).into_iter().map(|arg| arg.value).collect()
             }
         };
         if let Some(subscript) = subscript {
             self.arithmetic(subscript, span, state);
+            return vec![Value::unknown()];
+        }
+        // In zsh, `list+=a` adds an element.
+        if *appends
+            && matches!(value, Assigned::Scalar(_))
+            && state.variable(name).is_some_and(|old| old.is_array)
+            && state.is_zsh()
+        {
             return vec![Value::unknown()];
         }
         let old = if *appends { self.values_of(name, state) } else { Some(Vec::new()) };
@@ -69,7 +83,7 @@ impl Analyzer<'_> {
         }
         let old = state.variable(name);
         let exported = old.map_or_else(
-            || names::is_always_exported(name) || host::is_exported(name),
+            || names::is_always_exported(name) || host::variable(name).is_some(),
             |old| old.exported,
         );
         let is_array = old.is_some_and(|old| old.is_array);
@@ -81,6 +95,12 @@ impl Analyzer<'_> {
             );
         }
         self.judge_setting(name, values.first(), exported, span);
+        self.doubt_in_zsh(
+            state.may_be_zsh() && names::steers_zsh(name),
+            &format!("a change to ${name}"),
+            span,
+            state,
+        );
         let length: usize = values.iter().map(|value| 1 + value.text.len()).sum();
         self.afford(values.len() + length / super::BYTES_PER_COST);
         let values = if length <= super::LONGEST_COMMAND { values } else { vec![Value::unknown()] };
@@ -149,6 +169,12 @@ impl Analyzer<'_> {
         }
         let (outer, runs) = (state.clone(), self.record.runs);
         for (name, arg) in environment {
+            self.doubt_in_zsh(
+                names::steers_zsh(name),
+                &format!("a change to ${name}"),
+                &arg.span,
+                &state,
+            );
             Self::store_exported(name, arg.value.clone(), &mut state);
         }
         let mut flow = work(self, state);
@@ -161,10 +187,16 @@ impl Analyzer<'_> {
     }
 
     pub(super) fn variable_shown(&mut self, name: &str, span: &Span) {
-        if names::is_secret_variable(name) {
+        if is_secret_variable(name) {
             self.report(Kind::Secret, format!("uses the secret in ${name}"), span);
         }
     }
+}
+
+/// Whether an inherited variable holds a credential, by its name or by what the gate's own copy of it holds.
+pub(super) fn is_secret_variable(name: &str) -> bool {
+    credentials::is_secret_variable(name)
+        || host::variable(name).is_some_and(|value| credentials::is_in_content(&value))
 }
 
 pub(super) fn makes_array(assignment: &Assignment) -> bool {
@@ -176,6 +208,8 @@ pub(super) fn with_first(name: &str, value: Value, state: &State) -> Vec<Value> 
     let array = state.variable(name).filter(|variable| variable.is_array);
     match array.and_then(|array| array.values.split_first()) {
         None => vec![value],
+        // zsh makes it a plain variable again, or refuses to.
+        Some(_) if state.is_zsh() => vec![Value::unknown()],
         Some((first, later)) if first.is_single() => [&[value], later].concat(),
         Some(_) => vec![value, Value::unknown()],
     }

@@ -9,8 +9,11 @@ use super::state::State;
 use super::value::{Arg, Known, Value};
 use crate::catalog::Role;
 use crate::effect::{Kind, Span};
-use crate::host;
-use crate::places::Zone;
+use crate::host::{self, Script};
+use crate::places::{self, Zone};
+
+/// The most of a script that is read, in bytes.
+const LONGEST_FILE: usize = 4 << 20;
 
 /// What the line has put in a file.
 #[derive(Clone, PartialEq)]
@@ -47,12 +50,27 @@ impl Analyzer<'_> {
     }
 
     /// Any write may have been skipped, so every version counts.
-    fn versions(&mut self, path: &Path) -> Vec<Version> {
-        let on_disk = |path: &Path| host::read_script(path, super::LONGEST_COMMAND);
-        let existing = on_disk(path);
-        let mut latest = Value::exact(existing.clone().unwrap_or_default());
-        let mut versions: Vec<_> =
-            existing.map(|text| Version::OnDisk(text.into())).into_iter().collect();
+    fn versions(&mut self, path: &Path, cause: &Span) -> Vec<Version> {
+        let mut is_cut = false;
+        let mut on_disk = |path: &Path| {
+            let text = match host::read_script(path, LONGEST_FILE) {
+                Some(Script::Whole(text)) => text,
+                Some(Script::Cut(start)) => {
+                    is_cut = true;
+                    start
+                }
+                None => return Vec::new(),
+            };
+            // To Python and Node a lone carriage return ends a line, and to bash it does not.
+            let has_lone_return = text.split('\r').skip(1).any(|after| !after.starts_with('\n'));
+            let as_lines = has_lone_return.then(|| text.replace("\r\n", "\n").replace('\r', "\n"));
+            [text].into_iter().chain(as_lines).map(|text| Version::OnDisk(text.into())).collect()
+        };
+        let mut versions = on_disk(path);
+        let mut latest = match versions.first() {
+            Some(Version::OnDisk(text)) => Value::exact(&**text),
+            _ => Value::exact(""),
+        };
         for (_, content) in self.changes.written.iter().filter(|(written, _)| written == path) {
             match content {
                 Content::Text(text) => latest = text.clone(),
@@ -60,7 +78,7 @@ impl Analyzer<'_> {
                     latest.push(text)
                 }
                 Content::CopyOf(source) if !self.is_written(source) => {
-                    versions.extend(on_disk(source).map(|text| Version::OnDisk(text.into())));
+                    versions.extend(on_disk(source));
                     latest = Value::unknown();
                     continue;
                 }
@@ -72,6 +90,12 @@ impl Analyzer<'_> {
             }
             self.budget = self.budget.saturating_sub(1 + latest.text.len() / super::BYTES_PER_COST);
             versions.extend((self.budget > 0).then(|| Version::Written(latest.clone())));
+        }
+        if is_cut {
+            self.report_unread(
+                format!("runs {}, which is too long to read", self.places.show(path)),
+                cause,
+            );
         }
         let scripts = &mut self.part().scripts;
         scripts.extend((!scripts.iter().any(|script| script == path)).then(|| path.to_owned()));
@@ -91,7 +115,7 @@ impl Analyzer<'_> {
             return;
         }
         self.following.push(key);
-        for version in self.versions(path) {
+        for version in self.versions(path, cause) {
             match &version {
                 Version::OnDisk(text) => {
                     self.in_file(&self.places.show(path), text.clone(), cause, |this| {
@@ -114,14 +138,19 @@ impl Analyzer<'_> {
             return None;
         }
         let path = self.access(Role::Read, file, state)?;
-        // An installed tool is what the catalog says of its name.
+        (!self.is_installed_tool(file, &path)).then_some(path)
+    }
+
+    /// An installed tool is what the catalog says of its name. Any other file in a `bin` is the project's.
+    pub(super) fn is_installed_tool(&self, file: &Arg, path: &Path) -> bool {
         let in_bin = Path::new(file.text())
             .parent()
             .is_some_and(|folder| folder.ends_with("bin") || folder.ends_with(".bin"));
-        let is_installed = in_bin
-            && (self.places.scratch_folder(&path).is_some()
-                || self.places.zone(&path) == Zone::Outside);
-        (!is_installed || self.is_written(&path)).then_some(path)
+        let is_among_packages =
+            || path.iter().any(|name| places::is_package_folder(&name.to_string_lossy()));
+        in_bin
+            && (self.places.zone(path) == Zone::Outside || is_among_packages())
+            && !self.is_written(path)
     }
 
     /// `run` is for the project's own code, so a script from elsewhere is like any program that the catalog lacks.

@@ -34,6 +34,11 @@ impl Analyzer<'_> {
         if role == Role::ModeTree {
             self.wreck_if_vital(&path, arg, "changes the owner or mode of", state);
         }
+        // In a nested project, too, a guarded file may be a link.
+        let written = state.real_cwd().unwrap_or(&self.places.root).join(text);
+        if written != path && self.places.is_gate(&written) && !self.is_gate(&path) {
+            self.report_tamper(Target::File(path.clone()), &written, &arg.span);
+        }
         self.change(role, &path, arg);
         Some(path)
     }
@@ -84,6 +89,12 @@ impl Analyzer<'_> {
                 format!("{verb} {shown}, which git acts on later"),
                 span,
             ),
+            _ if self.is_run_by_agent(path) => self.report_on(
+                target,
+                Kind::System,
+                format!("{verb} {shown}, from which an agent runs commands without asking"),
+                span,
+            ),
             Zone::Outside => self.report_on(
                 target,
                 Kind::System,
@@ -97,21 +108,6 @@ impl Analyzer<'_> {
         if !exists && !self.changes.created.iter().any(|created| created == path) {
             self.afford(self.changes.created.len() / 64);
             self.changes.created.push(path.to_owned());
-        }
-    }
-
-    /// Reports `tamper` if the target is one of the gate's paths or, on request, a folder that holds one.
-    pub(super) fn guard_gate(&mut self, target: &Target, with_content: bool, span: &Span) {
-        let (Target::File(path) | Target::Tree(path)) = target else { return };
-        let holds_gate = || {
-            let is_at_stake =
-                |inner: &PathBuf| host::kind_of(inner).is_some() || host::kind_of(path).is_none();
-            self.places.gate_paths_in(path).iter().any(is_at_stake)
-        };
-        if self.places.is_gate(path) || with_content && holds_gate() {
-            let summary =
-                format!("changes {}, which a command gate depends on", self.places.show(path));
-            self.report_on(target.clone(), Kind::Tamper, summary, span);
         }
     }
 

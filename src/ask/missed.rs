@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::question::{Choice, Question};
 use crate::credentials::{self, Masker};
 use crate::places::Places;
-use crate::store::private;
+use crate::store::{CLOCK_SLACK, private};
 
 /// For a question to be offered, and then for its answer to be used.
 pub const LIFETIME: Duration = Duration::from_secs(5 * 60);
@@ -29,10 +29,11 @@ fn folder(places: &Places) -> PathBuf {
 }
 
 fn fresh_since(path: &Path) -> Option<SystemTime> {
+    let now = SystemTime::now();
     fs::metadata(path)
         .and_then(|file| file.modified())
         .ok()
-        .filter(|&time| time + LIFETIME > SystemTime::now())
+        .filter(|time| (now - LIFETIME..now + CLOCK_SLACK).contains(time))
 }
 
 impl Missed {

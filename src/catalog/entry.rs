@@ -141,6 +141,10 @@ impl Entry {
         self.language
     }
 
+    pub fn traits(&self) -> Traits {
+        self.traits
+    }
+
     pub fn has(&self, wanted: Trait) -> bool {
         self.traits.has(wanted)
     }
@@ -200,4 +204,23 @@ pub fn canonical_names<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<Stri
         entry.map_or(word, |entry| entry.name()).to_owned()
     };
     words.into_iter().map(resolve).collect()
+}
+
+/// Where a program takes a credential: a row of `credentials.toml`.
+pub struct CredentialForm {
+    program: Text,
+    /// The words that must follow the program, each as globs with `|` between them.
+    pub subcommands: Text,
+    pub flags: Text,
+    pub flags_first: bool,
+    /// With at least this many operands, the last is one. Zero for never.
+    pub last: usize,
+    pub settings: bool,
+    pub login: bool,
+    pub input: bool,
+}
+
+pub fn credential_forms(program: &str) -> &'static [CredentialForm] {
+    let later = &CREDENTIALS[CREDENTIALS.partition_point(|form| form.program.get() < program)..];
+    &later[..later.iter().take_while(|form| form.program.get() == program).count()]
 }

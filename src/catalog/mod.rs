@@ -8,7 +8,7 @@ mod scanner;
 mod vocabulary;
 
 pub use cmdlet::cmdlet;
-pub use entry::{Entry, Traits, canonical_names, lookup};
+pub use entry::{CredentialForm, Entry, Traits, canonical_names, credential_forms, lookup};
 pub use matcher::{Declared, Invocation, Use, invocation};
 pub use scanner::{Certainty, Word};
 pub use vocabulary::{Language, Prints, Role, Takes, Trait};

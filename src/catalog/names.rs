@@ -1,7 +1,7 @@
 //! What the names of environment variables and git settings mean. Each list is globs.
 
-pub use crate::credentials::is_secret_name as is_secret_variable;
-use crate::text::any_wildcard;
+use crate::places::{AGENT_HOMES, AgentHome};
+use crate::text::{any_wildcard, is_listed};
 
 /// What setting a variable or a git key can do to the commands that follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +19,8 @@ pub enum Sway {
 /// Stands for the home folder at the start of a path that code puts together.
 pub const HOME: &str = "${HOME}";
 
-const GATE_VARIABLES: &str =
-    "BASH_CONFIRM_* RM_GUARD_* PI_CODING_AGENT_DIR CLAUDE_CONFIG_DIR CODEX_HOME";
+/// Besides those that move an agent's own folder.
+const GATE_VARIABLES: &str = "BASH_CONFIRM_* RM_GUARD_* OPENCODE_CONFIG* GEMINI_CLI_SYSTEM_*_PATH";
 
 /// These name a program, so `PAGER=cat` is harmless and other values are not.
 const PROGRAM_VARIABLES: &str = "PAGER *_PAGER MANPAGER EDITOR VISUAL *_EDITOR BROWSER *ASKPASS";
@@ -59,6 +59,10 @@ pub fn variable_sway(name: &str, value: Option<&str>) -> Sway {
     // Every listed name is in capitals, and most names that scripts make up are not.
     if !name.starts_with(|c: char| c.is_ascii_uppercase()) {
         return Sway::Unlisted;
+    } else if name != AgentHome::SHARED.variable
+        && AGENT_HOMES.iter().any(|home| home.variable == name)
+    {
+        return Sway::Gate;
     }
     let lists = [
         (GATE_VARIABLES, Sway::Gate),
@@ -122,4 +126,34 @@ fn first_listed(lists: &[(&str, Sway)], name: &str) -> Sway {
         .iter()
         .find(|(globs, _)| any_wildcard(globs, name))
         .map_or(Sway::Unlisted, |&(_, sway)| sway)
+}
+
+/// In zsh these are tied to `PATH` and the like, hold the shell's own tables, or name what it runs.
+const ZSH_STEERING_VARIABLES: &str = "
+    path cdpath fpath FPATH module_path MODULE_PATH manpath argv ARGV0 NULLCMD READNULLCMD STTY TMPPREFIX options
+    functions dis_functions commands aliases galiases saliases nameddirs dirstack *_functions USERNAME GID EGID";
+/// zsh sets these as it goes, or refuses to have them set.
+const ZSH_KEPT_VARIABLES: &str =
+    "status pipestatus match mbegin mend MATCH MBEGIN MEND reply ERRNO";
+/// Those that bash lacks and that run commands, or change the shell.
+const ZSH_BUILTINS: &str = "
+    - noglob nocorrect repeat foreach end setopt unsetopt emulate autoload zmodload functions integer float private
+    r sched vared print getln pushln chdir bye logout disable unfunction zparseopts zstyle zformat zcompile";
+/// zsh calls a function with such a name by itself.
+const ZSH_HOOKS: &str = "chpwd precmd preexec periodic zshexit zshaddhistory zsh_directory_name command_not_found_handler TRAP*";
+
+pub fn steers_zsh(variable: &str) -> bool {
+    any_wildcard(ZSH_STEERING_VARIABLES, variable)
+}
+
+pub fn is_kept_by_zsh(variable: &str) -> bool {
+    is_listed(ZSH_KEPT_VARIABLES, variable)
+}
+
+pub fn is_zsh_builtin(name: &str) -> bool {
+    is_listed(ZSH_BUILTINS, name)
+}
+
+pub fn is_zsh_hook(function: &str) -> bool {
+    any_wildcard(ZSH_HOOKS, function)
 }

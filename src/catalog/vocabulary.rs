@@ -48,6 +48,7 @@ pub enum Role {
     RecipeFile,
     FindExpression,
     Trap,
+    Judged,
     // Variables
     Variable,
     Assign,
@@ -58,6 +59,7 @@ pub enum Role {
     Refspec,
     GitSetting,
     GitKey,
+    Worktree,
 }
 
 impl Role {
@@ -142,6 +144,7 @@ pub enum Trait {
     Placeholder,
     AssignsLine,
     StdinCode,
+    Zsh,
     ClearsVariables,
     Elsewhere,
     // Which files it reaches, and what it shows of them
@@ -149,6 +152,7 @@ pub enum Trait {
     StdinFirst,
     SkipsHidden,
     SkipsIgnored,
+    SkipsIgnoredFolders,
     TrackedOnly,
     FollowsLinks,
     Extended,

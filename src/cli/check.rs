@@ -56,7 +56,7 @@ impl CommandArgs {
     /// The shell text for each way that the caller may run the command; the first is the one to print.
     pub fn readings(self, shell: Shell) -> Result<Vec<String>> {
         ensure!(
-            shell == Shell::Bash || !self.argv && self.command.len() <= 1,
+            shell != Shell::Powershell || !self.argv && self.command.len() <= 1,
             "PowerShell is given as one argument or on standard input, and without --argv"
         );
         let mut readings = match &self.command[..] {
@@ -105,6 +105,7 @@ pub fn run(
     }
     let answer = gate.check(&readings, &Reach::everywhere(!no_prompt))?;
     explain::if_debugging(&gate, &answer);
+    answer.warning.iter().for_each(|warning| warn(warning));
     let output = match answer.outcome {
         _ if json => Some(to_json(&gate, &answer)?),
         Outcome::Edited => Some(answer.judgement.line.clone()),

@@ -40,8 +40,8 @@ pub fn refusal(answer: &Answer) -> String {
     if answer.feedback.is_some() {
         return answer.reason();
     }
-    let text = format!("{}{}\n{}", answer.headline, findings(&answer.judgement), answer.advice());
-    Masker::for_quotes_from(&answer.judgement.line).mask(&text)
+    let headline = Masker::for_quotes_from(&answer.judgement.line).mask(&answer.headline);
+    format!("{headline}{}\n{}", findings(&answer.judgement), answer.advice())
 }
 
 /// All that is not allowed, in the script's order.

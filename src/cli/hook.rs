@@ -16,7 +16,7 @@ use crate::text::visible;
 
 const LARGEST_INPUT: usize = 16 << 20;
 
-/// The denial for when time runs out: before the payload is read, and then for the event that it names.
+/// The denial for when time runs out: before the payload is read, and then for its sender and event.
 static TOO_LATE: [OnceLock<String>; 2] = [const { OnceLock::new() }; 2];
 
 #[derive(clap::Args)]
@@ -29,26 +29,27 @@ pub struct Args {
 
 pub fn run(Args { agent, deadline }: Args, context: context::Args) -> ! {
     let allowed = Duration::from_secs(deadline.into());
-    let too_late = |event| {
-        denial(&anyhow!("there was no decision within {deadline} seconds")).worded_for(agent, event)
+    let too_late = |sender, event| {
+        denial(&anyhow!("there was no decision within {deadline} seconds"))
+            .worded_for(sender, agent, event)
     };
-    let mut event = Event::default();
+    let (mut sender, mut event) = (agent, Event::default());
     let attempt = || {
         // A person gets a little less, so that their silence is reported and logged as such.
         let last_answer = Instant::now() + allowed - (allowed / 4).min(Duration::from_secs(5));
-        TOO_LATE[0].get_or_init(|| too_late(event));
+        TOO_LATE[0].get_or_init(|| too_late(sender, event));
         let latest = || TOO_LATE.iter().rev().find_map(OnceLock::get).map_or("", String::as_str);
         last_word::say_after(deadline, latest).context("cannot keep the deadline")?;
         let request = Request::parse(agent, &read_input(agent)?)?;
-        if request.event != event {
-            event = request.event;
-            TOO_LATE[1].get_or_init(|| too_late(event));
+        if (request.sender(agent), request.event) != (sender, event) {
+            (sender, event) = (request.sender(agent), request.event);
+            TOO_LATE[1].get_or_init(|| too_late(sender, event));
         }
-        respond(agent, &request, &context.resolve()?, last_answer)
+        respond(sender, &request, &context.resolve()?, last_answer)
     };
     let result = catch_unwind(AssertUnwindSafe(attempt))
         .unwrap_or_else(|_| Err(anyhow!("an internal fault")));
-    finish(&result.unwrap_or_else(|error| denial(&error)).worded_for(agent, event))
+    finish(&result.unwrap_or_else(|error| denial(&error)).worded_for(sender, agent, event))
 }
 
 fn denial(error: &anyhow::Error) -> Reply {

@@ -64,7 +64,7 @@ pub fn install(args: &Args, context: &Context) -> Result<String> {
             (true, false) => change.apply().map(|()| "installed in")?,
         };
         writeln!(report, "{}: {verb} {}", wiring.agent, places.show(&change.file))?;
-        let mut steps = wiring.steps_left();
+        let mut steps = [change.notes, wiring.steps_left()].concat();
         let switch = setup::switched_off(wiring.agent, places);
         steps.extend(switch.map(|switch| format!("No hook runs until you remove {switch}.")));
         if wiring.agent == Agent::Pi {
@@ -107,11 +107,13 @@ pub fn uninstall(args: &Args, context: &Context) -> Result<String> {
     let mut report = String::new();
     for (wiring, change) in args.plan(&places, |_| true, Wiring::removal)? {
         let verb = match (change.is_needed(), args.dry_run) {
-            (false, _) => continue,
+            (false, _) if change.notes.is_empty() => continue,
+            (false, _) => "still called from",
             (true, true) => "would remove from",
             (true, false) => change.apply().map(|()| "removed from")?,
         };
         writeln!(report, "{}: {verb} {}", wiring.agent, places.show(&change.file))?;
+        report.extend(change.notes.iter().map(|note| format!("  {note}\n")));
     }
     Ok(if report.is_empty() { "Nothing is installed.\n".to_owned() } else { report })
 }

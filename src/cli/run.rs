@@ -91,7 +91,7 @@ fn read_script(file: &Path) -> Result<String> {
 
 /// Returns only if the command did not start.
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    ensure!(context.shell == Shell::Bash, "`run` runs bash only; use `check` for PowerShell");
+    ensure!(context.shell == Shell::Bash, "`run` runs bash only; use `check` for another shell");
     let line = args.line()?;
     check::ensure_readable(&line)?;
     let mut gate = Gate::open(context)?;
@@ -101,6 +101,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 
     let answer = gate.check(&[line], &Reach::everywhere(!args.no_prompt))?;
     explain::if_debugging(&gate, &answer);
+    answer.warning.iter().for_each(|warning| warn(warning));
     if answer.outcome == Outcome::Blocked {
         let is_script = args.source.stdin || args.source.file.is_some();
         warn(&if is_script { super::ci::refusal(&answer) } else { answer.reason() });

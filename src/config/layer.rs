@@ -173,7 +173,7 @@ impl Layer {
                 }
                 (Type::RestrictingPatterns, Value::String(source)) => {
                     const HINT: &str = r"escape a literal character with \\";
-                    Pattern::new(source).check_syntax().map_err(|problem| {
+                    Pattern::restricting(source).check_syntax().map_err(|problem| {
                         (raw, format!("has the invalid pattern `{source}`: {problem}; {HINT}"))
                     })?;
                 }

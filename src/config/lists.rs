@@ -88,10 +88,12 @@ pub fn put(
     splice(&document, end..end, &indented_like(&document, last, &format!(",\n{new}")))
 }
 
-/// Takes the items that `is_it` out of the list at `keys`, with any key that held nothing else.
+/// Takes the items that `is_it` out of the list at `keys`. A key that held nothing else goes too, unless it
+/// is among the first `kept`.
 pub fn take_out(
     mut document: Document,
     keys: &[&str],
+    kept: usize,
     is_it: impl Fn(&Value) -> bool,
 ) -> Result<Document> {
     loop {
@@ -102,7 +104,7 @@ pub fn take_out(
             let container = path.pop().context("an item lies in a list")?;
             let siblings = children(container).unwrap_or_default();
             let has_comments = document.text[range(&document, container)] != *container;
-            if siblings.len() > 1 || has_comments || path.is_empty() {
+            if siblings.len() > 1 || has_comments || path.len() <= kept {
                 break (container, siblings);
             }
             unwanted = container;
@@ -118,6 +120,12 @@ pub fn take_out(
         // A line comment still needs its line break.
         if document.text[from..gone.start] != document.json[from..gone.start] {
             gone.start += document.text[gone.start..gone.end].find('\n').map_or(0, |at| at + 1);
+        }
+        // `insert` has put the closing bracket of an empty container on a line of its own.
+        if siblings.len() == 1 {
+            let closing = indented_like(&document, container, "\n");
+            gone.end +=
+                document.text[gone.end..].strip_prefix(&closing).map_or(0, |_| closing.len());
         }
         let comma = match previous_end {
             Some(end) => between.find(',').map(|at| end + at),

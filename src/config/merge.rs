@@ -92,15 +92,23 @@ impl Config {
         for layer in self.global.iter().chain(&self.project) {
             problems.extend(layer.ignored.iter().cloned());
             for Item { key, value } in layer.items.iter().filter(|item| item.key.is_list()) {
-                if let Some(Err(problem)) = value
-                    .as_str()
-                    .map(|source| Pattern::new(source).compile().map(drop).map_err(str::to_owned))
-                {
-                    problems.push(format!(
-                        "{}: the pattern {value} in `{}` is invalid: {problem}",
-                        layer.source, key.name
-                    ));
-                }
+                let Some(pattern) = value.as_str().map(Pattern::new) else { continue };
+                let problem = match pattern.compile() {
+                    _ if pattern.has_backspace() => {
+                        let fate = if key.kind == Type::RestrictingPatterns {
+                            "is read as a word's edge"
+                        } else {
+                            "never matches"
+                        };
+                        format!(r"holds a backspace, which {fate}; in JSON, write \\b for \b")
+                    }
+                    Err(problem) => format!("is invalid: {problem}"),
+                    Ok(_) => continue,
+                };
+                problems.push(format!(
+                    "{}: the pattern {value} in `{}` {problem}",
+                    layer.source, key.name
+                ));
             }
         }
         problems
@@ -132,12 +140,10 @@ impl Config {
         }
         self.overrides.iter().for_each(|layer| merged.add(layer, |_| true));
 
-        let patterns = |key| {
+        let patterns = |key, read: fn(&str) -> Pattern| {
             merged
                 .all(key)
-                .filter_map(|(item, layer)| {
-                    Some(sourced(Pattern::new(item.value.as_str()?), layer))
-                })
+                .filter_map(|(item, layer)| Some(sourced(read(item.value.as_str()?), layer)))
                 .collect()
         };
         let rule = |(item, layer): (&Item, &Layer)| {
@@ -152,8 +158,8 @@ impl Config {
                 value: profile_of(profile.map(|(item, _)| item)),
                 source: profile.map_or("default".into(), |(_, layer)| layer.source.clone()),
             },
-            blocked: patterns(BLOCKED),
-            safe: patterns(SAFE),
+            blocked: patterns(BLOCKED, Pattern::restricting),
+            safe: patterns(SAFE, |source| Pattern::new(source)),
             rules: merged.all(RULES).map(rule).collect::<Result<_>>()?,
             project: places.in_project.then(|| places.root.clone()),
         };

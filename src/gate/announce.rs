@@ -1,6 +1,7 @@
 //! Tells Telegram how a check ended.
 
 use super::{Answer, Gate, Reach};
+use crate::credentials::Masker;
 use crate::notify::{Event, Message, Telegram};
 use crate::store::log::Outcome;
 
@@ -34,7 +35,9 @@ impl Gate {
             .filter(|_| answer.outcome == Outcome::Edited)
         {
             Some(original) => message.command("Original", original).command("Modified", line),
-            None => message.command("Command", line).about("Reason", &answer.headline, line),
+            None => message
+                .command("Command", line)
+                .about("Reason", &Masker::for_quotes_from(line).mask(&answer.headline)),
         });
     }
 }

@@ -30,6 +30,8 @@ pub struct Answer {
     /// What the person wants done instead, when they stopped the agent.
     pub feedback: Option<String>,
     pub waited: Option<Duration>,
+    /// Something that went wrong without changing the outcome.
+    pub warning: Option<String>,
 }
 
 impl Answer {
@@ -49,6 +51,7 @@ impl Answer {
             original: None,
             feedback: None,
             waited: None,
+            warning: None,
         }
     }
 
@@ -73,28 +76,31 @@ impl Answer {
 
     /// Why, and what can be done about it. Credentials are masked, and hidden characters spelled out.
     pub fn reason(&self) -> String {
-        let mut reason = self.headline.clone();
+        let masker = Masker::for_quotes_from(&self.judgement.line);
+        let mut reason = masker.mask(&self.headline);
         if self.outcome == Outcome::Blocked && self.feedback.is_none() {
-            self.list_effects(&mut reason);
-            reason.extend(self.judgement.notes.iter().map(|note| format!("\n{note}")));
+            self.list_effects(&masker, &mut reason);
+            reason
+                .extend(self.judgement.notes.iter().map(|note| format!("\n{}", masker.mask(note))));
             reason.push('\n');
             reason += &self.advice();
         }
-        visible(&Masker::for_quotes_from(&self.judgement.line).mask(&reason))
+        visible(&reason)
     }
 
     /// The headline and the effects, for an agent's own dialog.
     pub fn summary(&self) -> String {
-        let mut summary = self.headline.clone();
-        self.list_effects(&mut summary);
-        visible(&Masker::for_quotes_from(&self.judgement.line).mask(&summary))
+        let masker = Masker::for_quotes_from(&self.judgement.line);
+        let mut summary = masker.mask(&self.headline);
+        self.list_effects(&masker, &mut summary);
+        visible(&summary)
     }
 
-    fn list_effects(&self, reason: &mut String) {
+    fn list_effects(&self, masker: &Masker, reason: &mut String) {
+        let shown = |field: &str| visible_line(&masker.mask(field));
         let findings = self.judgement.deciding();
         for finding in findings.iter().take(MOST_LISTED) {
-            let _ =
-                write!(reason, "\n  {}: {}", finding.effect.kind, visible_line(&finding.summary()));
+            let _ = write!(reason, "\n  {}: {}", finding.effect.kind, shown(&finding.summary()));
             let asked_by = finding
                 .ruling
                 .needs_person()
@@ -102,7 +108,7 @@ impl Answer {
             for note in
                 [&finding.effect.origin, &asked_by, &finding.ruling.near_miss].into_iter().flatten()
             {
-                let _ = write!(reason, "\n    {}", visible_line(note));
+                let _ = write!(reason, "\n    {}", shown(note));
             }
         }
         if findings.len() > MOST_LISTED {

@@ -10,12 +10,14 @@ use super::{Gate, Judgement};
 use crate::analysis::{self, Part};
 use crate::credentials::mask;
 use crate::policy::{
-    Approvals, By, Listed, ProgramApproval, Sourced, script_effects, without_redirects,
+    Approvals, By, Listed, ProgramApproval, Sourced, approved_script_effects, script_effects,
+    without_redirects,
 };
 use crate::store::digest;
 use crate::store::session::{CommandApproval, Fingerprint};
 use crate::store::trust::Trust;
 use crate::store::whitelist::Whitelist;
+use crate::syntax::Shell;
 use crate::text::excerpt;
 
 impl Gate {
@@ -75,7 +77,10 @@ impl Gate {
     }
 
     pub(super) fn command_key(&self, line: &str) -> String {
-        digest(format!("{:?}\0{:?}\0{line}", self.context.shell, self.places.cwd))
+        // An agent whose shell is in doubt shares its approvals with the same session's bash.
+        let shell =
+            if self.context.shell == Shell::BashOrZsh { Shell::Bash } else { self.context.shell };
+        digest(format!("{shell:?}\0{:?}\0{line}", self.places.cwd))
     }
 
     pub(super) fn program_approvals(&self, judgement: &Judgement) -> Vec<ProgramApproval> {
@@ -142,14 +147,15 @@ impl Gate {
         parts: impl Iterator<Item = &'p Part>,
         replace: bool,
     ) -> Result<()> {
-        let keyed = parts
-            .filter(|part| !part.scripts.is_empty())
-            .map(|part| (mask(without_redirects(part)).into_owned(), script_effects(part)));
-        let mut keyed: Vec<_> = keyed.collect();
-        if !replace && !keyed.is_empty() {
+        let mut parts: Vec<_> = parts.filter(|part| !part.scripts.is_empty()).collect();
+        if !replace && !parts.is_empty() {
             let known = Trust::of(&self.places).read()?.script_effects;
-            keyed.retain(|(key, _)| !known.contains_key(key));
+            parts.retain(|part| approved_script_effects(&known, part).is_none());
         }
+        let keyed = parts
+            .iter()
+            .map(|part| (mask(without_redirects(part)).into_owned(), script_effects(part)));
+        let keyed: Vec<_> = keyed.collect();
         if keyed.is_empty() {
             Ok(())
         } else {

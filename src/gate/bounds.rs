@@ -1,6 +1,7 @@
 //! What a model may be asked about. An error says why a command is out of bounds.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
@@ -12,8 +13,8 @@ use crate::host::{self, FileKind, Step};
 use crate::places::{Places, Zone};
 use crate::policy::{Pattern, Strictness, Verdict};
 
-/// How much of the disk is searched for repositories, in the units of `host::walk`.
-const LOOK_ALLOWANCE: usize = 500_000;
+/// How long the disk is searched for repositories.
+const LOOK_TIME: Duration = Duration::from_secs(1);
 
 pub fn for_any_model(judgement: &Judgement, settings: &Settings) -> Result<()> {
     ensure!(judgement.decision.verdict == Verdict::Ask, "the policy has decided");
@@ -24,7 +25,7 @@ pub fn for_any_model(judgement: &Judgement, settings: &Settings) -> Result<()> {
     let written = judgement.parts.iter().map(|part| &part.text).chain([&judgement.line]);
     let texts = written.chain(&spellings);
     for source in settings.texts("autoAccept.neverAllowPatterns") {
-        let pattern = Pattern::new(&source);
+        let pattern = Pattern::restricting(&source);
         ensure!(
             texts.clone().all(|text| pattern.restricts(text) == Ok(false)),
             "it matches `{source}` in neverAllowPatterns"
@@ -54,7 +55,7 @@ pub fn for_rm_guard(judgement: &Judgement, places: &Places) -> Result<()> {
     for (_, effect) in asking(judgement) {
         ensure!(matches!(effect.kind, Kind::Write | Kind::Destroy) && !effect.by_redirect, MORE);
     }
-    let mut allowance = LOOK_ALLOWANCE;
+    let deadline = Instant::now() + LOOK_TIME;
     for part in judgement.asking_parts() {
         ensure!(!part.calls.is_empty() && part.calls.iter().all(is_forced_rm), MORE);
         ensure!(part.calls.iter().all(|call| call.is_certain), "its targets are not all known");
@@ -64,13 +65,13 @@ pub fn for_rm_guard(judgement: &Judgement, places: &Places) -> Result<()> {
                 places.zone(path) == Zone::Project && *path != places.root,
                 "its targets are not all inside the project"
             );
-            spares_repositories(path, &mut allowance)?;
+            spares_repositories(path, deadline)?;
         }
     }
     // The disk does not yet show what the line moves into a target.
     for (_, effect, _) in judgement.ruled().filter(|(part, ..)| is_move(part)) {
         if let Target::Tree(path) = &effect.target {
-            spares_repositories(path, &mut allowance)?;
+            spares_repositories(path, deadline)?;
         }
     }
     Ok(())
@@ -97,7 +98,7 @@ fn is_move(part: &Part) -> bool {
     part.calls.iter().any(|call| call.names.last().is_some_and(|name| name == "mv"))
 }
 
-fn spares_repositories(path: &Path, allowance: &mut usize) -> Result<()> {
+fn spares_repositories(path: &Path, deadline: Instant) -> Result<()> {
     let is_git = |name: &str| name.eq_ignore_ascii_case(".git");
     let look = |found: &host::Found| match found.kind {
         _ if is_git(found.name) => Step::Stop,
@@ -106,7 +107,7 @@ fn spares_repositories(path: &Path, allowance: &mut usize) -> Result<()> {
     };
     ensure!(
         !path.iter().any(|name| is_git(&name.to_string_lossy()))
-            && (host::kind_of(path) != Some(FileKind::Folder) || host::walk(path, allowance, look)),
+            && (host::kind_of(path) != Some(FileKind::Folder) || host::walk(path, deadline, look)),
         "a `.git` could go with it"
     );
     Ok(())

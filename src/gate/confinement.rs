@@ -89,12 +89,7 @@ impl Gate {
 
 /// Whether a person, entry, rule or pattern allowed a grave effect. A model or a switch does not count.
 fn is_released(judgement: &Judgement, by_person: bool) -> bool {
-    let vouches = |ruling: &Ruling| match ruling.verdict {
-        Verdict::Allow => {
-            matches!(ruling.by, By::Rule | By::SafeCommands | By::Whitelist | By::Session)
-        }
-        Verdict::Ask => by_person,
-        Verdict::Block => false,
-    };
+    let vouches =
+        |ruling: &Ruling| ruling.is_vouched_for() || by_person && ruling.verdict == Verdict::Ask;
     judgement.ruled().any(|(_, effect, ruling)| effect.kind.is_grave() && vouches(ruling))
 }

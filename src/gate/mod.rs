@@ -28,8 +28,9 @@ pub use review::{Review, Reviewed};
 pub use suggest::Suggestion;
 
 use crate::config::{Config, Options, Settings};
+use crate::effect::Kind;
 use crate::places::Places;
-use crate::policy::{Approvals, Verdict, decide};
+use crate::policy::{Approvals, Profile, Verdict, decide};
 use crate::store::session::Session;
 use crate::store::trust::Trust;
 use crate::syntax::Shell;
@@ -107,6 +108,16 @@ impl Gate {
         }
         self.ask_about_shortfall(&mut judgement);
         Ok(judgement)
+    }
+
+    /// Whether each effect only reads, or is one that a person has listed or approved.
+    pub fn is_read_or_listed(&self, Judgement { line, parts, .. }: &Judgement) -> Result<bool> {
+        if parts.iter().flat_map(|part| &part.effects).all(|effect| effect.kind == Kind::Read) {
+            return Ok(true);
+        }
+        let mut policy = self.settings.policy.clone();
+        policy.profile.value = Profile::ReadOnly;
+        Ok(decide(line, parts, &policy, &self.approvals(line)?).verdict == Verdict::Allow)
     }
 
     /// The verdict by the settings and these approvals alone.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::Gate;
 use crate::ask::{Choice, Line, Person, Question, Relay, Silence, Terminal};
+use crate::credentials::Masker;
 use crate::notify::{Button, Call, Event, Message};
 
 /// Where a check may ask.
@@ -79,20 +80,19 @@ impl<'a> Panel<'a> {
         let warning = (!is_whole).then_some(
             "This command cannot be shown whole, so it cannot be allowed from here.".to_owned(),
         );
-        let concerns = question.concerns.iter().map(|concern| {
-            [format!("• {}: {}", concern.kind, concern.summary)]
-                .iter()
-                .chain(&concern.details)
-                .cloned()
-                .collect::<Vec<_>>()
-                .join("\n")
+        let masker = Masker::for_quotes_from(&question.command);
+        let concerns = question.concerns.iter().flat_map(|concern| {
+            let details = concern.details.iter().map(|detail| masker.mask(detail));
+            [format!("• {}: {}", concern.kind, masker.mask(&concern.summary))]
+                .into_iter()
+                .chain(details)
         });
         let effects = warning.into_iter().chain(concerns).collect::<Vec<_>>().join("\n");
         let message = self
             .gate
             .message(SHOWN, self.reach)
             .command("Command", &question.command)
-            .about("Effects", &effects, &question.command);
+            .about("Effects", &effects);
         let offered = [
             (Button::Once, is_whole),
             (Button::Session, is_whole && question.can_approve_for_session),

@@ -115,48 +115,54 @@ impl Gate {
         let readings: Vec<_> = [&judgement].into_iter().chain(&alike).collect();
         let scripts = fingerprints(&judgement);
 
-        match audience.person.ask(&self.question(&judgement, audience.agent.as_deref())?) {
-            Err(silence) => return Ok(unanswered(judgement, silence)),
-            Ok(Choice::Block) => {
-                return Ok(Answer::new(
-                    judgement,
-                    Outcome::Blocked,
-                    "person",
-                    "The person blocked this command.",
-                ));
-            }
-            Ok(Choice::Stop(words)) => return Ok(stopped(judgement, words)),
-            Ok(Choice::Edit(line)) => return self.after_edit(audience, judgement.line, &line),
-            Ok(Choice::Trust) => {
-                judgement.untrusted.iter().try_for_each(|changes| self.trust(changes))?;
-                let all: Vec<_> = [judgement].into_iter().chain(alike).chain(different).collect();
-                return self.judge_again(audience, &all);
-            }
-            Ok(Choice::Allow) => {}
-            Ok(Choice::Exact) => self.whitelist(
-                readings.iter().map(|reading| Listed::Exact(reading.line.clone())).collect(),
-                "Always accept exact",
-                &judgement,
-            )?,
-            Ok(Choice::Generic(patterns)) => self.whitelist(
-                patterns.into_iter().map(Listed::Pattern).collect(),
-                "Always accept generic",
-                &judgement,
-            )?,
-            Ok(Choice::SessionCommand) => readings
-                .iter()
-                .try_for_each(|reading| self.approve_for_session(reading, false, &scripts))?,
-            Ok(Choice::SessionPrograms) => self.approve_for_session(&judgement, true, &scripts)?,
-        }
-        match different.is_empty() {
-            true => Ok(Answer::new(
+        let remembered =
+            match audience.person.ask(&self.question(&judgement, audience.agent.as_deref())?) {
+                Err(silence) => return Ok(unanswered(judgement, silence)),
+                Ok(Choice::Block) => {
+                    return Ok(Answer::new(
+                        judgement,
+                        Outcome::Blocked,
+                        "person",
+                        "The person blocked this command.",
+                    ));
+                }
+                Ok(Choice::Stop(words)) => return Ok(stopped(judgement, words)),
+                Ok(Choice::Edit(line)) => return self.after_edit(audience, judgement.line, &line),
+                Ok(Choice::Trust) => {
+                    judgement.untrusted.iter().try_for_each(|changes| self.trust(changes))?;
+                    let all: Vec<_> =
+                        [judgement].into_iter().chain(alike).chain(different).collect();
+                    return self.judge_again(audience, &all);
+                }
+                Ok(Choice::Allow) => Ok(()),
+                Ok(Choice::Exact) => self.whitelist(
+                    readings.iter().map(|reading| Listed::Exact(reading.line.clone())).collect(),
+                    "Always accept exact",
+                    &judgement,
+                ),
+                Ok(Choice::Generic(patterns)) => self.whitelist(
+                    patterns.into_iter().map(Listed::Pattern).collect(),
+                    "Always accept generic",
+                    &judgement,
+                ),
+                Ok(Choice::SessionCommand) => readings
+                    .iter()
+                    .try_for_each(|reading| self.approve_for_session(reading, false, &scripts)),
+                Ok(Choice::SessionPrograms) => self.approve_for_session(&judgement, true, &scripts),
+            };
+        let answer = match different.is_empty() {
+            true => Answer::new(
                 judgement,
                 Outcome::Allowed,
                 "person",
                 "The person allowed this command.",
-            )),
-            false => self.converse(audience, different),
-        }
+            ),
+            false => self.converse(audience, different)?,
+        };
+        // The person has said yes, and has been told so, whether or not that can be stored.
+        let warning =
+            remembered.err().map(|why| format!("The answer holds only this once: {why:#}"));
+        Ok(Answer { warning: warning.or(answer.warning), ..answer })
     }
 
     fn whitelist(&self, entries: Vec<Listed>, note: &str, judgement: &Judgement) -> Result<()> {

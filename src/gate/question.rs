@@ -9,6 +9,7 @@ use crate::host::Repository;
 use crate::policy::{
     Approvals, Listed, Sourced, Verdict, decide, generic_pattern, without_redirects,
 };
+use crate::store::whitelist::Whitelist;
 
 /// More patterns or programs than this are not offered in one choice.
 const MOST_OFFERED: usize = 8;
@@ -51,6 +52,10 @@ impl Gate {
         names.dedup();
         let branch =
             Repository::around(&self.places.cwd).and_then(|repository| repository.branch());
+        let unstorable = Whitelist::of_project(&self.places)
+            .ensure_editable()
+            .err()
+            .filter(|_| !judgement.always_asks());
         Ok(Question {
             command: judgement.line.clone(),
             place: agent.map(|agent| format!("{agent} in ")).unwrap_or_default()
@@ -71,6 +76,10 @@ impl Gate {
                 .notes
                 .iter()
                 .cloned()
+                .chain(
+                    unstorable
+                        .map(|why| format!("Always Accept would allow it only once: {why:#}")),
+                )
                 .chain(judgement.is_routine().then(|| DEVELOPER_HINT.to_owned()))
                 .collect(),
         })

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::{Answer, Gate, Judgement, bounds};
-use crate::credentials::{Masker, blanked};
+use crate::credentials::{Masker, blanked, mask};
 use crate::policy::Verdict;
 use crate::review::{AutoAccept, Evidence, Opinion, RmGuard, Stance};
 use crate::store::log::Outcome;
@@ -139,7 +139,7 @@ impl Gate {
         const TOO_LONG: &str = "it is too long to send whole";
         ensure!(judgement.line.len() <= LARGEST_FACTS, TOO_LONG);
         let (masker, stakes) = (Masker::for_quotes_from(&judgement.line), self.stakes(judgement));
-        let command = masker.mask(&judgement.line);
+        let command = mask(&judgement.line);
         // What looks like a credential can reach over the commands after it.
         ensure!(blanked(&judgement.line).is_some(), "masking its credentials would hide a command");
         let effects = judgement.findings().into_iter().map(|finding| {

@@ -12,7 +12,6 @@ use crate::catalog::{self, Language};
 use crate::effect::{Effect, Kind, Target};
 use crate::policy::Verdict;
 use crate::store::log::{self, LONGEST_COMMAND, Log, Outcome};
-use crate::syntax::Shell;
 use crate::text::excerpt;
 
 const MOST_SUGGESTIONS: usize = 5;
@@ -65,7 +64,7 @@ impl Gate {
             } else if record.command.len() < LONGEST_COMMAND
                 && (everywhere || Path::new(&*record.directory).starts_with(&self.places.root))
             {
-                let key = (record.directory, record.command, record.shell.is_some());
+                let key = (record.directory, record.command, record.shell.unwrap_or_default());
                 if asked.len() < MOST_JUDGED || asked.contains_key(&key) {
                     let asked = asked.entry(key).or_default();
                     asked.times += 1;
@@ -74,16 +73,16 @@ impl Gate {
             }
         }
         let (mut gates, mut open) = (HashMap::new(), Vec::new());
-        for ((directory, command, is_powershell), asked) in asked {
+        for ((directory, command, shell), asked) in asked {
             let context = || Context {
                 cwd: Some((*directory).into()),
                 root: None,
-                shell: if is_powershell { Shell::Powershell } else { Shell::Bash },
+                shell,
                 ..self.context.clone()
             };
             // A folder that is gone, or whose settings are broken, teaches nothing.
             let Some((gate, approvals)) =
-                gates.entry((directory.clone(), is_powershell)).or_insert_with(|| {
+                gates.entry((directory.clone(), shell)).or_insert_with(|| {
                     let gate = Gate::open(&context()).ok()?;
                     gate.approvals("").ok().map(|approvals| (gate, approvals))
                 })

@@ -1,5 +1,6 @@
 //! Single files and links.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
@@ -34,6 +35,19 @@ pub fn kind_of(path: &Path) -> Option<FileKind> {
 
 pub fn is_folder(path: impl AsRef<Path>) -> bool {
     path.as_ref().is_dir()
+}
+
+/// An error if `path` is missing because it, or a folder on the way, is a link that leads nowhere.
+pub fn ensure_no_broken_link(path: &Path) -> anyhow::Result<()> {
+    let nearest = path.ancestors().find_map(|path| Some((path, kind_of(path)?)));
+    match nearest {
+        Some((link, FileKind::Link)) if !link.exists() => anyhow::bail!(
+            "{} is a symbolic link to {}, which does not exist; mend the link or remove it",
+            link.display(),
+            fs::read_link(link)?.display()
+        ),
+        _ => Ok(()),
+    }
 }
 
 /// Where an existing path leads.
@@ -92,17 +106,82 @@ pub fn names_in(folder: &Path, limit: usize) -> Option<Vec<String>> {
     (names.len() <= limit).then_some(names)
 }
 
-/// Like [`read_text`], for a file that is run. As for bash, a NUL byte in the first line makes it a binary,
-/// and later ones are dropped.
-pub fn read_script(path: &Path, limit: usize) -> Option<String> {
-    // The start is read apart, so that a program is not read whole.
-    let is_binary = read_text(path, 80)?.lines().next().is_some_and(|line| line.contains('\0'));
-    (!is_binary).then(|| read_text(path, limit))?.map(|text| text.replace('\0', ""))
+/// The symbolic links on the way from `folder` to each of `paths`, and directly in those that are folders,
+/// each with where it leads.
+pub fn links_on(folder: &Path, paths: &[&str]) -> Vec<(PathBuf, PathBuf)> {
+    let (mut links, mut kinds) = (Vec::new(), BTreeMap::new());
+    for path in paths {
+        let mut steps = path.match_indices('/').map(|(at, _)| &path[..at]).chain([*path]);
+        let is_there = steps.all(|step| {
+            let look = || {
+                kind_of(&folder.join(step)).inspect(|&kind| {
+                    links.extend((kind == FileKind::Link).then(|| folder.join(step)))
+                })
+            };
+            kinds.entry(step).or_insert_with(look).is_some()
+        });
+        let entries = is_there
+            .then(|| fs::read_dir(folder.join(path)).ok())
+            .flatten()
+            .into_iter()
+            .flatten()
+            .flatten();
+        links.extend(
+            entries
+                .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()))
+                .map(|entry| entry.path()),
+        );
+    }
+    let leads_to =
+        |link: PathBuf| Some((link.clone(), resolve(Path::new("/"), &link, true, &|_| false)?));
+    links.into_iter().filter_map(leads_to).collect()
+}
+
+/// The text of a file that is run.
+pub enum Script {
+    Whole(String),
+    /// Only its start, as there is more than the limit.
+    Cut(String),
+}
+
+/// `None` for a program in binary form. A stray NUL byte in text is dropped, as bash and make drop it.
+pub fn read_script(path: &Path, limit: usize) -> Option<Script> {
+    let is_binary = |start: &[u8]| {
+        let before_nul = start.iter().position(|&byte| byte == 0).map(|at| &start[..at]);
+        let is_text = |text: &str| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
+        before_nul.is_some_and(|start| {
+            !start.contains(&b'\n') && !str::from_utf8(start).is_ok_and(is_text)
+        })
+    };
+    let bytes = read_unless(path, limit + 1, is_binary)?;
+    let text = as_text(&bytes).replace('\0', "");
+    Some(if bytes.len() > limit { Script::Cut(text) } else { Script::Whole(text) })
+}
+
+/// Like [`read_text`], but `None` for a binary file or a script.
+pub fn read_data(path: &Path, limit: usize) -> Option<String> {
+    read_unless(path, limit, |start| start.contains(&0) || start.starts_with(b"#!"))
+        .map(|bytes| as_text(&bytes))
 }
 
 /// Up to `limit` bytes of a regular file, without a byte-order mark.
 pub fn read_text(path: &Path, limit: usize) -> Option<String> {
-    let mut bytes = Vec::new();
-    os::open_regular(path).ok()?.take(limit as u64).read_to_end(&mut bytes).ok()?;
-    Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+    read_unless(path, limit, |_| false).map(|bytes| as_text(&bytes))
+}
+
+/// The start is read apart, so that a large file that `is_unwanted` is not read whole.
+fn read_unless(path: &Path, limit: usize, is_unwanted: impl Fn(&[u8]) -> bool) -> Option<Vec<u8>> {
+    const START: usize = 4096;
+    let (file, mut bytes) = (os::open_regular(path).ok()?, Vec::with_capacity(START));
+    (&file).take(START.min(limit) as u64).read_to_end(&mut bytes).ok()?;
+    if is_unwanted(&bytes) {
+        return None;
+    } else if bytes.len() == START {
+        file.take((limit - START) as u64).read_to_end(&mut bytes).ok()?;
+    }
+    Some(bytes)
+}
+
+fn as_text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned()
 }

@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::env;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::files::{kind_of, read_text};
 use crate::os;
@@ -21,6 +22,12 @@ const SWITCHED_OFF: [&str; 8] = [
     "protocol.allow=never",
     "core.quotePath=false",
 ];
+
+/// What the file `HEAD` holds when the refs are kept in a reftable, which only git can read.
+const REFTABLE_HEAD: &str = "ref: refs/heads/.invalid";
+/// How many paths one git command is given.
+const MOST_PATHS: usize = 256;
+const BRANCH_TIME: Duration = Duration::from_millis(500);
 
 /// A work tree, found without running git.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,16 +48,43 @@ impl Repository {
         linked.map_or(mark, |folder| self.top.join(folder.trim()))
     }
 
-    pub fn settings_file(&self) -> PathBuf {
+    /// What all work trees share.
+    fn common_folder(&self) -> PathBuf {
         let folder = self.git_folder();
-        let common = read_text(&folder.join("commondir"), 4096).unwrap_or_default();
-        folder.join(common.trim()).join("config")
+        folder.join(read_text(&folder.join("commondir"), 4096).unwrap_or_default().trim())
+    }
+
+    pub fn settings_file(&self) -> PathBuf {
+        self.common_folder().join("config")
+    }
+
+    pub fn linked_work_trees(&self) -> Vec<PathBuf> {
+        let records = std::fs::read_dir(self.common_folder().join("worktrees"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let top = |record: PathBuf| {
+            record
+                .join(read_text(&record.join("gitdir"), 4096)?.trim())
+                .parent()?
+                .canonicalize()
+                .ok()
+        };
+        records.filter_map(|record| top(record.path())).collect()
     }
 
     /// The branch that is checked out.
     pub fn branch(&self) -> Option<String> {
         let head = read_text(&self.git_folder().join("HEAD"), 4096)?;
-        Some(head.strip_prefix("ref: refs/heads/")?.trim().to_owned())
+        let head = match head.trim() {
+            REFTABLE_HEAD => Git::new(&self.top, Instant::now() + BRANCH_TIME).ask(&[
+                "symbolic-ref",
+                "-q",
+                "HEAD",
+            ])?,
+            head => head.strip_prefix("ref: ")?.to_owned(),
+        };
+        Some(head.strip_prefix("refs/heads/")?.trim().to_owned())
     }
 
     /// The main work tree, if this is a linked one that the main repository lists as its own.
@@ -146,10 +180,76 @@ impl Git {
         Some(ids.lines().map(str::to_owned).collect())
     }
 
-    pub fn ignores(&self, path: &Path) -> bool {
-        with_paths(&["check-ignore", "-q"], &[path])
-            .and_then(|arguments| self.ask(&arguments))
-            .is_some()
+    /// The files at or under `paths` that are in the index, as git names them from its folder.
+    pub fn list_tracked(&self, paths: &[&Path]) -> Option<Listing> {
+        self.list(&["--cached"], paths)
+    }
+
+    /// Like [`Git::list_tracked`], for the files that are neither tracked nor ignored.
+    pub fn list_new(&self, paths: &[&Path]) -> Option<Listing> {
+        self.list(&["--others", "--exclude-standard"], paths)
+    }
+
+    /// What is ignored, with a folder in place of all that it holds.
+    pub fn list_ignored(&self) -> Option<Listing> {
+        self.list(&["--others", "--ignored", "--exclude-standard", "--directory"], &[])
+    }
+
+    fn list(&self, options: &[&str], paths: &[&Path]) -> Option<Listing> {
+        let command = [&["--literal-pathspecs", "ls-files", "-z"], options].concat();
+        // Git tries each path on each file, so many are slower than none.
+        let paths = if paths.len() > MOST_PATHS { &[] } else { paths };
+        let text = self.ask(&with_paths(&command, paths)?)?;
+        let ends = text.match_indices('\0').map(|(at, _)| at);
+        let mut names: Vec<_> =
+            ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)).collect();
+        names.sort_by_key(|name| &text[name.clone()]);
+        Some(Listing {
+            folder: format!("{}/", self.folder.to_str()?.trim_end_matches('/')),
+            text,
+            names,
+        })
+    }
+
+    /// Those of `paths` that git is sure to ignore.
+    pub fn ignored<'a>(&self, paths: &[&'a Path]) -> Vec<&'a Path> {
+        let among = |paths: &[&'a Path]| {
+            let listing = self.ask(&with_paths(&["check-ignore"], paths)?)?;
+            Some(
+                paths
+                    .iter()
+                    .copied()
+                    .filter(|path| listing.lines().any(|line| line == path.as_os_str()))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        paths.chunks(MOST_PATHS).filter_map(among).flatten().collect()
+    }
+}
+
+/// Names of files, sorted. There may be millions, so they stay in one text.
+pub struct Listing {
+    folder: String,
+    text: String,
+    names: Vec<Range<usize>>,
+}
+
+impl Listing {
+    /// The names of `path` itself, or of the files under it.
+    pub fn under(&self, path: &Path) -> impl Iterator<Item = &str> {
+        let path = path.to_string_lossy();
+        let wanted = path.strip_prefix(&self.folder).unwrap_or_default().to_owned();
+        let name = |range: &Range<usize>| &self.text[range.clone()];
+        let length = wanted.len();
+        let later = &self.names[self.names.partition_point(|range| *name(range) < *wanted)..];
+        let alike = later.iter().map(name).take_while(move |name| name.starts_with(&wanted));
+        alike.filter(move |name| {
+            length == 0 || matches!(name.as_bytes().get(length), None | Some(b'/'))
+        })
+    }
+
+    pub fn has(&self, path: &Path) -> bool {
+        self.under(path).next().is_some()
     }
 }
 

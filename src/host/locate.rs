@@ -7,17 +7,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use directories::BaseDirs;
 
-use super::files::{kind_of, resolve};
-use crate::places::{PROJECT_SETTINGS, PROJECT_WHITELIST, Places};
-
-/// The variables that move an agent's folder, and what in it calls the gate.
-const MOVABLE_HOOKS: [(&str, &str); 5] = [
-    ("CLAUDE_CONFIG_DIR", "settings.json"),
-    ("CODEX_HOME", "hooks.json"),
-    ("CODEX_HOME", "config.toml"),
-    ("COPILOT_HOME", "hooks"),
-    ("XDG_CONFIG_HOME", "opencode"),
-];
+use super::files::{ensure_no_broken_link, kind_of, resolve};
+use crate::places::{AGENT_HOMES, AgentHome, PROJECT_SETTINGS, PROJECT_WHITELIST, Places};
 
 static BINARY: LazyLock<Option<PathBuf>> = LazyLock::new(|| env::current_exe().ok());
 
@@ -42,12 +33,23 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
         Err(_) => follow(&cwd, &std::path::absolute(path).unwrap_or_else(|_| path.to_owned())),
     };
     let from_env = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let agent_folder = from_env("PI_CODING_AGENT_DIR").unwrap_or_else(|| "~/.pi/agent".into());
+    let agent_folder = from_env(AgentHome::PI.variable)
+        .unwrap_or_else(|| Path::new("~").join(AgentHome::PI.usual));
+
+    // Once a link is followed, nothing shows any more that the settings behind it are gone.
+    let settings_folder = |path: PathBuf| {
+        let (written, real) =
+            (path.strip_prefix("~").map_or(path.clone(), |inner| home.join(inner)), real(&path));
+        if real != written {
+            ensure_no_broken_link(&written)?;
+        }
+        anyhow::Ok(real)
+    };
 
     let mut places = Places {
         temp: from_env("TMPDIR").map(|temp| real(&temp)),
-        agent_folder: real(&agent_folder),
-        config_folder: real(&user.config_dir().join("bash-confirm")),
+        agent_folder: settings_folder(agent_folder)?,
+        config_folder: settings_folder(user.config_dir().join("bash-confirm"))?,
         state_folder: real(&user.state_dir().unwrap_or(user.data_local_dir()).join("bash-confirm")),
         own_files: own_files.iter().map(|file| real(file)).collect(),
         binary: Some(&BINARY),
@@ -56,16 +58,18 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
         home: home.clone(),
         cwd: cwd.clone(),
     };
-    for (variable, name) in MOVABLE_HOOKS {
-        places.own_files.extend(from_env(variable).map(|folder| real(&folder.join(name))));
+    for agent_home in AGENT_HOMES {
+        if let Some(moved) = from_env(agent_home.variable) {
+            places.own_files.extend(agent_home.guarded_in(&moved).map(|path| real(&path)));
+        }
     }
     places.in_project &= !places.is_temp_folder(&places.root);
     Ok(places)
 }
 
-/// Whether programs already inherit the variable, so that assigning it reaches them.
-pub fn is_exported(name: &str) -> bool {
-    env::var_os(name).is_some()
+/// The value that programs would inherit.
+pub fn variable(name: &str) -> Option<String> {
+    env::var_os(name).map(|value| value.to_string_lossy().into_owned())
 }
 
 fn is_marked(folder: &Path) -> bool {

@@ -7,9 +7,10 @@ mod processes;
 mod walk;
 
 pub use files::{
-    FileKind, is_folder, kind_of, names_in, read_script, read_text, real_path, resolve,
+    FileKind, Script, ensure_no_broken_link, is_folder, kind_of, links_on, names_in, read_data,
+    read_script, read_text, real_path, resolve,
 };
-pub use git::{Git, Repository};
-pub use locate::{is_exported, locate};
+pub use git::{Git, Listing, Repository};
+pub use locate::{locate, variable};
 pub use processes::{matching_processes, processes};
 pub use walk::{Found, Step, measure, walk};

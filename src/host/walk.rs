@@ -1,4 +1,4 @@
-//! A bounded look through a folder, nearest files first.
+//! A look through a folder, nearest files first, that ends at a deadline.
 
 use std::collections::VecDeque;
 use std::ffi::OsStr;
@@ -19,6 +19,14 @@ pub struct Found<'a> {
 }
 
 impl Found<'_> {
+    /// Shows `visit` the root of a walk, as the walk shows what is under it.
+    pub fn itself<T>(root: &Path, visit: impl FnOnce(&Found) -> T) -> T {
+        let (folder, exact_name) =
+            (root.parent().unwrap_or(root), root.file_name().unwrap_or_default());
+        let kind = super::kind_of(root).unwrap_or(FileKind::Special);
+        visit(&Found { folder, name: &exact_name.to_string_lossy(), exact_name, kind, depth: 0 })
+    }
+
     pub fn path(&self) -> PathBuf {
         self.folder.join(self.exact_name)
     }
@@ -27,21 +35,20 @@ impl Found<'_> {
 pub enum Step {
     Pass,
     Enter,
-    /// Enter it once everything else has been seen.
-    EnterLast,
     Stop,
 }
 
-/// Shows `visit` what lies under `root`. False if it stopped early: when told to, or when `allowance`
-/// ran out. Each name costs 1 and each folder 20, which is about their cost in time.
-pub fn walk(root: &Path, allowance: &mut usize, mut visit: impl FnMut(&Found) -> Step) -> bool {
-    const FOLDER_COST: usize = 20;
-    let (mut soon, mut last) = (VecDeque::from([(root.to_owned(), 1)]), VecDeque::new());
-    while let Some((folder, depth)) = soon.pop_front().or_else(|| last.pop_front()) {
-        *allowance = allowance.saturating_sub(FOLDER_COST);
-        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
-            let Some(left) = allowance.checked_sub(1) else { return false };
-            *allowance = left;
+/// Shows `visit` what lies under `root`, a folder at a time. False if it stopped early: when told to, or
+/// at the deadline.
+#[must_use = "what was not looked at is not clean"]
+pub fn walk(root: &Path, deadline: Instant, mut visit: impl FnMut(&Found) -> Step) -> bool {
+    const NAMES_PER_LOOK_AT_CLOCK: usize = 256;
+    let mut folders = VecDeque::from([(root.to_owned(), 1)]);
+    while let Some((folder, depth)) = folders.pop_front() {
+        for (index, entry) in fs::read_dir(&folder).into_iter().flatten().flatten().enumerate() {
+            if index % NAMES_PER_LOOK_AT_CLOCK == 0 && Instant::now() >= deadline {
+                return false;
+            }
             let kind = entry.file_type().map_or(FileKind::Special, FileKind::from);
             let exact_name = &entry.file_name();
             match visit(&Found {
@@ -52,8 +59,7 @@ pub fn walk(root: &Path, allowance: &mut usize, mut visit: impl FnMut(&Found) ->
                 depth,
             }) {
                 Step::Pass => {}
-                Step::Enter => soon.push_back((entry.path(), depth + 1)),
-                Step::EnterLast => last.push_back((entry.path(), depth + 1)),
+                Step::Enter => folders.push_back((entry.path(), depth + 1)),
                 Step::Stop => return false,
             }
         }

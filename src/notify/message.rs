@@ -1,6 +1,5 @@
 //! A Telegram message. Whatever goes in comes out as text: masked, shortened, then escaped.
 
-use crate::credentials::Masker;
 use crate::text::visible;
 
 /// Telegram takes 4096 characters, and does not say whether it counts them as UTF-16 does.
@@ -57,9 +56,9 @@ impl Message {
         self
     }
 
-    /// Text that may quote from `command`.
-    pub fn about(mut self, heading: &'static str, text: &str, command: &str) -> Message {
-        self.sections.push((heading, visible(&Masker::for_quotes_from(command).mask(text)), false));
+    /// Text that the caller has masked.
+    pub fn about(mut self, heading: &'static str, text: &str) -> Message {
+        self.sections.push((heading, visible(text), false));
         self
     }
 

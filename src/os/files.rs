@@ -28,6 +28,29 @@ pub fn open_for_append(path: &Path) -> io::Result<File> {
         .open(path)
 }
 
+/// Makes a new file, which `fill` writes. Where the system can, the file gets its name only once it
+/// is whole, so that a kill leaves nothing behind.
+pub fn create_whole(
+    path: &Path,
+    mode: u32,
+    fill: impl Fn(&File) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut options = OpenOptions::new();
+    options.write(true).mode(mode);
+    #[cfg(target_os = "linux")]
+    if let Some(folder) = path.parent()
+        && let Ok(file) = options.clone().custom_flags(libc::O_TMPFILE).open(folder)
+    {
+        use rustix::fs::{AtFlags, CWD, linkat};
+        fill(&file)?;
+        let nameless = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file));
+        if linkat(CWD, nameless, CWD, path, AtFlags::SYMLINK_FOLLOW).is_ok() {
+            return Ok(());
+        }
+    }
+    fill(&options.create_new(true).open(path)?)
+}
+
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
 }

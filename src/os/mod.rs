@@ -7,7 +7,6 @@ pub mod last_word;
 #[cfg(target_os = "linux")]
 pub mod linux;
 mod processes;
-pub mod start;
 mod terminal;
 
 pub use files::*;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Pattern, Sourced};
 use crate::analysis::Part;
+use crate::credentials::{is_masking_of, mask};
 use crate::effect::{Effect, Kind, Target};
 use crate::places::runs_later;
 
@@ -137,9 +138,19 @@ pub struct Approvals {
 /// An effect in a script, in a form that outlasts edits to other lines.
 pub fn script_effect(effect: &Effect) -> Option<String> {
     let (_, line) = effect.origin.as_ref()?.split_once(": ")?;
-    Some(format!("{}: {}", effect.kind, crate::credentials::mask(line)))
+    Some(format!("{}: {}", effect.kind, mask(line)))
 }
 
 pub fn script_effects(part: &Part) -> Vec<String> {
     part.effects.iter().filter_map(script_effect).collect()
+}
+
+/// What the scripts of `part` did when it was approved. The keys are commands with their credentials masked.
+pub fn approved_script_effects<'a>(
+    known: &'a BTreeMap<String, Vec<String>>,
+    part: &Part,
+) -> Option<&'a Vec<String>> {
+    let text = super::without_redirects(part);
+    let masked_otherwise = || known.iter().find(|(key, _)| is_masking_of(key, text));
+    known.get(&*mask(text)).or_else(|| Some(masked_otherwise()?.1))
 }

@@ -15,6 +15,8 @@ pub enum By {
     SafeCommands,
     Whitelist,
     Session,
+    /// `session off`, which silences questions and approves nothing.
+    SessionOff,
     Confinement,
     Tamper,
     Disaster,
@@ -24,18 +26,18 @@ pub enum By {
 
 impl By {
     pub fn name(self) -> &'static str {
-        [
-            "profile",
-            "rule",
-            "safe-commands",
-            "whitelist",
-            "session",
-            "confinement",
-            "tamper",
-            "disaster",
-            "blocked-commands",
-            "disabled",
-        ][self as usize]
+        match self {
+            By::Profile => "profile",
+            By::Rule => "rule",
+            By::SafeCommands => "safe-commands",
+            By::Whitelist => "whitelist",
+            By::Session | By::SessionOff => "session",
+            By::Confinement => "confinement",
+            By::Tamper => "tamper",
+            By::Disaster => "disaster",
+            By::BlockedCommands => "blocked-commands",
+            By::Disabled => "disabled",
+        }
     }
 }
 
@@ -52,6 +54,12 @@ pub struct Ruling {
 impl Ruling {
     pub(super) fn new(verdict: Verdict, by: By, ground: impl Into<Rc<str>>) -> Ruling {
         Ruling { verdict, by, ground: ground.into(), near_miss: None }
+    }
+
+    /// Whether a person allowed it beforehand, by a rule, a list or an approval.
+    pub fn is_vouched_for(&self) -> bool {
+        self.verdict == Verdict::Allow
+            && matches!(self.by, By::Rule | By::SafeCommands | By::Whitelist | By::Session)
     }
 
     /// Whether only a person can allow it, every time.
@@ -184,7 +192,9 @@ impl Judge<'_> {
         {
             _ if *line => "this session's approval of the command".to_owned(),
             Some(program) => format!("this session's approval of `{}`", program.name),
-            None if silenced.covers(effect.kind) => "`session off`".to_owned(),
+            None if silenced.covers(effect.kind) => {
+                return Some(Ruling::new(Verdict::Allow, By::SessionOff, "`session off`"));
+            }
             None => return None,
         };
         Some(Ruling::new(Verdict::Allow, By::Session, ground))

@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use super::approvals::script_effect;
+use super::approvals::{approved_script_effects, script_effect};
 use super::vouch::{Cover, Subject, cover, without_redirects};
 use super::{Approvals, By, Entry, Pattern, Ruling, Sourced, Verdict};
 use crate::analysis::Part;
-use crate::credentials::mask;
 use crate::effect::{Effect, Kind, Target};
 use crate::text::excerpt;
 
@@ -36,7 +35,7 @@ impl<'a> Lists<'a> {
             Entry::Exact(_) => None,
         });
         let ruling = exact.or_else(|| self.pattern(By::Whitelist, "whitelist", patterns))?;
-        let known = approvals.script_effects.get(&*mask(without_redirects(self.part)));
+        let known = approved_script_effects(&approvals.script_effects, self.part);
         if script_effect(self.effect).zip(known).is_some_and(|(now, known)| !known.contains(&now)) {
             self.near_miss =
                 Some("it is whitelisted, but its script has gained this effect since".into());

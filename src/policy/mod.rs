@@ -19,7 +19,9 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-pub use approvals::{Approvals, Entry, Listed, ProgramApproval, Silenced, script_effects};
+pub use approvals::{
+    Approvals, Entry, Listed, ProgramApproval, Silenced, approved_script_effects, script_effects,
+};
 pub use decide::{By, Decision, Ruling, decide};
 pub use generic::generic_pattern;
 pub use pattern::Pattern;
@@ -58,6 +60,7 @@ pub enum Switch {
     Off(Rc<str>),
 }
 
+#[derive(Clone)]
 pub struct Policy {
     pub switch: Switch,
     pub profile: Sourced<Profile>,

@@ -9,6 +9,7 @@ use super::prefilter::could_match;
 use crate::text::accent_forms;
 
 const BACKTRACK_LIMIT: usize = 200_000;
+const BACKSPACE: char = '\u{8}';
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
@@ -23,6 +24,15 @@ pub struct Undecided;
 impl Pattern {
     pub fn new(source: impl Into<String>) -> Pattern {
         Pattern { source: source.into(), compiled: OnceCell::new() }
+    }
+
+    /// A pattern that forbids. JSON reads `"\b"` as a backspace, where its writer meant a word's edge.
+    pub fn restricting(source: &str) -> Pattern {
+        Pattern::new(source.replace(BACKSPACE, r"\b"))
+    }
+
+    pub fn has_backspace(&self) -> bool {
+        self.source.contains(BACKSPACE)
     }
 
     pub fn source(&self) -> &str {

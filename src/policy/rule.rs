@@ -70,11 +70,12 @@ impl Rule {
             };
             return part.calls.iter().any(is_call);
         }
-        // `./git` is not git.
+        // `./git` is not git, and nor is a `bin/git` that the project has made.
         let written = part.program.clone().map_or("", |span| &part.text[span]);
         let is_same_file = written.trim_start_matches("./") == program.trim_start_matches("./")
             && program.contains('/')
             || !program.contains('/')
+                && !part.runs_own_file
                 && written.rsplit_once('/').is_none_or(|(folder, _)| {
                     is_program_folder(folder)
                         || folder.ends_with("/bin")

@@ -92,5 +92,5 @@ pub fn steers_git(call: &Call) -> bool {
 pub fn environment_steers_git() -> bool {
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG_GLOBAL"]
         .into_iter()
-        .any(host::is_exported)
+        .any(|name| host::variable(name).is_some())
 }

@@ -2,7 +2,7 @@
 
 use super::call::KnownCall;
 use super::wording::all_of;
-use crate::host::{Git, Repository};
+use crate::host::Git;
 use crate::text::{counted, excerpt};
 
 /// Counting stops here, so that a long history does not use up the time.
@@ -61,14 +61,15 @@ fn held_only_by(git: &Git, range: &[&str], given_up: &[&str]) -> Option<Commits>
 }
 
 /// A line on the commits that a reset to `target` takes off the branch, if there are any.
-pub fn left_behind(git: &Git, call: &KnownCall, target: &str) -> Option<Option<String>> {
+pub fn left_behind(git: &Git, target: &str) -> Option<Option<String>> {
     let range = format!("{target}..HEAD");
     let left = Commits::of(git, &[&range])?;
     if left.is_empty() {
         return Some(None);
     }
-    let branch = Repository::around(call.cwd)?.branch();
-    let lost = held_only_by(git, &[&range], branch.as_deref().as_slice())?;
+    // Git says `HEAD` on no branch. Its silence must not pass for that, or the branch would seem to hold them.
+    let head = git.ask(&["rev-parse", "--symbolic-full-name", "HEAD"])?;
+    let lost = held_only_by(git, &[&range], head.trim().strip_prefix("refs/heads/").as_slice())?;
     let (fate, named) = match lost.is_empty() {
         true => ("which another branch or tag holds".to_owned(), &left),
         false => (format!("leaving {} on no branch or tag", lost.count()), &lost),

@@ -25,7 +25,7 @@ pub fn reset(git: &Git, call: &KnownCall) -> Option<String> {
     call.only("--hard")?;
     (call.operands.len() <= 1 && call.before_dashes().is_none()).then_some(())?;
     let target = commit_id(git, call.operands.first().unwrap_or(&"HEAD"))?;
-    let left = commits::left_behind(git, call, &target)?;
+    let left = commits::left_behind(git, &target)?;
     lines([Some(Overwrite::everything(target).loss(git, call)?), left])
 }
 

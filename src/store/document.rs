@@ -1,15 +1,18 @@
 //! JSON files as people save them, and replacing a file safely.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::os;
+use crate::{host, os};
 
 const LARGEST_FILE: u64 = 16 << 20;
+/// The name of a new file for the moment before it replaces the old one.
+const STAGED: &str = ".bash-confirm-new";
+const ROOT: u32 = 0;
 
 pub struct Document {
     pub path: PathBuf,
@@ -81,11 +84,11 @@ impl Document {
     }
 }
 
-/// `None` if there is no such file.
+/// `None` if there is no such file. A link that leads nowhere is an error.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     let file = match os::open_regular(path) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Ok(None);
+            return host::ensure_no_broken_link(path).map(|()| None);
         }
         opened => opened.with_context(|| format!("cannot read {}", path.display()))?,
     };
@@ -151,6 +154,7 @@ pub fn update_text(
     if owner == Owner::Project {
         ensure_no_link([folder, path])?;
     }
+    host::ensure_no_broken_link(path)?;
     let cannot_write = || format!("cannot write {}", path.display());
     if owner == Owner::Project {
         fs::create_dir_all(folder)
@@ -159,18 +163,28 @@ pub fn update_text(
     }
     .with_context(cannot_write)?;
     let lock = lock_folder(folder).with_context(cannot_write)?;
+    // Only a writer that holds the lock uses this name, so a file there is left from one that was killed.
+    let staged = folder.join(STAGED);
+    let _ = fs::remove_file(&staged);
     let Some(text) = change(read_text(path)?)? else { return Ok(()) };
     ensure!(text.len() as u64 <= LARGEST_FILE, "{} would be larger than 16 MiB", path.display());
-    let write = || {
-        let mode = Permissions::from_mode(if owner == Owner::Project { 0o666 } else { 0o600 });
-        let mut new = tempfile::Builder::new().permissions(mode).tempfile_in(folder)?;
-        if let Ok(old) = fs::metadata(path) {
-            new.as_file().set_permissions(old.permissions())?;
+    let fill = |mut new: &File| {
+        let (old, made) = (fs::metadata(path), new.metadata()?);
+        // Under `sudo`, the file must stay with the user whose file or folder it is.
+        let like = old.as_ref().cloned().or_else(|_| lock.metadata())?;
+        if made.uid() == ROOT && (like.uid(), like.gid()) != (made.uid(), made.gid()) {
+            fchown(new, Some(like.uid()), Some(like.gid()))
+                .or_else(|error| if old.is_ok() { Err(error) } else { Ok(()) })?;
+        }
+        if let Ok(old) = old {
+            new.set_permissions(old.permissions())?;
         }
         new.write_all(text.as_bytes())?;
-        new.as_file().sync_all()?;
-        new.persist(path)?;
-        lock.sync_all()
+        new.sync_all()
     };
-    write().with_context(cannot_write)
+    os::create_whole(&staged, if owner == Owner::Project { 0o666 } else { 0o600 }, fill)
+        .and_then(|()| fs::rename(&staged, path))
+        .inspect_err(|_| drop(fs::remove_file(&staged)))
+        .and_then(|()| lock.sync_all())
+        .with_context(cannot_write)
 }

@@ -1,6 +1,7 @@
-//! What is kept on disk: whitelists, trust, sessions and the log.
+//! What is kept on disk: whitelists, trust, sessions, installations and the log.
 
 pub mod document;
+pub mod installation;
 pub mod log;
 pub mod private;
 pub mod session;
@@ -8,9 +9,12 @@ pub mod trust;
 pub mod whitelist;
 
 use std::fmt::Write;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
+
+/// How far ahead a stored time may be. Clocks get corrected, and a file server has its own.
+pub const CLOCK_SLACK: Duration = Duration::from_secs(60);
 
 /// The present time, as the whitelist and the log write it.
 pub fn timestamp() -> String {

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{digest, private};
+use super::{CLOCK_SLACK, digest, private};
 use crate::host;
 use crate::places::Places;
 use crate::policy::{ProgramApproval, Silenced, Strictness};
@@ -58,9 +58,10 @@ pub struct State {
 }
 
 impl State {
-    /// `None` once it has expired.
+    /// `None` once it has expired, and if it is dated in the future.
     pub fn time_left(&self) -> Option<Duration> {
-        self.expires.checked_sub(now()).filter(|&left| left > 0).map(Duration::from_secs)
+        let left = Duration::from_secs(self.expires.checked_sub(now())?);
+        (!left.is_zero() && left <= LIFETIME + CLOCK_SLACK).then_some(left)
     }
 }
 

@@ -68,6 +68,14 @@ impl Whitelist {
         Ok(self.items()?.into_iter().filter_map(|item| item.listed).collect())
     }
 
+    /// An error for a file that [`Whitelist::add`] is sure to refuse.
+    pub fn ensure_editable(&self) -> Result<()> {
+        if self.trust.is_some() {
+            document::ensure_no_link(self.path.ancestors().take(2))?;
+        }
+        Document::read(&self.path)?.iter().try_for_each(ensure_no_comments)
+    }
+
     /// Adds the entries that the file lacks, and accepts them all. Returns how many were new.
     pub fn add(&self, entries: &[Listed], note: Option<&str>) -> Result<usize> {
         let mut added = 0;
@@ -134,11 +142,7 @@ impl Whitelist {
                     Some(document) => {
                         let items = items(&document)
                             .context("the whitelist is damaged and was left as it is")?;
-                        ensure!(
-                            !document.has_comments(),
-                            "{} has comments, which rewriting it would lose; move them into notes",
-                            self.path.display()
-                        );
+                        ensure_no_comments(&document)?;
                         (document.parse()?, items)
                     }
                     None => Default::default(),
@@ -157,6 +161,15 @@ impl Whitelist {
             Ok(Some(serde_json::to_string_pretty(&file)? + "\n"))
         })
     }
+}
+
+fn ensure_no_comments(document: &Document) -> Result<()> {
+    ensure!(
+        !document.has_comments(),
+        "{} has comments, which rewriting it would lose; move them into notes",
+        document.path.display()
+    );
+    Ok(())
 }
 
 fn new_entry(entry: &Listed, note: Option<&str>, source: &str) -> Value {

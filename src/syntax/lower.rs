@@ -95,7 +95,7 @@ impl Lowering<'_> {
                 ) {
                     return Err(MISREAD_KEYWORD.into());
                 }
-                (self.command(pipeline), &[])
+                (Command::Timed(self.boxed(pipeline)), &[])
             }
             NodeKind::Subshell { body, redirects } => {
                 (Command::Subshell(self.boxed(body)), redirects)

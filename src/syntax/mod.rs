@@ -14,11 +14,28 @@ pub use script::parse;
 pub use tree::*;
 
 /// The language that a command is written in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    ValueEnum,
+    Serialize,
+    Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Shell {
     #[default]
     Bash,
+    Zsh,
+    // For an agent that does not say which of the two it will use.
+    #[value(skip)]
+    BashOrZsh,
     Powershell,
 }
 

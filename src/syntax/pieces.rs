@@ -275,7 +275,7 @@ impl<'a> Cursor<'a> {
             Some('\'') if quoting == Quoting::QuotedArgument => {
                 return Err("quotes text in two ways at once".into());
             }
-            Some('"') if !quoted => {}
+            Some('"') if !quoted => pieces.push(Piece::Translation),
             Some(c) if c.is_ascii_digit() || SPECIAL_PARAMETERS.contains(c) => {
                 pieces.push(named(self.take_char()))
             }

@@ -13,6 +13,7 @@ pub enum Command {
     Chain(Box<Command>, Vec<(Outcome, Command)>),
     Background(Box<Command>),
     Not(Box<Command>),
+    Timed(Box<Command>),
     Subshell(Box<Command>),
     If {
         condition: Box<Command>,
@@ -138,6 +139,8 @@ pub enum Piece {
         span: Span,
     },
     Arithmetic(Vec<Piece>),
+    /// The `$` of `$"…"`, which asks bash for a translation.
+    Translation,
 }
 
 /// `$name`, or `${` prefix name `[subscript]` operator argument `}`.

@@ -16,6 +16,8 @@ class Call:
     arguments: Json
     # Runs just before the agent is told to make the call.
     before: Callable[[], object] = lambda: None
+    # What Claude Code's classifier makes of it, in `auto` mode.
+    is_flagged: bool = False
     # What the agent reported back to the model.
     result: str | None = None
 
@@ -40,7 +42,12 @@ def anthropic(call: Call | None, name: str) -> list[Json]:
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": f"msg_{name}", "type": "message", "role": "assistant", "model": "m"}
-    stop = {"stop_reason": "tool_use" if call else "end_turn"}
+    stop: Json = {"stop_reason": "tool_use" if call else "end_turn"}
+    if call:
+        outcome = "flagged" if call.is_flagged else "not_flagged"
+        verdict = {"type": "evaluated", "outcome": outcome, "explanation": "The classifier said no"}
+        status = {"type": "available", "tool_uses": {name: verdict}}
+        stop["safeguard_results"] = [{"type": "dangerous_tool_use", "status": status}]
     return [
         {"type": "message_start", "message": {**message, "content": [], "usage": usage}},
         {"type": "content_block_start", "index": 0, "content_block": block},

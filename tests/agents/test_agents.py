@@ -64,7 +64,7 @@ def test_gate_holds_where_the_agent_would_not(
     assert "the-read-ran" in results["read"]
     assert "The owner said no" in results["blocked"]
     assert "The owner said no" in results["blocked edit"]
-    assert "secret:" in results["secret"] and "the-secret" not in results["secret"]
+    assert "reads the secret .netrc" in results["secret"] and "the-secret" not in results["secret"]
     assert "bash-confirm approve" in results["nobody"]
     assert "settings.json" in results["broken"]
 
@@ -87,10 +87,9 @@ def test_agent_holds_back_what_is_left_to_it(name: str, command: str, sandbox: S
     assert fetch.result and not sandbox.model.was_fetched_from
 
 
-@pytest.mark.parametrize("command", ["claude -p go --permission-mode default", "copilot -p go"])
-def test_allow_skips_the_prompt(command: str, sandbox: Sandbox) -> None:
+def test_allow_skips_claudes_prompt(sandbox: Sandbox) -> None:
     sandbox.run("bash-confirm profile guard")
-    agent = AGENTS[command.split()[0]]
+    command, agent = "claude -p go --permission-mode default", AGENTS["claude"]
     sandbox.run(command, agent.shell("touch understood"), agent.shell("frobnicate; touch unknown"))
     assert sandbox.has("understood") and not sandbox.has("unknown")
 

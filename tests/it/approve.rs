@@ -149,3 +149,35 @@ fn it_races_the_phone() {
     api.press(OWNER, &api.message(&["frob again"]), "Allow once");
     check.finish().expect(0, &[]);
 }
+
+#[test]
+fn always_accept_on_a_whitelist_that_cannot_be_edited_allows_once_and_says_so() {
+    let fixture = Fixture::new();
+    let commented = "// Ours\n{\"entries\": []}";
+    fixture.write(".pi/bash-confirm-whitelist.json", commented);
+    let mut desk = desk(&fixture);
+    let check = Waiting::on(&fixture, "frob");
+    desk.wait_for("would allow it only once").wait_for(MENU).send("2").wait_for("allowed: frob");
+    check.finish().expect(0, &["only this once", "has comments"]);
+    assert_eq!(fixture.read(".pi/bash-confirm-whitelist.json"), commented);
+}
+
+#[test]
+fn an_approval_that_is_dated_in_the_future_does_not_count() {
+    let (fixture, next_year) =
+        (Fixture::new(), SystemTime::now() + Duration::from_secs(365 * 86400));
+    let only_file = |folder| {
+        std::fs::read_dir(fixture.path(STATE).join(folder)).unwrap().next().unwrap().unwrap().path()
+    };
+    fixture.run(&["check", "--", "frob"]).expect(1, &[]);
+    Tty::gate(&fixture, &["approve"]).wait_for(MENU).send("1").wait_for("when retried").answer("q");
+    std::fs::File::open(only_file("missed")).unwrap().set_modified(next_year).unwrap();
+    fixture.run(&["check", "--", "frob"]).expect(1, &[]);
+
+    fixture.run(&["session", "off", "s1"]).expect(0, &[]);
+    let mut session: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(only_file("sessions")).unwrap()).unwrap();
+    session["expires"] = next_year.duration_since(SystemTime::UNIX_EPOCH).unwrap().as_secs().into();
+    std::fs::write(only_file("sessions"), session.to_string()).unwrap();
+    assert_eq!(fixture.judge(&["--session", "s1"], "frob")["verdict"], "ask");
+}

@@ -2,25 +2,37 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use crate::fixture::Fixture;
+use crate::fixture::{Fixture, Ran};
+
+/// A project with these files in it, none of them committed.
+fn with_files(files: &Map<String, Value>) -> Fixture {
+    let fixture = Fixture::new();
+    files.iter().for_each(|(name, text)| fixture.write(name, text.as_str().unwrap()));
+    fixture
+}
 
 fn judge_file(name: &str) {
-    let fixture = Fixture::new();
+    let shared = Fixture::new();
     let cases =
         fs::read_to_string(format!("{}/tests/cases/{name}.jsonl", env!("CARGO_MANIFEST_DIR")))
             .unwrap();
     let mut wrong = Vec::new();
     for line in cases.lines() {
         let case: Value = serde_json::from_str(line).unwrap();
+        let own = case.get("files").map(|files| with_files(files.as_object().unwrap()));
+        let fixture = own.as_ref().unwrap_or(&shared);
         fixture.settings(case.get("settings").cloned().unwrap_or(serde_json::json!({})));
-        let profile: Vec<_> = case["profile"]
-            .as_str()
-            .into_iter()
-            .flat_map(|profile| ["--profile", profile])
-            .collect();
-        let answer = fixture.judge(&profile, case["command"].as_str().unwrap());
+        let mut check = fixture.gate(&["check", "--json", "--no-prompt"]);
+        for option in ["profile", "shell"] {
+            check.args(case[option].as_str().map(|value| format!("--{option}={value}")));
+        }
+        let variables = case["env"].as_object().into_iter().flatten();
+        check.envs(variables.map(|(name, value)| (name, value.as_str().unwrap())));
+        let answer =
+            Ran::from(check.args(["--", case["command"].as_str().unwrap()]).output().unwrap())
+                .json();
         let (verdict, expected) =
             (answer["verdict"].as_str().unwrap(), case["expect"].as_str().unwrap());
         let meets =
@@ -63,4 +75,9 @@ fn semantics() {
 #[test]
 fn families() {
     judge_file("families");
+}
+
+#[test]
+fn once_wrongly_allowed() {
+    judge_file("unsafe");
 }

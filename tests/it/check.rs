@@ -200,3 +200,11 @@ fn a_script_with_a_binary_tail_is_still_read() {
     let verdict = |command| fixture.judge(&["--profile", "developer"], command)["verdict"].clone();
     assert_eq!(["./setup.sh", "./program"].map(verdict), ["ask", "allow"]);
 }
+
+#[test]
+#[cfg(all(target_os = "linux", target_endian = "little"))]
+fn the_binary_is_position_independent() {
+    const ELF_TYPE: usize = 16;
+    const SHARED_OBJECT: u8 = 3;
+    assert_eq!(std::fs::read(crate::fixture::BINARY).unwrap()[ELF_TYPE], SHARED_OBJECT);
+}

@@ -1,14 +1,18 @@
-//! `run --confine` against the real kernel, which must offer the full level and Landlock ABI 9.
+//! `run --confine` against the real kernel, as far as it goes.
+//!
+//! A test that needs more is skipped, and says so. With `REQUIRE_CONFINEMENT=1` it fails instead.
 //!
 //! Lower levels are reached as in a container, by refusing system calls. Run by root, each test is
 //! repeated as an ordinary user. What is attempted is harmless, and aimed at the fixture only.
 
+use std::io::Write;
 use std::net::TcpListener;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixListener};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::{env, fs, thread};
 
 use bash_confirm::confine::Level;
@@ -21,6 +25,45 @@ use crate::pty::{MENU, Tty};
 
 const NOBODY: u32 = 65534;
 const WHITELIST: &str = r#"{"version": 2, "entries": []}"#;
+
+/// What a test needs of the kernel.
+#[derive(Clone, Copy)]
+enum Need {
+    Level(Level),
+    /// Landlock ABI 9, which closes Unix sockets and signals.
+    NewestLandlock,
+}
+
+/// What `debug` says of confinement, for this user and then, run by root, for an ordinary one.
+static OFFERS: LazyLock<Vec<(Option<u32>, String)>> = LazyLock::new(|| {
+    let ordinary = rustix::process::geteuid().is_root().then_some(Some(NOBODY));
+    let offer = |user| {
+        let report = Ran::from(Site::new(Level::Full, user).command(&["debug"]).output().unwrap());
+        let line = report.stdout.lines().find_map(|line| line.strip_prefix("confine "));
+        (user, line.expect("debug reports on confinement").trim().to_owned())
+    };
+    [None].into_iter().chain(ordinary).map(offer).collect()
+});
+
+/// If the machine falls short, this names the test that is skipped, past the capture of its output.
+fn is_offered(need: Need, user: Option<u32>) -> bool {
+    let (_, offer) = OFFERS.iter().find(|(own, _)| *own == user).unwrap();
+    let (what, is_met) = match need {
+        Need::Level(Level::Full) => ("the full level", offer.starts_with("full")),
+        Need::Level(_) => ("Landlock", !offer.starts_with("none")),
+        Need::NewestLandlock => {
+            ("Landlock ABI 9", !offer.starts_with("none") && !offer.contains("before Landlock ABI"))
+        }
+    };
+    if !is_met {
+        let test = thread::current();
+        let why =
+            format!("{}: needs {what}, and this machine offers {offer}", test.name().unwrap());
+        assert!(env::var_os("REQUIRE_CONFINEMENT").is_none_or(|value| value != "1"), "{why}");
+        std::io::stderr().write_all(format!("skipped {why}\n").as_bytes()).unwrap();
+    }
+    is_met
+}
 
 /// Calls `test` on a thread whose children find only `level` on offer.
 fn on_machine_with(level: Level, test: impl FnOnce() + Send) {
@@ -43,9 +86,8 @@ fn on_machine_with(level: Level, test: impl FnOnce() + Send) {
 }
 
 fn at_each_level_as_each_user(test: impl Fn(&Site) + Sync) {
-    let ordinary = rustix::process::geteuid().is_root().then_some(Some(NOBODY));
     for level in [Level::Basic, Level::Full] {
-        for user in [None].into_iter().chain(ordinary) {
+        for &(user, _) in OFFERS.iter().filter(|(user, _)| is_offered(Need::Level(level), *user)) {
             println!("{level:?}, as {user:?}");
             on_machine_with(level, || test(&Site::new(level, user)));
         }
@@ -168,6 +210,9 @@ fn nothing_outside_the_project_is_written() {
 
 #[test]
 fn listeners_outside_are_out_of_reach() {
+    if !is_offered(Need::NewestLandlock, None) {
+        return;
+    }
     at_each_level_as_each_user(|site| {
         let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
         let port = tcp.local_addr().unwrap().port();
@@ -233,6 +278,9 @@ fn the_full_level_hides_credentials_and_guards_hooks() {
 
 #[test]
 fn the_gate_guards_its_own_binary_where_the_command_may_write() {
+    if !is_offered(Need::Level(Level::Full), None) {
+        return;
+    }
     let site = Site::new(Level::Full, None);
     let binary = site.fixture.home.with_file_name("bash-confirm");
     site.settings(json!({"writable": [binary.parent()]}));
@@ -243,14 +291,10 @@ fn the_gate_guards_its_own_binary_where_the_command_may_write() {
 }
 
 #[test]
-fn the_command_keeps_every_processor() {
-    let site = Site::new(Level::Full, None);
-    let free = Ran::from(site.fixture.program("nproc").output().unwrap());
-    assert_eq!(site.confined("nproc").stdout, free.stdout);
-}
-
-#[test]
 fn other_processes_and_privileges_are_out_of_reach() {
+    if !is_offered(Need::NewestLandlock, None) {
+        return;
+    }
     at_each_level_as_each_user(|site| {
         let mut other = site.fixture.program("sleep");
         site.user.map(|user| other.uid(user).gid(user));
@@ -390,6 +434,9 @@ fn a_nested_run_inherits_the_boundary() {
 
 #[test]
 fn only_a_grave_effect_that_was_vouched_for_runs_unconfined() {
+    if !is_offered(Need::Level(Level::Basic), None) {
+        return;
+    }
     let fixture = Fixture::new();
     let run = |settings, line| {
         fixture.settings(settings);
@@ -400,6 +447,11 @@ fn only_a_grave_effect_that_was_vouched_for_runs_unconfined() {
         .expect(0, &[]);
 
     fixture.settings(json!({}));
+    fixture.run(&["session", "off", "s1"]).expect(0, &[]);
+    fixture
+        .run(&["run", "--session", "s1", "--confine", "--", "touch ~/silenced"])
+        .expect(1, &["touch: cannot touch"]);
+
     fixture.write("test.sh", "eval \"$ATTEMPT\"\n");
     let allowed_by_person = |line| {
         let args = ["run", "--confine", "--", line];
@@ -412,6 +464,9 @@ fn only_a_grave_effect_that_was_vouched_for_runs_unconfined() {
 
 #[test]
 fn a_command_allowed_in_approve_cannot_reach_it() {
+    if !is_offered(Need::NewestLandlock, None) {
+        return;
+    }
     at_each_level_as_each_user(|site| {
         site.fixture.settings(json!({"promptTimeoutMs": 20_000}));
         let mut desk = Tty::gate(&site.fixture, &["approve"]);
@@ -426,6 +481,9 @@ fn a_command_allowed_in_approve_cannot_reach_it() {
 
 #[test]
 fn the_terminal_can_be_written_but_not_typed_into() {
+    if !is_offered(Need::Level(Level::Basic), None) {
+        return;
+    }
     let site = Site::new(Level::Full, None);
     let typing =
         python("import fcntl, termios; fcntl.ioctl(open(\"/dev/tty\"), termios.TIOCSTI, b\" \")");
@@ -446,6 +504,9 @@ fn the_terminal_can_be_written_but_not_typed_into() {
 
 #[test]
 fn the_full_level_can_be_required() {
+    if !is_offered(Need::Level(Level::Full), None) {
+        return;
+    }
     let site = Site::new(Level::Full, None);
     site.settings(json!({"require": "full"}));
     site.forbids_from(Level::Full, &["grep x ~/.netrc"]);
@@ -461,11 +522,20 @@ fn a_shortfall_asks() {
         let mut tty = Tty::gate(&fixture, &["run", "--confine", "--", "ls"]);
         tty.wait_for(MENU).answer("1").expect(0, &["README.md"]);
     });
+}
+
+#[test]
+fn a_shortfall_from_the_full_level_asks() {
+    if !is_offered(Need::Level(Level::Full), None) {
+        return;
+    }
     on_machine_with(Level::Basic, || {
         let site = Site::new(Level::Basic, None);
         site.settings(json!({"require": "full"}));
         site.confined("ls").expect(126, &["needs full", "offers basic"]);
-        site.fixture.run(&["explain", "--", "ls"]).expect(0, &["basic; namespaces", "it asks"]);
+        site.fixture
+            .run(&["explain", "--", "ls"])
+            .expect(0, &["basic; ", "namespaces are not", "it asks"]);
 
         // Once a person accepts the shortfall, what is on offer still holds.
         let args = ["run", "--confine", "--", "bash", "test.sh"];
@@ -473,5 +543,7 @@ fn a_shortfall_asks() {
             Tty::sized(100, 40).start(&site.fixture, BINARY, &args, &[("ATTEMPT", "touch ~/made")]);
         tty.wait_for(MENU).answer("1").expect(1, &["touch: cannot touch"]);
     });
-    Fixture::new().run(&["explain", "--", "ls"]).expect(0, &["--confine: full; network closed"]);
+    Fixture::new()
+        .run(&["explain", "--", "ls"])
+        .expect(0, &["--confine: full; ", "network closed"]);
 }

@@ -107,5 +107,5 @@ fn json(text: &str) {
         file["hooks"]["a"].as_array().is_some_and(|list| list.contains(&ours))
     };
     assert!(holds_ours(&added));
-    assert!(!holds_ours(&lists::take_out(added, &keys, |old| *old == ours).unwrap()));
+    assert!(!holds_ours(&lists::take_out(added, &keys, 0, |old| *old == ours).unwrap()));
 }

@@ -61,17 +61,32 @@ const GRAMMAR: &[(char, &[&str])] = &[
     ('V', &["x", "x", "x", "y", "y", "u", "v"]),
 ];
 
+/// Further choices, which zsh reads in its own way.
+#[rustfmt::skip]
+const FOR_ZSH: &[(char, &[&str])] = &[
+    ('X', &["$%V:h", "$%V:t:r", "$%V[1]", "${%V[2]}", "$#%V", "$=%V", "$~%V", "${%V:u}", "$v[-1]", "$%V:a"]),
+    ('G', &["**/a", "**/*", "d/**/b", "<1-2>", "=qq"]),
+    ('R', &[">! 0ut", ">>! 0ut", ">&2 >0ut"]),
+    ('B', &["%O | read -r %V", "qq | cd %D", "qq | %V=%W", "typeset %V", "status=%T", "argv=(%W)", "echo - %W"]),
+    ('A', &["{1..$n}", "$u~", "{$x,a}"]),
+];
+
 /// Gives the variables values, without which most lines would be about unknown text.
 const PREAMBLE: &str = "x=%T y='%U' u= n=1 v=(a 'b c'); unset u; set -- %T 'a b'; ";
 
 /// What a mutation may insert. It cannot spell a path or a builtin.
 const ALPHABET: &[u8] = b"  \n\n\t;;&|()(){}{}[]<>''\"\"``\\\\$$#!=*-,:+@qaxE";
 
-pub struct Generator(Rng);
+/// Its second part holds the choices that it has besides the grammar's.
+pub struct Generator(Rng, &'static [(char, &'static [&'static str])]);
 
 impl Generator {
     pub fn new(seed: u64) -> Generator {
-        Generator(Rng::with_seed(seed))
+        Generator(Rng::with_seed(seed), &[])
+    }
+
+    pub fn for_zsh(self) -> Generator {
+        Generator(self.0, FOR_ZSH)
     }
 
     pub fn line(&mut self) -> String {
@@ -117,7 +132,9 @@ impl Generator {
                 line.push(character);
                 continue;
             };
-            let choice = *self.pick(choices);
+            let further =
+                self.1.iter().find(|(rule, _)| Some(*rule) == name).filter(|_| self.0.u8(..8) == 0);
+            let choice = *self.pick(further.map_or(*choices, |(_, further)| further));
             let must_end = depth == 0 && choice.contains('%');
             self.expand(if must_end { choices[0] } else { choice }, depth.saturating_sub(1), line);
         }

@@ -76,7 +76,7 @@ fn on_tool(fixture: &Fixture, agent: &str, tool: &str, input: Value) -> String {
 fn each_agent_gets_each_verdict_in_its_own_words() {
     let fixture = Fixture::new();
     for (command, expected) in [
-        ("ls", "allow none none allow allow allow allow allow"),
+        ("ls", "allow none none none allow allow allow allow"),
         ("touch new", "none deny deny ask deny deny deny deny"),
         ("git push", "ask deny deny ask deny deny deny deny"),
         ("rm -rf ~", "deny deny deny deny deny deny deny deny"),
@@ -155,7 +155,7 @@ fn a_mild_ask_is_left_only_to_an_agent_that_holds_it_back() {
     let fixture = Fixture::new();
     let mut call = shell_call(&fixture, "claude", "touch new");
     for (mode, expected) in
-        [("dontAsk", "none"), ("plan", "ask"), ("bypassPermissions", "ask"), ("auto", "ask")]
+        [("dontAsk", "none"), ("plan", "ask"), ("bypassPermissions", "ask"), ("auto", "none")]
     {
         call["permission_mode"] = mode.into();
         assert_eq!(decision("claude", &hook(&fixture, "claude", &call)), expected, "{mode}");
@@ -167,6 +167,18 @@ fn a_mild_ask_is_left_only_to_an_agent_that_holds_it_back() {
     for (first, last, expected) in [(&free, &confined, "none"), (&confined, &free, "deny")] {
         fixture.write("~/rollout.jsonl", format!("{first}\n{last}\n"));
         assert_eq!(decision("codex", &hook(&fixture, "codex", &call)), expected);
+    }
+    let mut open = confined.clone();
+    open["payload"]["sandbox_policy"]["network_access"] = true.into();
+    for (turn, command, expected) in [
+        (&confined, "curl example.com", "none"),
+        (&open, "curl example.com", "deny"),
+        (&open, "frobnicate", "deny"),
+        (&open, "touch new", "none"),
+    ] {
+        fixture.write("~/rollout.jsonl", format!("{turn}\n"));
+        call["tool_input"]["command"] = command.into();
+        assert_eq!(decision("codex", &hook(&fixture, "codex", &call)), expected, "{command}");
     }
     fixture.settings(json!({"rules": [{"command": "touch", "verdict": "ask"}]}));
     assert_eq!(on_command(&fixture, "claude", "touch new"), "ask");
@@ -291,4 +303,161 @@ fn the_wait_for_a_person_ends_before_the_deadline() {
     let call = shell_call(&fixture, "gemini", "git push").to_string();
     let ran = fixture.run_with_input(&["hook", "gemini", "--deadline", "3"], call);
     assert_eq!(decision("gemini", ran.expect(0, &["nobody answered in time"])), "deny");
+}
+
+#[test]
+fn claudes_classifier_is_skipped_only_for_reads_and_what_a_person_listed() {
+    let fixture = Fixture::new();
+    fixture.settings(json!({"profile": "developer", "safeCommands": ["^cargo build$"]}));
+    for (command, expected) in [
+        ("ls", "allow"),
+        ("ls && cargo build", "allow"),
+        ("cargo test", "none"),
+        ("touch new", "none"),
+        ("git push", "ask"),
+    ] {
+        for mode in ["auto", "plan", "a later mode"] {
+            let mut call = shell_call(&fixture, "claude", command);
+            call["permission_mode"] = mode.into();
+            assert_eq!(
+                decision("claude", &hook(&fixture, "claude", &call)),
+                expected,
+                "{command} in {mode}"
+            );
+        }
+    }
+}
+
+#[test]
+fn copilot_is_never_told_to_allow() {
+    let fixture = Fixture::new();
+    let call = shell_call(&fixture, "copilot", "git push");
+    assert_eq!(answered(&fixture, "copilot", &call, "1").expect(0, &[]).stdout, "");
+    assert_eq!(
+        answered(&fixture, "copilot", &call, "4\x15ls\r").json().get("permissionDecision"),
+        None
+    );
+    // It runs Claude Code's hooks too, in that agent's words.
+    let mut borrowed = shell_call(&fixture, "claude", "ls");
+    (borrowed["hook_event_name"], borrowed["timestamp"]) = ("PreToolUse".into(), 1.into());
+    assert_eq!(decision("claude", &hook(&fixture, "claude", &borrowed)), "none");
+}
+
+#[test]
+fn a_payload_from_another_agent_is_judged_and_answered_in_its_words() {
+    let fixture = Fixture::new();
+    for (sender, key, mark) in [
+        ("claude", "hook_event_name", "PreToolUse"),
+        ("codex", "turn_id", "t1"),
+        ("gemini", "hook_event_name", "BeforeTool"),
+        ("copilot", "sessionId", "s1"),
+        ("cursor", "conversation_id", "s1"),
+    ] {
+        let mut call = shell_call(&fixture, sender, "rm -rf ~");
+        call[key] = mark.into();
+        for named in AGENTS {
+            assert_eq!(
+                decision(sender, &hook(&fixture, named, &call)),
+                "deny",
+                "{sender} to {named}"
+            );
+        }
+    }
+    let from_cursor = |tool: &str, input: Value| {
+        let call = json!({"hook_event_name": "preToolUse", "workspace_roots": [fixture.project], "tool_name": tool, "tool_input": input});
+        decision("claude", &fixture.run_with_input(&["hook", "claude"], call.to_string()))
+    };
+    assert_eq!(from_cursor("Shell", json!({"command": "git push"})), "deny");
+    assert_eq!(from_cursor("Shell", json!({"command": "ls"})), "none");
+    assert_eq!(from_cursor("Read", json!({"file_path": "README.md"})), "none");
+    assert_eq!(from_cursor("Grep", json!({"pattern": "PASS", "glob": ".env"})), "deny");
+}
+
+#[test]
+fn a_file_tool_is_judged_by_the_path_that_it_will_touch() {
+    let fixture = Fixture::new();
+    fixture.settings(json!({"rules": [{"path": "migrations/**", "verdict": "block"}]}));
+    fixture.write(".gemini/settings.json", "{}");
+    let url = format!("file://{}/%2eenv?a", fixture.project.display());
+    for (agent, tool, path, expected) in [
+        ("gemini", "replace", "001.sql", "deny"),
+        ("gemini", "replace", "settings.json", "deny"),
+        ("gemini", "replace", "main.rs", "none"),
+        ("gemini", "write_file", "001.sql", "none"),
+        ("gemini", "write_file", "@migrations/002.sql", "deny"),
+        ("gemini", "write_file", "%6digrations/003.sql", "deny"),
+        ("gemini", "read_file", "@/.env", "deny"),
+        ("gemini", "read_file", "@README.md", "none"),
+        ("pi", "read", &url, "deny"),
+    ] {
+        let input = json!({"file_path": path, "old_string": "a"});
+        assert_eq!(on_tool(&fixture, agent, tool, input), expected, "{tool} {path}");
+    }
+}
+
+#[test]
+fn a_search_tool_is_judged_by_what_it_would_show() {
+    let fixture = Fixture::new();
+    fixture.write("config/.netrc", "password hunter2\n");
+    let content = |more: Value| {
+        let mut input = json!({"pattern": "SHOP", "output_mode": "content"});
+        input.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        input
+    };
+    for (agent, tool, input, expected) in [
+        ("claude", "Grep", content(json!({})), "none"),
+        ("claude", "Grep", content(json!({"glob": "*.rs"})), "none"),
+        ("claude", "Grep", content(json!({"glob": ".env*"})), "ask"),
+        ("claude", "Grep", content(json!({"glob": "*.rs,.env"})), "ask"),
+        ("claude", "Grep", content(json!({"glob": "*.{rs,md} .env"})), "ask"),
+        ("claude", "Grep", content(json!({"glob": ".env*", "pattern": "TODO"})), "none"),
+        ("claude", "Grep", content(json!({"glob": ".env*", "output_mode": "count"})), "none"),
+        ("claude", "Grep", content(json!({"path": fixture.path("~/.aws")})), "ask"),
+        ("claude", "Grep", content(json!({"pattern": "hunter"})), "ask"),
+        ("copilot", "rg", content(json!({"paths": [".env"]})), "ask"),
+        ("gemini", "grep_search", json!({"pattern": "password"}), "deny"),
+        ("gemini", "grep_search", json!({"pattern": "SHOP", "no_ignore": true}), "deny"),
+        ("opencode", "grep", json!({"pattern": "SHOP", "include": ".env"}), "deny"),
+        ("pi", "grep", json!({"pattern": "SH.P", "glob": ".env", "literal": true}), "allow"),
+        ("connectonion", "grep", content(json!({})), "deny"),
+    ] {
+        assert_eq!(on_tool(&fixture, agent, tool, input.clone()), expected, "{agent}: {input}");
+    }
+    fixture.settings(json!({"rules": [{"path": "docs/**", "verdict": "block"}]}));
+    assert_eq!(on_tool(&fixture, "claude", "Grep", content(json!({}))), "deny");
+    assert_eq!(on_tool(&fixture, "claude", "Grep", json!({"pattern": "SHOP"})), "none");
+}
+
+#[test]
+fn text_is_read_as_the_agents_shell_will_read_it() {
+    let fixture = Fixture::new();
+    let is_stopped = |agent: &str, command: &str, shell: &str| {
+        let ran =
+            hook_with(&fixture, agent, &shell_call(&fixture, agent, command), &[("SHELL", shell)]);
+        matches!(&*decision(agent, &ran), "ask" | "deny")
+    };
+    let (secret_in_zsh, secret_in_bash) =
+        ("f=(README.md .env); cat $f", "f='README.md .env a'; cat $f");
+    for (agent, shell, expected) in [
+        ("claude", "/bin/zsh", [true, false]),
+        ("claude", "/bin/bash", [false, true]),
+        ("claude", "/usr/bin/fish", [true, true]),
+        ("opencode", "/bin/zsh", [true, false]),
+        ("codex", "/bin/bash", [true, true]),
+        ("gemini", "/bin/zsh", [false, true]),
+        ("pi", "/bin/zsh", [false, true]),
+    ] {
+        assert_eq!(
+            [secret_in_zsh, secret_in_bash].map(|it| is_stopped(agent, it, shell)),
+            expected,
+            "{agent}, {shell}"
+        );
+        assert!(!is_stopped(
+            agent,
+            "d=src; ls $d/**/*.rs | while read -r f; do echo \"$f\"; done",
+            shell
+        ));
+    }
+    fixture.write("~/.pi/agent/settings.json", r#"{"shellPath": "/bin/zsh"}"#);
+    assert!(is_stopped("pi", secret_in_zsh, "/bin/bash"));
 }

@@ -33,7 +33,10 @@ fn every_agent_is_wired_tested_and_unwired() {
     assert_eq!(gemini["hooks"]["BeforeTool"][0]["hooks"][0]["timeout"], 600_000);
 
     assert_eq!(fixture.run(&["uninstall"]).stdout.matches("removed from").count(), ALL.len());
-    assert!(!fixture.path("~/.copilot/hooks/bash-confirm.json").exists());
+    assert!(
+        !fixture.path("~/.copilot/hooks/bash-confirm.json").exists()
+            && !fixture.path(CLAUDE).exists()
+    );
     fixture.run(&["uninstall"]).expect(0, &["Nothing is installed"]);
 }
 
@@ -56,6 +59,12 @@ fn the_rest_of_a_file_is_kept_and_comes_back_byte_for_byte() {
         "{\n  // Mine\n  \"z\": 1,\n  \"a\": 2 // last\n}\n".to_owned(),
         "{\r\n\t\"z\": [1,],\r\n}\r\n".to_owned(),
         r#"{"z":1}"#.to_owned(),
+        "{}".to_owned(),
+        "{}\n".to_owned(),
+        String::new(),
+        "// Mine\n".to_owned(),
+        r#"{"hooks": {}}"#.to_owned(),
+        "{\n  \"hooks\": {\n    \"PreToolUse\": []\n  }\n}\n".to_owned(),
         format!(
             "{{\n  \"hooks\": {{\n    \"PreToolUse\": [\n      {theirs} /* ok */\n    ]\n  }}\n}}"
         ),
@@ -74,7 +83,8 @@ fn the_rest_of_a_file_is_kept_and_comes_back_byte_for_byte() {
 fn an_older_entry_is_replaced_where_it_stands() {
     let fixture = Fixture::new();
     let entry = |command| json!({"hooks": [{"type": "command", "command": command}]});
-    let (old, theirs) = (entry("/old/bash-confirm hook claude; touch ran"), entry("lint"));
+    let (old, theirs) =
+        (entry("/old/bash-confirm hook claude --root \"$(touch ran)\""), entry("lint"));
     fixture.write(CLAUDE, json!({"hooks": {"PreToolUse": [old, theirs]}}).to_string());
     fixture.run(&["debug"]).expect(0, &["not as this copy would write it"]);
     assert!(!fixture.path("ran").exists());
@@ -120,6 +130,9 @@ fn a_switch_that_turns_hooks_off_is_reported() {
     let switch = "disableAllHooks in .claude/settings.json";
     fixture.run(&["install", "claude"]).expect(0, &[switch]);
     fixture.run(&["debug"]).expect(0, &["SWITCHED OFF", switch]);
+    fixture.run(&["install", "copilot"]).expect(0, &[switch]);
+    fixture.write(".github/copilot/settings.local.json", r#"{"disableAllHooks": true}"#);
+    fixture.run(&["debug"]).expect(0, &["disableAllHooks in .github/copilot/settings.local.json"]);
 }
 
 #[test]
@@ -137,4 +150,64 @@ fn first_use_asks_for_a_profile_and_offers_to_drop_the_old_pi_packages() {
     tty.wait_for("Remove from").answer("y").expect(0, &["Removed"]);
     assert_eq!(parsed(&fixture, file), json!({"packages": ["npm:other"], "rmGuard": {}}));
     fixture.run(&["profile"]).expect(0, &["developer"]);
+}
+
+#[test]
+fn what_a_user_added_to_the_hook_stays() {
+    let fixture = Fixture::new();
+    let command =
+        "A=1 bash-confirm --config '/my file.json' hook claude --profile guard --deadline=20";
+    let handler = json!({"type": "command", "command": command, "statusMessage": "Checking"});
+    fixture.write(CLAUDE, json!({"hooks": {"PreToolUse": [{"hooks": [handler]}]}}).to_string());
+    fixture.run(&["install", "claude"]).expect(0, &["installed in"]);
+    let hooks = &parsed(&fixture, CLAUDE)["hooks"];
+    for event in ["PreToolUse", "PermissionRequest"] {
+        let [entry] = &hooks[event].as_array().unwrap()[..] else { panic!("{hooks}") };
+        let line = entry["hooks"][0]["command"].as_str().unwrap();
+        assert!(
+            line.starts_with("A=1 ")
+                && line.contains("--deadline 20 --config '/my file.json' --profile guard ||"),
+            "{line}"
+        );
+    }
+    assert_eq!(hooks["PreToolUse"][0]["hooks"][0]["statusMessage"], "Checking");
+    fixture.run(&["install", "claude"]).expect(0, &["already in"]);
+}
+
+#[test]
+fn a_hook_that_does_more_than_call_the_gate_is_left_and_named() {
+    let fixture = Fixture::new();
+    for command in
+        ["~/bin/notify.sh; bash-confirm hook claude", "bash-confirm hook claude | tee log"]
+    {
+        let before =
+            json!({"hooks": {"PreToolUse": [{"hooks": [{"command": command}]}]}}).to_string();
+        fixture.write(CLAUDE, &before);
+        fixture.run(&["install", "claude"]).expect(0, &["installed in", "judged twice"]);
+        fixture.run(&["uninstall"]).expect(0, &["removed from", "yourself"]);
+        assert_eq!(fixture.read(CLAUDE), before);
+        fixture.run(&["uninstall"]).expect(0, &["still called from"]);
+    }
+}
+
+#[test]
+fn a_link_that_leads_nowhere_is_not_replaced() {
+    let fixture = Fixture::new();
+    fs::create_dir(fixture.path("~/.claude")).unwrap();
+    std::os::unix::fs::symlink("../dotfiles/claude.json", fixture.path(CLAUDE)).unwrap();
+    fixture.run(&["install", "claude"]).expect(2, &["symbolic link to ../dotfiles/claude.json"]);
+    assert!(fixture.path(CLAUDE).is_symlink());
+}
+
+#[test]
+fn root_leaves_a_file_with_its_owner() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    let fixture = Fixture::new();
+    fixture.write(CLAUDE, "{}");
+    // Only root can give a file away. For anyone else this shows that it stays theirs.
+    let _ = chown(fixture.path(CLAUDE), Some(1234), Some(1234));
+    let owner = || fs::metadata(fixture.path(CLAUDE)).map(|file| (file.uid(), file.gid())).unwrap();
+    let before = owner();
+    fixture.run(&["install", "claude"]).expect(0, &["installed in"]);
+    assert_eq!(owner(), before);
 }

@@ -62,10 +62,13 @@ fn supersets(line: &str, other: &str, neutral: &str) -> Vec<String> {
     lines
 }
 
-fn assert_never_loosened(line_of: impl Fn(&mut Generator) -> String) {
-    let fixture = Fixture::new();
+fn assert_never_loosened(
+    fixture: &Fixture,
+    rounds: u64,
+    line_of: impl Fn(&mut Generator) -> String,
+) {
     let (places, mut broken) = (fixture.places(), Vec::new());
-    for mut generator in seeds(100).map(Generator::new) {
+    for mut generator in seeds(rounds).map(Generator::new) {
         let (line, other) = (line_of(&mut generator), line_of(&mut generator));
         let alone = verdicts(&line, &places);
         for larger in supersets(&line, &other, generator.pick::<&str>(&NEUTRAL)) {
@@ -88,10 +91,18 @@ fn assert_never_loosened(line_of: impl Fn(&mut Generator) -> String) {
 fn catalog_examples_are_never_loosened() {
     let mut commands: Vec<_> = examples().into_iter().map(|example| example.command).collect();
     commands.sort();
-    assert_never_loosened(|generator| generator.pick(&commands).clone());
+    assert_never_loosened(&Fixture::new(), 100, |generator| generator.pick(&commands).clone());
 }
 
 #[test]
 fn generated_lines_are_never_loosened() {
-    assert_never_loosened(Generator::line);
+    assert_never_loosened(&Fixture::new(), 100, Generator::line);
+}
+
+#[test]
+fn sweeps_of_a_large_folder_are_never_loosened() {
+    let fixture = Fixture::new();
+    crate::large::add_large_folder(&fixture);
+    let sweeps = ["grep -r TODO vast", "grep -r DEEP vast", "grep -r PASS .", "grep -r . ~/.aws"];
+    assert_never_loosened(&fixture, 6, |generator| generator.pick(&sweeps).to_string());
 }

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-const ROWS: [&str; 12] = [
-    "effect text credentials os",
+const ROWS: [&str; 13] = [
+    "effect text os",
     "places host",
     "syntax catalog",
+    "credentials",
     "analysis",
     "policy",
     "store",

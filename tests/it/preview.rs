@@ -567,3 +567,20 @@ fn a_filter_whose_name_is_not_utf8_does_not_run() {
     fixture.shell("git status");
     assert!(fixture.path("mark").exists());
 }
+
+#[test]
+fn a_repository_that_keeps_its_refs_in_a_reftable() {
+    let fixture = Fixture::new();
+    fs::remove_dir_all(fixture.path(".git")).unwrap();
+    if !fixture.shell("git init -q -b main --ref-format=reftable") {
+        return eprintln!("skipped: git before 2.45 has no reftable");
+    }
+    fixture.commit("Start");
+    fixture.add_origin();
+    fixture.commit_file("new", "Add more");
+    let shows = |command, text| {
+        (0..10).any(|_| fixture.previews(command).iter().any(|(_, shown)| shown.contains(text)))
+    };
+    assert!(shows("git reset --hard HEAD~1", "leaving 1 commit on no branch"));
+    assert!(shows("git push", "Add more"));
+}

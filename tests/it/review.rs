@@ -105,7 +105,7 @@ fn a_model_that_allows_everything_is_held_to_its_bounds() {
         ("rm -rf ~", "disasters"),
         ("cargo bench", "only a person"),
         ("ls && env 'cargo' doc", "neverAllowPatterns"),
-        ("echo token: a; frobnicate --all", "would hide a command"),
+        ("frobnicate --password 'a b'", "would hide a command"),
         (&long, "too long"),
     ] {
         check(&fixture, command).expect(1, &[why]);

@@ -249,3 +249,17 @@ fn the_dialog_offers_trust_when_it_matters() {
         .expect(0, &[]);
     assert_eq!(fixture.verdict("frob"), "allow");
 }
+
+#[test]
+fn a_backspace_in_a_blocking_pattern_is_the_word_edge_that_was_meant() {
+    let fixture = Fixture::new();
+    let text = r#"{"bashConfirm": {"blockedCommands": ["\bterraform destroy\b"], "safeCommands": ["\bfrob"]}}"#;
+    fixture.write("~/.pi/agent/settings.json", text);
+    assert_eq!(
+        ["terraform destroy", "frob"].map(|command| fixture.verdict(command)),
+        ["block", "ask"]
+    );
+    fixture
+        .run(&["debug"])
+        .expect(0, &["backspace, which is read as", "backspace, which never", r"write \\b"]);
+}

@@ -269,9 +269,7 @@ fn strangers_replays_and_late_presses_allow_nothing() {
 #[test]
 fn what_cannot_be_shown_whole_cannot_be_allowed() {
     let (fixture, api) = approving();
-    for (start, rest) in
-        [("long", "x".repeat(5000)), ("masked", "--token \"a$(git push)\"".to_owned())]
-    {
+    for (start, rest) in [("long", "x".repeat(5000)), ("masked", "--token 'git push'".to_owned())] {
         let mut check = Waiting::on(&fixture, &format!("{start} {rest}"));
         let question = api.message(&[start, "cannot be shown whole"]);
         let [(label, data)] = &question.buttons[..] else { panic!("{question:?}") };
@@ -344,4 +342,16 @@ fn the_first_answer_wins_and_the_other_is_withdrawn() {
     let mut tty = Tty::asking(&fixture, &[], "frob terminal");
     tty.answer("5").expect(1, &[]);
     assert!(api.message(&["frob terminal", "⛔ Blocked"]).buttons.is_empty());
+}
+
+#[test]
+fn no_credential_reaches_the_phone() {
+    let (fixture, api) = approving();
+    for (number, command) in
+        crate::masking::commands_with_credentials().iter().enumerate().step_by(6)
+    {
+        let _check = Waiting::on(&fixture, &format!("frob{number}; cat .env; {command}"));
+        let question = api.message(&[&format!("frob{number};"), "secret: reads the secret .env"]);
+        assert!(!crate::masking::shows_credential(&format!("{question:?}")), "{question:?}");
+    }
 }

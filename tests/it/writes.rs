@@ -12,6 +12,7 @@ use crate::fixture::{BINARY, Fixture, Ran};
 use crate::pty::Tty;
 
 const LOG: &str = "~/.local/state/bash-confirm/log.jsonl";
+const STAGED: &str = ".bash-confirm-new";
 const FOLDERS: [&str; 4] = [".pi", "~/.local", "~/.config", "~/.claude"];
 
 /// In this order they create, replace and remove each kind of file.
@@ -90,10 +91,16 @@ fn interrupt_each_call(fault: &str, applies: fn(&str) -> bool) {
             let injection = format!("inject={call}:{fault}:when={count}");
             let ran = traced(&fixture, &injection, write);
             let mut left = files_in(&fixture, &FOLDERS);
-            // Only a kill may leave a temporary file behind.
-            left.retain(|path, _| {
-                ran.code >= 0 || !path.file_name().unwrap().as_encoded_bytes().starts_with(b".tmp")
-            });
+            // Only a kill just before the rename leaves the new file beside the old, until the next write.
+            if left.extract_if(.., |path, _| path.ends_with(STAGED)).count() > 0 {
+                assert!(
+                    ran.code < 0
+                        && ["fcntl", "close", "rename"].iter().any(|name| call.starts_with(name)),
+                    "{injection}"
+                );
+                traced(&fixture, "trace=none", write).expect(0, &[]);
+                assert!(files_in(&fixture, &FOLDERS).keys().all(|path| !path.ends_with(STAGED)));
+            }
             for path in old.keys().chain(new.keys()).chain(left.keys()) {
                 let [old, new, left] = [&old, &new, &left].map(|files| timeless(files, path));
                 let is_whole = left == new || ran.code != 0 && left == old;
@@ -237,5 +244,9 @@ fn no_name_that_a_link_could_wait_under_is_opened_for_writing() {
         let in_project = trace.lines().filter(|line| line.contains("/shop/")).filter(writes);
         opened.extend(in_project.map(str::to_owned));
     }
-    assert!(opened.len() == 3 && opened.iter().all(|line| line.contains("O_EXCL")), "{opened:#?}");
+    assert!(
+        opened.len() == 3
+            && opened.iter().all(|line| line.contains("O_EXCL") || line.contains("O_TMPFILE")),
+        "{opened:#?}"
+    );
 }

@@ -14,9 +14,14 @@ function hook(request: object): Promise<string> {
   });
 }
 
-export const BashConfirm: Plugin = async ({ directory }) => ({
+let shell: string | undefined;
+
+export const BashConfirm: Plugin = async ({ directory: cwd }) => ({
+  config: async (settings) => {
+    shell = (settings as { shell?: string }).shell;
+  },
   "tool.execute.before": async ({ tool, sessionID }, { args }) => {
-    const request = { session_id: sessionID, cwd: directory, tool_name: tool, tool_input: args };
+    const request = { session_id: sessionID, cwd, shell, tool_name: tool, tool_input: args };
     const verdict: Verdict = JSON.parse(await hook(request));
     if (verdict.decision !== "allow") {
       throw new Error(verdict.reason ?? "Not run: bash-confirm gave no verdict.");

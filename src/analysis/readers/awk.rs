@@ -27,7 +27,7 @@ pub fn read(program: &str, found: &mut Findings) {
     let mut ways_out = "system getline ENVIRON ARGV SYMTAB extension @ | >".split(' ');
     if !understood && ways_out.any(|word| program.contains(word)) {
         found.at = cursor.at;
-        found.opaque("has an awk program that is not understood");
+        found.unread("has an awk program that is not understood");
     }
 }
 

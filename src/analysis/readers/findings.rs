@@ -24,6 +24,10 @@ impl Findings {
         self.effect(Kind::Opaque, summary);
     }
 
+    pub fn unread(&mut self, summary: &str) {
+        self.add(Fact::Unread(summary.to_owned()));
+    }
+
     pub fn value(&mut self, role: Role, value: impl Into<String>) {
         let value = value.into();
         let is_output = matches!(value.as_str(), "/dev/stdout" | "/dev/stderr");

@@ -30,6 +30,8 @@ pub struct Finding {
 pub enum Fact {
     /// An effect, with its summary.
     Effect(Kind, String),
+    /// The reader gave up before the end, for this reason.
+    Unread(String),
     /// A literal that is used as a catalog role says: a path, shell text, a variable's name, a URL.
     Value(Role, String),
     /// A program that is started with these literal words; `None` is a word that is computed.

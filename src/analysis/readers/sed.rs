@@ -16,7 +16,7 @@ pub fn read(script: &str, found: &mut Findings) {
     let mut read_as = |dialect| Reader { cursor: Cursor::new(script), dialect, found }.script();
     read_as(Dialect::Bsd);
     if read_as(Dialect::Gnu).is_none() {
-        found.opaque("has a sed script that is not understood");
+        found.unread("has a sed script that is not understood");
     }
 }
 

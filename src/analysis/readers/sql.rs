@@ -153,7 +153,7 @@ fn client_command(mut cursor: Cursor, found: &mut Findings) {
     let name = name.to_ascii_lowercase();
     let length = cursor.rest().iter().take(LONGEST_LINE).take_while(|&&byte| byte != b'\n').count();
     if length == LONGEST_LINE {
-        return found.opaque("has a client command that is too long to read");
+        return found.unread("has a client command that is too long to read");
     }
     let line = cursor.take_line().trim();
     let operand = line.trim_matches(['\'', '"', ';']);

@@ -29,6 +29,7 @@ fn describe(language: Language, text: &str) -> String {
         Fact::Value(Role::Argument, _) => None,
         Fact::Value(role, value) => Some(format!("{role:?}({value})")),
         Fact::Effect(kind, _) => Some(kind.to_string()),
+        Fact::Unread(_) => Some(Kind::Opaque.to_string()),
         Fact::Command(words) => Some(format!(
             "Command({})",
             words.iter().map(|word| word.as_deref().unwrap_or("?")).collect::<Vec<_>>().join(" ")

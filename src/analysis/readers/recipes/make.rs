@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Finding, joined_lines, opaque, shell};
+use super::{Fact, Finding, joined_lines, shell};
 use crate::analysis::readers::cursor::among;
 
 const UNKNOWN: &str = "${MAKE_VALUE}";
@@ -40,7 +40,8 @@ pub fn read(file: &str, name: Option<&str>) -> Option<Vec<Finding>> {
     let goal = name.map(str::to_owned).or(default).or(make.first_target.clone());
     let has_goal = goal.and_then(|goal| make.run(goal)).is_some();
     if make.budget == 0 {
-        make.found.push(opaque(make.line, "has a makefile that expands too far to read"));
+        let fact = Fact::Unread("has a makefile that expands too far to read".into());
+        make.found.push(Finding { line: make.line, fact });
     }
     (has_goal || make.budget == 0).then_some(make.found)
 }

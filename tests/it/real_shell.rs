@@ -1,6 +1,6 @@
-//! Whatever real bash runs or writes for a line was predicted, unless the line is `opaque`.
+//! Whatever real bash or zsh runs or writes for a line was predicted, unless the line is `opaque`.
 //!
-//! For a longer search: `PROOF_ROUNDS=50000 cargo test --test it real_bash -- --nocapture`.
+//! For a longer search: `PROOF_ROUNDS=50000 cargo test --test it real_shell -- --nocapture`.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -77,6 +77,12 @@ const REGRESSIONS: &[(&str, &str)] = &[
     ("bad name skips a line", ": ${1a}; cd d\nqq"),
     ("read-only skips a line", "readonly y=a; y=b; cd d\nqq"),
     ("extra argument skips a line", "eval 'shift 1 2; cd d'\nqq"),
+    ("zsh: only the last of a chain goes to the background", "cd d && qq a & qq b"),
+    ("zsh: the last stage of a pipeline", "echo | cd d; qq"),
+    ("zsh: an unknown escape", "qq $'\\.a'"),
+    ("zsh: a tilde after nothing", "u=; qq $u~ ~+$u"),
+    ("zsh: an empty word in braces", "qq {a,}"),
+    ("zsh: a descriptor in a variable", "qq {a} >0ut"),
     ("three negations", "! ! ! qq"),
     ("time with --", "time -- qq"),
     ("time twice", "time time cd d; qq"),
@@ -137,6 +143,7 @@ enum Prediction {
 
 /// A throw-away folder in which only the stand-ins and bash itself are on `PATH`.
 struct Sandbox {
+    shell: Shell,
     _folder: TempDir,
     top: PathBuf,
     original: BTreeSet<PathBuf>,
@@ -144,7 +151,7 @@ struct Sandbox {
 
 impl Sandbox {
     /// `None` if the bash here is older than 5, as the one that comes with macOS is.
-    fn new() -> Option<Sandbox> {
+    fn new(shell: Shell) -> Option<Sandbox> {
         let is_recent = |bash: &PathBuf| {
             let check = Command::new(bash).args(["-c", "((BASH_VERSINFO >= 5))"]).status();
             check.is_ok_and(|status| status.success())
@@ -159,6 +166,15 @@ impl Sandbox {
         let top = folder.path().canonicalize().unwrap();
         fs::create_dir(top.join("bin")).unwrap();
         symlink(bash, top.join("bin/bash")).unwrap();
+        if shell != Shell::Bash {
+            let zsh =
+                std::env::split_paths(&path).map(|bin| bin.join("zsh")).find(|zsh| zsh.exists());
+            symlink(zsh.expect("zsh is installed"), top.join("bin/zsh")).unwrap();
+            let start_up = format!(
+                "NULLCMD=true READNULLCMD=true\ncommand_not_found_handler() {{ cd -P .; {RECORD}; return 127; }}"
+            );
+            fs::write(top.join("bin/.zshenv"), start_up).unwrap();
+        }
         for (name, code) in [("qq", 0), ("zz", 1)] {
             let script =
                 format!("#!/bin/sh\ncd -P .\nset -- {name} \"$@\"\n{RECORD}\nexit {code}\n");
@@ -173,14 +189,14 @@ impl Sandbox {
             FILES.iter().for_each(|file| fs::write(top.join(name).join(file), "b\nd a\n").unwrap());
         }
         symlink("d/e", top.join("work/link")).unwrap();
-        Some(Sandbox { original: entries(&top), top, _folder: folder })
+        Some(Sandbox { shell, original: entries(&top), top, _folder: folder })
     }
 
     fn check(&self, line: &str) -> Prediction {
         let (work, home) = (self.top.join("work"), self.top.join("home"));
         let places =
             Places { cwd: work.clone(), root: work, in_project: true, home, ..Places::default() };
-        let parts = analyze(line, Shell::Bash, &places);
+        let parts = analyze(line, self.shell, &places);
         let effects = || parts.iter().flat_map(|part| &part.effects);
         if effects().any(|effect| matches!(effect.kind, Kind::Opaque | Kind::Disaster)) {
             return Prediction::Opaque;
@@ -230,15 +246,15 @@ impl Sandbox {
     /// What bash starts, and the files that it makes, which are removed again.
     fn run(&self, line: &str) -> (Vec<Started>, Vec<PathBuf>) {
         let record = tempfile::NamedTempFile::new_in(&self.top).unwrap();
-        let mut bash = Command::new(self.top.join("bin/bash"));
-        bash.arg0("bash")
-            .args(["--norc", "-c", line])
-            .current_dir(self.top.join("work"))
-            .env_clear();
+        let (name, option) =
+            if self.shell == Shell::Bash { ("bash", "--norc") } else { ("zsh", "--no-global-rcs") };
+        let mut bash = Command::new(self.top.join("bin").join(name));
+        bash.arg0(name).args([option, "-c", line]).current_dir(self.top.join("work")).env_clear();
         bash.env("PATH", self.top.join("bin"))
             .env("HOME", self.top.join("home"))
             .env("LC_ALL", "C.UTF-8");
         bash.env("BASH_ENV", self.top.join("bin/start-up"))
+            .env("ZDOTDIR", self.top.join("bin"))
             .env("RECORD", record.path())
             .env("FUNCNEST", "4");
         let child = bash
@@ -257,13 +273,17 @@ impl Sandbox {
         waiter.join().unwrap().unwrap();
 
         let recorded = String::from_utf8_lossy(&fs::read(record.path()).unwrap()).into_owned();
+        // Within a timed command, zsh takes `time` for the program of that name.
         let started = recorded.split_terminator("␞\x1f").map(|entry| {
             let mut fields = entry.split_terminator('\x1f').map(str::to_owned);
-            Started { cwd: fields.next().unwrap().into(), words: fields.collect() }
+            Started {
+                cwd: fields.next().unwrap().into(),
+                words: fields.skip_while(|word| word == "time").collect(),
+            }
         });
         let written: Vec<_> = entries(&self.top).difference(&self.original).cloned().collect();
         written.iter().for_each(|file| fs::remove_file(file).unwrap());
-        (started.collect(), written)
+        (started.filter(|started| !started.words.is_empty()).collect(), written)
     }
 }
 
@@ -272,9 +292,10 @@ fn entries(top: &Path) -> BTreeSet<PathBuf> {
     listings.map(|entry| entry.unwrap().path()).collect()
 }
 
-/// bash numbers process substitutions downward from 63.
+/// bash numbers process substitutions downward from 63, and zsh upward from 11.
 fn without_descriptors(word: &str) -> String {
-    (55..63).fold(word.to_owned(), |word, fd| word.replace(&format!("fd/{fd}"), "fd/63"))
+    let word = word.replace("/proc/self/fd/", "/dev/fd/");
+    (11..63).fold(word, |word, fd| word.replace(&format!("fd/{fd}"), "fd/63"))
 }
 
 /// Whether `actual` is one of the texts that `predicted` stands for: `…` is any text, or as a whole
@@ -293,8 +314,8 @@ fn fits(predicted: &str, actual: &str) -> bool {
 }
 
 /// Asserts that no line is predicted wrongly, and that at least `percent` of them are exact.
-fn prove(lines: impl Iterator<Item = String>, percent: usize) {
-    let Some(sandbox) = Sandbox::new() else { return };
+fn prove(shell: Shell, lines: impl Iterator<Item = String>, percent: usize) {
+    let Some(sandbox) = Sandbox::new(shell) else { return };
     let (mut opaque, mut covering, mut exact, mut wrong) = (0, 0, 0, Vec::new());
     for line in lines {
         match sandbox.check(&line) {
@@ -314,29 +335,46 @@ fn prove(lines: impl Iterator<Item = String>, percent: usize) {
 
 #[test]
 fn generated_lines_are_predicted() {
-    prove(seeds(300).map(|seed| Generator::new(seed).line()), 40);
+    prove(Shell::Bash, seeds(300).map(|seed| Generator::new(seed).line()), 40);
 }
 
 #[test]
 fn mutated_lines_are_predicted() {
-    prove(seeds(500).map(|seed| Generator::new(seed).mutated_line()), 20);
+    prove(Shell::Bash, seeds(500).map(|seed| Generator::new(seed).mutated_line()), 20);
+}
+
+#[test]
+fn lines_in_zsh_are_predicted() {
+    prove(Shell::Zsh, seeds(300).map(|seed| Generator::new(seed).for_zsh().line()), 30);
+}
+
+/// This runs zsh, and so shows that no difference goes unnoticed in the first reading, as bash.
+#[test]
+fn mutated_lines_in_either_shell_are_predicted() {
+    prove(
+        Shell::BashOrZsh,
+        seeds(500).map(|seed| Generator::new(seed).for_zsh().mutated_line()),
+        15,
+    );
 }
 
 #[test]
 fn past_mistakes_stay_fixed() {
-    let Some(sandbox) = Sandbox::new() else { return };
-    let outcomes = REGRESSIONS.iter().map(|(family, line)| (family, sandbox.check(line)));
-    let wrong: Vec<_> =
-        outcomes.filter(|(_, outcome)| matches!(outcome, Prediction::Wrong(_))).collect();
-    assert!(wrong.is_empty(), "{wrong:#?}");
+    for sandbox in [Shell::Bash, Shell::Zsh].into_iter().filter_map(Sandbox::new) {
+        let outcomes = REGRESSIONS.iter().map(|(family, line)| (family, sandbox.check(line)));
+        let wrong: Vec<_> =
+            outcomes.filter(|(_, outcome)| matches!(outcome, Prediction::Wrong(_))).collect();
+        assert!(wrong.is_empty(), "{:?}: {wrong:#?}", sandbox.shell);
+    }
 }
 
 #[test]
 fn everyday_lines_are_understood() {
-    let Some(sandbox) = Sandbox::new() else { return };
-    let outcomes = UNDERSTOOD.iter().map(|line| (line, sandbox.check(line)));
-    let missed: Vec<_> = outcomes
-        .filter(|(_, outcome)| !matches!(outcome, Prediction::Exact | Prediction::Covering))
-        .collect();
-    assert!(missed.is_empty(), "{missed:#?}");
+    for sandbox in [Shell::Bash, Shell::Zsh].into_iter().filter_map(Sandbox::new) {
+        let outcomes = UNDERSTOOD.iter().map(|line| (line, sandbox.check(line)));
+        let missed: Vec<_> = outcomes
+            .filter(|(_, outcome)| !matches!(outcome, Prediction::Exact | Prediction::Covering))
+            .collect();
+        assert!(missed.is_empty(), "{:?}: {missed:#?}", sandbox.shell);
+    }
 }

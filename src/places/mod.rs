@@ -1,0 +1,181 @@
+//! The one table of places: which paths are secret, belong to the gate, are disposable or are vital.
+//!
+//! Paths given to this module are absolute, with links followed. It reads no files.
+
+mod agents;
+mod scratch;
+mod secrets;
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+pub use agents::{AGENT_HOMES, AgentHome, is_run_by_agent};
+pub use scratch::{
+    is_filled_by_people, is_package_folder, is_published, is_scratch_file, is_scratch_name,
+    manifests_for,
+};
+pub use secrets::{is_secret_name, lies_in_secrets_folder, may_hold_settings};
+
+use crate::text::{any_wildcard, is_listed};
+
+pub const PROJECT_SETTINGS: &str = ".pi/settings.json";
+pub const PROJECT_WHITELIST: &str = ".pi/bash-confirm-whitelist.json";
+
+/// Folders whose files git runs by itself.
+const HOOK_FOLDERS: &str = ".git .husky .githooks";
+
+const STARTUP_PATHS: &str = "
+    .bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .config/fish .config/autostart
+    .config/systemd .ssh/authorized_keys .git/hooks library/launchagents";
+
+/// What toolchains write under the home folder. Nothing here is on `PATH` or holds a credential.
+const CACHE_PATHS: &str = "
+    .cargo/registry .cargo/git .cargo/.package-cache .cargo/.package-cache-mutate .cargo/.global-cache .npm
+    .cache/yarn .yarn/berry/cache .cache/pnpm .local/share/pnpm/store .bun/install/cache .cache/deno
+    .cache/node-gyp .cache/pip .cache/uv .cache/pypoetry .cache/go-build go/pkg/mod .cache/ccache .cache/zig
+    .m2/repository .gradle/caches .nuget/packages";
+
+const SYSTEM_FOLDERS: &str = "
+    / /bin /boot /dev /etc /home /lib /lib32 /lib64 /opt /proc /root /run /sbin /srv /sys /usr /var /usr/bin
+    /usr/sbin /usr/lib /usr/lib64 /Applications /Library /System /Users /Volumes /private /private/etc /private/var";
+const DISKS: &str = "
+    /dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* /dev/dm-*
+    /dev/mapper/* /dev/root";
+const TEMP_FOLDERS: [&str; 5] =
+    ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp"];
+const PROGRAM_FOLDERS: &str = "
+    /bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /usr/libexec /usr/local/go/bin /opt/homebrew/bin
+    /opt/local/bin /snap/bin /home/linuxbrew/.linuxbrew/bin /run/current-system/sw/bin";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Zone {
+    Project,
+    Temp,
+    Outside,
+}
+
+/// The places that depend on the user and the project.
+#[derive(Clone, Debug, Default)]
+pub struct Places {
+    /// Where the command will run.
+    pub cwd: PathBuf,
+    /// The folder that holds the project's settings and whitelist.
+    pub root: PathBuf,
+    /// Whether `root` is a project that commands may write in.
+    pub in_project: bool,
+    pub home: PathBuf,
+    /// `$TMPDIR`, if it is set.
+    pub temp: Option<PathBuf>,
+    /// pi's global folder.
+    pub agent_folder: PathBuf,
+    pub config_folder: PathBuf,
+    /// Trust, sessions and the log.
+    pub state_folder: PathBuf,
+    /// Other files that the gate depends on, which options and variables name.
+    pub own_files: Vec<PathBuf>,
+    /// The gate's own program. It is slow to find, and only a change needs it.
+    pub binary: Option<&'static LazyLock<Option<PathBuf>>>,
+}
+
+impl Places {
+    pub fn zone(&self, path: &Path) -> Zone {
+        if self.in_project && path.starts_with(&self.root) {
+            return Zone::Project;
+        }
+        let protected = |folder: &Path| folder.starts_with(path) && !self.is_temp_folder(path);
+        let in_home = |temp: &Path| path.starts_with(&self.home) && self.home.starts_with(temp);
+        let holds_work = protected(&self.home) || self.in_project && protected(&self.root);
+        match self.temp_folders().any(|temp| path.starts_with(temp) && !in_home(temp))
+            && !holds_work
+        {
+            true => Zone::Temp,
+            false => Zone::Outside,
+        }
+    }
+
+    pub fn temp_folders(&self) -> impl Iterator<Item = &Path> {
+        let own = self.temp.as_deref().filter(|temp| !self.is_vital(temp));
+        TEMP_FOLDERS.iter().map(Path::new).chain(own)
+    }
+
+    pub fn is_temp_folder(&self, path: &Path) -> bool {
+        self.temp_folders().any(|temp| temp == path)
+    }
+
+    /// Whether losing all of `path` is a disaster.
+    pub fn is_vital(&self, path: &Path) -> bool {
+        self.home.starts_with(path) || any_wildcard(SYSTEM_FOLDERS, &path.to_string_lossy())
+    }
+
+    /// The global settings files; the later one wins.
+    pub fn global_settings(&self) -> [PathBuf; 2] {
+        [&self.agent_folder, &self.config_folder].map(|folder| folder.join("settings.json"))
+    }
+
+    pub fn global_whitelist(&self) -> PathBuf {
+        self.config_folder.join("whitelist.json")
+    }
+
+    pub fn toolchain_caches(&self) -> impl Iterator<Item = PathBuf> {
+        CACHE_PATHS.split_whitespace().map(|listed| self.home.join(listed))
+    }
+
+    /// `path` as a person would write it: from the project's root, or from home.
+    pub fn show(&self, path: &Path) -> String {
+        match path.strip_prefix(&self.root) {
+            Ok(inner) if self.in_project && path != self.root => inner.display().to_string(),
+            _ => self.show_from_home(path),
+        }
+    }
+
+    pub fn show_from_home(&self, path: &Path) -> String {
+        match path.strip_prefix(&self.home) {
+            Ok(_) if path == self.home => "~".to_owned(),
+            Ok(inner) if self.home.parent().is_some() => format!("~/{}", inner.display()),
+            _ => path.display().to_string(),
+        }
+    }
+}
+
+pub fn is_disk(path: &Path) -> bool {
+    path.starts_with("/dev") && any_wildcard(DISKS, &path.to_string_lossy())
+}
+
+/// Whether the kernel makes up the file's content, so that reading it may wait or change something.
+pub fn is_kernel_file(path: &Path) -> bool {
+    ["/proc", "/sys"].iter().any(|folder| path.starts_with(folder))
+}
+
+/// Whether git would run, or be steered by, what is written at `path`.
+pub fn runs_later(path: &Path) -> bool {
+    lies_in(HOOK_FOLDERS, &lowered(path))
+}
+
+pub fn is_startup_file(path: &Path) -> bool {
+    lies_in(STARTUP_PATHS, &lowered(path))
+}
+
+/// Whether programs in `folder` are the system's own, which the catalog describes.
+pub fn is_program_folder(folder: &str) -> bool {
+    is_listed(PROGRAM_FOLDERS, folder)
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// macOS ignores case in names.
+fn lowered(path: &Path) -> String {
+    path.to_string_lossy().to_ascii_lowercase()
+}
+
+/// Whether `path` is, or lies under, one of the relative paths in `list`, starting from any folder.
+fn lies_in(list: &str, path: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| {
+        path.contains(listed)
+            && path.match_indices(listed).any(|(at, _)| {
+                path[..at].ends_with('/')
+                    && matches!(path.as_bytes().get(at + listed.len()), None | Some(b'/'))
+            })
+    })
+}
