@@ -193,7 +193,8 @@ impl Analyzer<'_> {
             || written.starts_with("<<");
         let has_flag = text.split('$').skip(1).any(is_flagged) && !is_literal;
         // In `$'…'`, zsh drops the backslash of an escape that it does not know.
-        let has_escape = text.contains('\\') && written.contains("$'");
+        let has_escape = text.contains('\\')
+            && written.split('\'').step_by(2).any(|outside| outside.ends_with('$'));
         self.doubt_in_zsh(has_flag || has_escape, "a word", span, state);
     }
 
