@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::Analyzer;
 use super::output::Input;
 use super::state::{Flow, Function, State, Variable, merge, widen};
-use super::value::{Arg, Known, Value};
+use super::value::{Arg, HOLE, Known, Value};
 use super::zsh::Dialect;
 use crate::catalog::{self, names};
 use crate::effect::{Kind, Span};
@@ -88,8 +88,12 @@ impl Analyzer<'_> {
                 })
             }),
             Command::Unreadable { span, why } => {
-                // An installer may carry an archive after its `exit`.
-                if self.scope.origin.is_none() || !self.scope.unreached {
+                // An installer may carry an archive after its `exit`. Text with a computed stretch, as
+                // `eval` may get, is not expected to parse.
+                let frame = &self.scope.frame;
+                let is_excused =
+                    self.scope.unreached || !frame.is_file && frame.source.contains(HOLE);
+                if self.scope.origin.is_none() || !is_excused {
                     self.in_part(span.clone(), |this| this.report_unread(why, span));
                 }
                 self.print(Value::unknown());

@@ -23,7 +23,7 @@ pub struct Frame {
     span: Span,
     verbatim: bool,
     /// Whether it is the whole of an existing file.
-    is_file: bool,
+    pub is_file: bool,
 }
 
 /// A place in an existing script or recipe.

@@ -28,7 +28,7 @@ const ABOUT: &str = "
     file files path dir stdin fd count limit sock socket name names type id url uri endpoint timeout ttl
     expiry expires expiration length len size enabled disabled required mode method provider header host port
     user username email domain ref arn policy version format prefix field label usage budget helper store
-    command algorithm rate placeholder";
+    command algorithm encryption rate placeholder json yaml yml";
 /// Before a vague word, these make it no credential: `PUBLIC_KEY`, `max_tokens`.
 const HARMLESS_KINDS: &str = "
     public pub publishable cache primary foreign sort partition idempotency max min num total input output";

@@ -330,11 +330,22 @@ impl Lowering<'_> {
         }
         let mut rest = &self.source.as_bytes()[start..];
         let mut wanted = text.as_bytes();
+        // rable drops the comments in an array, and leaves one space between its elements.
+        let is_array = text.split_once('=').is_some_and(|(_, value)| value.starts_with('('))
+            && !text.contains("$((");
+        let is_blank = |byte: &u8| b" \t\n".contains(byte);
         while let [byte, later @ ..] = wanted {
             if rest.starts_with(b"\\\n") && !wanted.starts_with(b"\\\n") {
                 rest = &rest[2..];
             } else if rest.first() == Some(byte) {
                 (rest, wanted) = (&rest[1..], later);
+            } else if is_array && rest.first().is_some_and(is_blank) {
+                (rest, wanted) = (&rest[1..], if *byte == b' ' { later } else { wanted });
+            } else if is_array
+                && rest.starts_with(b"#")
+                && self.source[..self.source.len() - rest.len()].ends_with([' ', '\t', '\n', '('])
+            {
+                rest = &rest[rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len())..];
             } else {
                 return Err("has a word that cannot be read exactly".into());
             }
