@@ -22,6 +22,8 @@ pub mod syntax;
 
 pub mod credentials;
 
+pub mod languages;
+
 pub mod analysis;
 
 pub mod policy;
@@ -35,11 +37,12 @@ pub mod preview;
 
 pub mod ask;
 pub mod confine;
+pub mod model;
 pub mod notify;
-pub mod review;
 
 pub mod gate;
 
 pub mod agents;
+pub mod learn;
 
 pub mod cli;

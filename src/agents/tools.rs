@@ -5,9 +5,9 @@ use clap::ValueEnum;
 use serde_json::Value;
 
 use super::Agent;
-use crate::analysis::readers::{Fact, Finding, read_code};
 use crate::analysis::{FileAction, FileUse, ToolSearch};
 use crate::catalog::{Language, Trait, Traits};
+use crate::languages::{Fact, Finding, read_code};
 use crate::text::is_listed;
 
 pub enum Action {

@@ -3,50 +3,14 @@
 //! `flow` and `simple` walk the tree; `expand`, `parameter` and `arithmetic` work out words; `program` asks
 //! the catalog what each word is for; `paths`, `nested`, `scripts` and `code` judge those uses; `record` keeps the parts.
 
-mod arithmetic;
-mod braces;
-mod builtins;
-mod changes;
-mod code;
-mod declarations;
-mod deletes;
-mod expand;
-mod file_set;
-mod file_tool;
-mod find;
-mod flow;
-mod found_files;
-mod git;
-mod globs;
-mod guarded;
-mod judged;
-mod nested;
-mod output;
-mod parameter;
+mod files;
+mod known;
 mod part;
-mod paths;
-mod powershell;
-mod program;
-pub mod readers;
-mod recipes;
-mod record;
-mod redirects;
-mod scratch;
-mod scripts;
+mod programs;
+mod report;
 mod search;
-mod search_pattern;
-mod secrets;
-mod simple;
-mod state;
-mod sweep;
-mod transfers;
-mod traps;
-mod url;
-mod value;
-mod variables;
-mod versions;
-mod writes;
-mod zsh;
+mod shell;
+mod words;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -56,17 +20,17 @@ use std::rc::Rc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-pub use file_tool::{FileAction, FileUse, ToolSearch};
+pub use files::tool::{FileAction, FileUse, ToolSearch};
 pub use part::{Call, Part};
 
 use crate::effect::Kind;
 use crate::places::Places;
 use crate::syntax::{self, Shell};
-use changes::Changes;
-use record::{Record, Scope};
-use state::State;
-use value::Value;
-use zsh::Dialect;
+use files::changes::Changes;
+use known::state::State;
+use known::value::Value;
+use report::{Record, Scope};
+use words::zsh::Dialect;
 
 /// The longest command that is read, in bytes.
 pub const LONGEST_COMMAND: usize = 1 << 20;
@@ -122,7 +86,7 @@ struct Analyzer<'a> {
     scope: Scope,
     record: Record,
     changes: Changes,
-    traps: traps::Judged,
+    traps: shell::traps::Judged,
     /// Where each word has led, by the folder that it started from and whether a last link was followed.
     resolved: BTreeMap<(String, OsString, bool), Option<PathBuf>>,
     /// What the commands being captured have printed so far.
@@ -152,7 +116,7 @@ impl<'a> Analyzer<'a> {
             scope: Scope::of_line(line),
             record: Record::default(),
             changes: Changes::default(),
-            traps: traps::Judged::default(),
+            traps: shell::traps::Judged::default(),
             resolved: BTreeMap::new(),
             printed: None,
             process_output: None,

@@ -1,6 +1,6 @@
 //! Asking a person, on the controlling terminal, on another one, or in an agent's own interface.
 
-mod desk;
+mod approve_socket;
 mod dialog;
 mod editor;
 mod layout;
@@ -10,7 +10,7 @@ mod relay;
 mod screen;
 mod terminal;
 
-pub use desk::{Desk, Line};
+pub use approve_socket::{Desk, Line};
 pub use missed::Missed;
 pub use question::{Choice, Concern, Person, Question};
 pub use relay::Relay;

@@ -7,8 +7,8 @@ use clap::{Subcommand, ValueEnum};
 
 use crate::credentials::Masker;
 use crate::gate::{Context, Gate};
+use crate::model::{AutoAccept, RmGuard, Stance};
 use crate::policy::{Strictness, Verdict};
-use crate::review::{AutoAccept, RmGuard, Stance};
 use crate::store::session::State;
 
 #[derive(clap::Args)]

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use crate::ask::Terminal;
 use crate::credentials::mask;
-use crate::gate::{Context, Gate, Plan};
+use crate::gate::{Context, Gate};
+use crate::learn::generalize::Plan;
 use crate::policy::Listed;
 use crate::store::whitelist::Whitelist;
 use crate::text::{counted, excerpt, visible_line};

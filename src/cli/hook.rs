@@ -11,7 +11,7 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use super::{Exit, context, warn};
 use crate::agents::{Agent, Event, Reply, Request, respond};
 use crate::credentials::mask;
-use crate::os::last_word;
+use crate::os::deadline;
 use crate::text::visible;
 
 const LARGEST_INPUT: usize = 16 << 20;
@@ -39,7 +39,7 @@ pub fn run(Args { agent, deadline }: Args, context: context::Args) -> ! {
         let last_answer = Instant::now() + allowed - (allowed / 4).min(Duration::from_secs(5));
         TOO_LATE[0].get_or_init(|| too_late(sender, event));
         let latest = || TOO_LATE.iter().rev().find_map(OnceLock::get).map_or("", String::as_str);
-        last_word::say_after(deadline, latest).context("cannot keep the deadline")?;
+        deadline::say_after(deadline, latest).context("cannot keep the deadline")?;
         let request = Request::parse(agent, &read_input(agent)?)?;
         if (request.sender(agent), request.event) != (sender, event) {
             (sender, event) = (request.sender(agent), request.event);
@@ -70,7 +70,7 @@ fn read_input(agent: Agent) -> Result<Vec<u8>> {
 }
 
 fn finish(answer: &str) -> ! {
-    last_word::take();
+    deadline::take();
     let mut stdout = io::stdout().lock();
     if stdout.write_all(answer.as_bytes()).and_then(|()| stdout.flush()).is_err() {
         warn("cannot write the answer; the command must not run");

@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::profile::Where;
 use crate::ask::Terminal;
 use crate::config;
-use crate::gate::{Context, Gate, Suggestion};
+use crate::gate::{Context, Gate};
+use crate::learn::suggest::Suggestion;
 use crate::text::{counted, visible_line};
 
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::project::Changes;
+use super::trust::Changes;
 use crate::analysis::Part;
 use crate::effect::{Effect, Kind, Span};
 use crate::policy::{By, Decision, Ruling, Verdict};

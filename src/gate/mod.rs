@@ -2,17 +2,15 @@
 
 mod announce;
 mod answer;
-mod approve;
-mod bounds;
+mod approvals;
+mod askers;
 mod confinement;
-mod generalize;
 mod judgement;
-mod panel;
-mod person;
-mod project;
+mod model_limits;
+mod prompt;
 mod question;
-mod review;
-mod suggest;
+mod second_opinion;
+mod trust;
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
@@ -20,12 +18,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 pub use answer::Answer;
-pub use generalize::Plan;
+pub use askers::Reach;
 pub use judgement::{Finding, Judgement};
-pub use panel::Reach;
-pub use project::Changes;
-pub use review::{Review, Reviewed};
-pub use suggest::Suggestion;
+pub use second_opinion::{Review, Reviewed};
+pub use trust::Changes;
 
 use crate::config::{Config, Options, Settings};
 use crate::effect::Kind;
@@ -121,7 +117,7 @@ impl Gate {
     }
 
     /// The verdict by the settings and these approvals alone.
-    fn judge_with(&self, line: &str, approvals: &Approvals) -> Judgement {
+    pub fn judge_with(&self, line: &str, approvals: &Approvals) -> Judgement {
         let parts = match &self.context.files {
             Some(files) => files.parts(&self.places),
             None => analysis::analyze(line, self.context.shell, &self.places),

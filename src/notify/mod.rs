@@ -3,19 +3,19 @@
 //! A check never talks to Telegram itself. It hands a job to a courier, a short-lived copy of this program,
 //! so that a slow server cannot hold up a verdict or the caller's pipes.
 
-mod courier;
+mod approval;
 mod message;
-mod phone;
 mod presses;
+mod worker;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::Value;
 
-pub use courier::{SUBCOMMAND, deliver, last_failure};
+pub use approval::{Button, Call};
 pub use message::Message;
-pub use phone::{Button, Call};
+pub use worker::{SUBCOMMAND, deliver, last_failure};
 
 use crate::config::Settings;
 use crate::net::telegram::{Bot, Failure};
@@ -37,7 +37,7 @@ pub struct Telegram<'a> {
 
 impl<'a> Telegram<'a> {
     pub fn new(settings: &'a Settings, places: &Places) -> Self {
-        Telegram { settings, folder: courier::folder(places) }
+        Telegram { settings, folder: worker::folder(places) }
     }
 
     fn setting(&self, name: &str) -> Value {
@@ -121,7 +121,7 @@ impl<'a> Telegram<'a> {
     /// Sends in the background. A failure shows in `debug`.
     pub fn notify(&self, message: &Message) {
         if let Ok(bot) = self.bot() {
-            let _ = courier::dispatch(&courier::Job {
+            let _ = worker::dispatch(&worker::Job {
                 bot,
                 folder: self.folder.clone(),
                 html: message.html(),
@@ -133,7 +133,7 @@ impl<'a> Telegram<'a> {
     /// Sends now, and says why if that fails.
     pub fn test(&self, message: &Message) -> Result<(), String> {
         let sent = self.bot()?.send(&message.html(), &[], Duration::ZERO).map(drop);
-        courier::record(&self.folder, sent.as_ref().err());
+        worker::record(&self.folder, sent.as_ref().err());
         sent.map_err(|failure: Failure| failure.to_string())
     }
 }

@@ -2,8 +2,8 @@
 
 #![allow(unsafe_code)]
 
+pub mod deadline;
 mod files;
-pub mod last_word;
 #[cfg(target_os = "linux")]
 pub mod linux;
 mod processes;

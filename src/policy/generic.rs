@@ -1,7 +1,7 @@
 //! Proposes a pattern for commands like a given one.
 
-use super::prefilter::is_special;
-use super::vouch::without_redirects;
+use super::pattern::coverage::without_redirects;
+use super::pattern::prefilter::is_special;
 use crate::analysis::Part;
 use crate::effect::{Kind, Span};
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::approvals::{approved_script_effects, script_effect};
-use super::vouch::{Cover, Subject, cover, without_redirects};
+use super::pattern::coverage::{Cover, Subject, cover, without_redirects};
 use super::{Approvals, By, Entry, Pattern, Ruling, Sourced, Verdict};
 use crate::analysis::Part;
 use crate::effect::{Effect, Kind, Target};

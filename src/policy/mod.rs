@@ -3,16 +3,13 @@
 mod approvals;
 mod decide;
 mod generic;
-mod javascript;
 mod lists;
 mod pattern;
-mod prefilter;
 mod profile;
 mod rule;
 mod strictness;
 #[cfg(test)]
 mod tests;
-mod vouch;
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -24,11 +21,11 @@ pub use approvals::{
 };
 pub use decide::{By, Decision, Ruling, decide};
 pub use generic::generic_pattern;
-pub use pattern::Pattern;
+pub use pattern::coverage::{covers, without_redirects};
+pub use pattern::regex::Pattern;
 pub use profile::Profile;
 pub use rule::Rule;
 pub use strictness::Strictness;
-pub use vouch::{covers, without_redirects};
 
 /// Ordered by strictness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use bash_confirm::agents::{Agent, Request};
 use bash_confirm::analysis::analyze;
-use bash_confirm::analysis::readers::{read_code, read_recipe};
 use bash_confirm::catalog::Language::*;
 use bash_confirm::config::lists;
 use bash_confirm::credentials::{blanked, mask};
+use bash_confirm::languages::{read_code, read_recipe};
 use bash_confirm::places::Places;
 use bash_confirm::policy::{
     Approvals, Pattern, Policy, Profile, Sourced, Switch, decide, generic_pattern,

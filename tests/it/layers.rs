@@ -7,15 +7,15 @@ const ROWS: [&str; 13] = [
     "effect text os",
     "places host",
     "syntax catalog",
-    "credentials",
+    "credentials languages",
     "analysis",
     "policy",
     "store",
     "config",
     "preview net",
-    "review ask notify confine",
+    "model ask notify confine",
     "gate",
-    "agents",
+    "agents learn",
     "cli",
 ];
 

@@ -1,0 +1,207 @@
+//! Deletes: which are no loss, which lose work, and which are a disaster.
+
+use std::path::{Path, PathBuf};
+
+use crate::analysis::Analyzer;
+use crate::analysis::known::file_set::FileSet;
+use crate::analysis::known::state::State;
+use crate::analysis::known::value::{Arg, HOLE, Known};
+use crate::catalog::Role;
+use crate::effect::{Kind, Span, Target};
+use crate::host::{self, FileKind, Repository};
+use crate::places::{self, Zone};
+
+const FOUND: &str = "what it finds in";
+const SCRATCH: &str = "which is build output or scratch";
+
+/// What deleting a path costs, as far as can be told without git.
+enum Loss {
+    None(&'static str),
+    /// None, if it is the scratch that its name suggests.
+    UnlessScratch,
+    /// None, if git holds the file's content.
+    IfChanged,
+    Work,
+}
+
+impl Analyzer<'_> {
+    /// `program` is the word that brings the loss. Without one, each target's own word does.
+    pub fn delete(&mut self, targets: &[(Role, &Arg)], program: Option<&Span>, state: &State) {
+        let mut paths = Vec::new();
+        for &(role, arg) in targets.iter().filter(|(_, arg)| !arg.text().is_empty()) {
+            let path = match &arg.value.known {
+                Known::AsFile(files) if files.is_what(arg, state) => {
+                    self.delete_files(files, role, arg, program.unwrap_or(&arg.span));
+                    continue;
+                }
+                _ => self.locate(arg, state, false),
+            };
+            let Some(path) = path else {
+                self.report(
+                    Kind::Destroy,
+                    format!("deletes {}", self.spelling(arg)),
+                    program.unwrap_or(&arg.span),
+                );
+                continue;
+            };
+            if role == Role::DeleteTree {
+                self.wreck_if_vital(&path, arg, "deletes", state);
+            }
+            let all_of = arg
+                .all_of
+                .as_ref()
+                .and_then(|folder| self.resolve(&Arg::exact(folder, &arg.span), state, true));
+            if let Some(temp) = all_of.filter(|folder| self.places.is_temp_folder(folder)) {
+                paths.push((temp, arg, Loss::Work));
+            }
+            let loss = self.loss(&path, arg);
+            paths.push((path, arg, loss));
+        }
+        self.consult_git(&mut paths);
+        for (path, arg, loss) in paths {
+            let why = if let Loss::None(why) = loss { Some(why) } else { None };
+            self.report_delete(
+                &path,
+                &self.show(&path, arg),
+                why,
+                &arg.span,
+                program.unwrap_or(&arg.span),
+            );
+            self.changes.removed.insert(path);
+        }
+    }
+
+    fn loss(&self, path: &Path, arg: &Arg) -> Loss {
+        let kind = host::kind_of(path);
+        let holds_moved_work = self
+            .changes
+            .moved_to
+            .iter()
+            .any(|moved| moved.starts_with(path) || path.starts_with(moved) && kind.is_none());
+        let is_exact = arg.as_exact().is_some();
+        match self.places.zone(path) {
+            _ if holds_moved_work || self.places.is_temp_folder(path) => Loss::Work,
+            // A computed name may be empty.
+            Zone::Temp
+                if path.ends_with(HOLE)
+                    && path.parent().is_some_and(|parent| self.places.is_temp_folder(parent)) =>
+            {
+                Loss::Work
+            }
+            Zone::Temp => Loss::None("in a temp folder"),
+            _ if is_exact
+                && kind == Some(FileKind::Folder)
+                && host::names_in(path, 0).is_some() =>
+            {
+                Loss::None("an empty folder")
+            }
+            Zone::Outside => Loss::Work,
+            _ if places::runs_later(path) => Loss::Work,
+            _ if kind.is_none()
+                && is_exact
+                && self.changes.created.iter().any(|created| path.starts_with(created)) =>
+            {
+                Loss::None("which this line makes")
+            }
+            _ if self.places.scratch_named(path).next().is_some() => Loss::UnlessScratch,
+            _ if is_exact && kind == Some(FileKind::File) => Loss::IfChanged,
+            _ => Loss::Work,
+        }
+    }
+
+    /// Settles the losses that depend on what git holds. Those that it cannot settle stay as they are.
+    fn consult_git(&mut self, paths: &mut [(PathBuf, &Arg, Loss)]) {
+        let mut named: Vec<_> =
+            paths.iter_mut().filter(|(_, _, loss)| matches!(loss, Loss::UnlessScratch)).collect();
+        let verdicts =
+            self.are_scratch(&named.iter().map(|(path, ..)| path.as_path()).collect::<Vec<_>>());
+        for ((path, arg, loss), is_scratch) in named.iter_mut().zip(verdicts) {
+            if is_scratch {
+                *loss = Loss::None(SCRATCH);
+            } else if arg.as_exact().is_some() && host::kind_of(path) == Some(FileKind::File) {
+                *loss = Loss::IfChanged;
+            }
+        }
+        let files = paths.iter().filter(|(_, _, loss)| matches!(loss, Loss::IfChanged));
+        let restorable =
+            self.restorable(files.map(|(path, ..)| path.as_path()).collect()).unwrap_or_default();
+        for (.., loss) in paths
+            .iter_mut()
+            .filter(|(path, _, loss)| matches!(loss, Loss::IfChanged) && restorable.contains(path))
+        {
+            *loss = Loss::None("which git can restore");
+        }
+    }
+
+    /// Those of `files` whose content is in git's index as it is.
+    fn restorable(&mut self, mut files: Vec<&Path>) -> Option<Vec<PathBuf>> {
+        let repository = Repository::around(files.first()?)?;
+        files.retain(|file| Repository::around(file).as_ref() == Some(&repository));
+        let git = self.git_in(&repository.top);
+        let tracked = git.tracked(&files)?;
+        files.retain(|file| tracked.contains_key(*file));
+        let ids = git.content_ids(files.first().and(Some(&files))?)?;
+        let unchanged = files.iter().zip(ids).filter(|(file, id)| tracked[**file] == *id);
+        Some(unchanged.map(|(file, _)| file.to_path_buf()).collect())
+    }
+
+    fn report_delete(
+        &mut self,
+        path: &Path,
+        shown: &str,
+        no_loss: Option<&str>,
+        word: &Span,
+        cause: &Span,
+    ) {
+        let (target, is_whole) = (Target::Tree(path.to_owned()), !shown.starts_with(FOUND));
+        self.guard_gate(&target, host::kind_of(path).is_some(), word);
+        if self.places.zone(path) == Zone::Outside {
+            self.report_on(
+                target.clone(),
+                Kind::System,
+                format!("deletes {shown}, outside the project"),
+                word,
+            );
+        } else if (places::runs_later(path) || is_whole && *path == self.places.root)
+            && self.places.zone(path) == Zone::Project
+        {
+            self.report_on(
+                target.clone(),
+                Kind::System,
+                format!("deletes {shown}, which git depends on"),
+                word,
+            );
+        }
+        match no_loss {
+            Some(why) => {
+                self.report_on(target, Kind::Write, format!("deletes {shown}, {why}"), cause)
+            }
+            None => self.report_on(target, Kind::Destroy, format!("deletes {shown}"), cause),
+        }
+    }
+
+    /// Deletes whichever files a search finds.
+    fn delete_files(&mut self, files: &FileSet, role: Role, arg: &Arg, cause: &Span) {
+        for root in &files.roots {
+            let path = &root.real;
+            let shown = self.places.show(path);
+            if files.takes_everything(role == Role::DeleteTree) && self.places.is_vital(path) {
+                self.report_on(
+                    Target::Tree(path.clone()),
+                    Kind::Disaster,
+                    format!("deletes everything in {shown}"),
+                    &arg.span,
+                );
+            }
+            let mut whole = [(path.clone(), arg, self.loss(path, arg))];
+            self.consult_git(&mut whole);
+            let no_loss = match whole[0].2 {
+                Loss::None(why) => Some(why),
+                _ if files.takes_only_empty_folders() => Some("empty folders only"),
+                _ => self.finds_only_scratch(files, root).then_some(SCRATCH),
+            };
+            self.report_delete(path, &format!("{FOUND} {shown}"), no_loss, &root.span, cause);
+        }
+        self.guard_found_files(files, arg, false);
+    }
+}

@@ -1,0 +1,161 @@
+//! Files that one command finds and another is given.
+
+use std::path::Path;
+
+use crate::analysis::Analyzer;
+use crate::analysis::known::file_set::{FileSet, Root, Test};
+use crate::analysis::known::state::State;
+use crate::analysis::known::value::{Arg, HOLE, Known, Value};
+use crate::analysis::programs::launch::Reading;
+use crate::analysis::search::Search;
+use crate::catalog::{Prints, Role, Trait};
+use crate::effect::{Kind, Target};
+use crate::host::{self, FileKind, Step};
+use crate::places::{self, Zone};
+
+/// More paths than this that are built from found files are not checked one by one.
+const MOST_BUILT_PATHS: usize = 2000;
+
+impl Analyzer<'_> {
+    /// The files that a command such as `git ls-files`, `grep -l` or `ls` may print.
+    pub fn files_found_by(&mut self, reading: &Reading, state: &State) -> Option<FileSet> {
+        let here = [Arg::implied(".")];
+        let mut places: Vec<_> =
+            reading.with_role(&[Role::List, Role::Search, Role::Read]).collect();
+        if let [first, ..] = places[..]
+            && let Known::AsFile(files) = &first.value.known
+        {
+            return places
+                .iter()
+                .all(|arg| arg.value == first.value && files.is_what(arg, state))
+                .then(|| (**files).clone())
+                .filter(|files| {
+                    !files.takes_everything(true) || reading.invocation.prints == Prints::Files
+                });
+        }
+        // To git, a glob matches at any depth.
+        if places.is_empty()
+            || reading.has(Trait::TrackedOnly)
+                && places.iter().any(|arg| arg.text().contains(['*', '?', '[', ':']))
+        {
+            places = here.iter().collect();
+        }
+        let lists = reading.invocation.prints == Prints::Listing;
+        let mut root = |arg: &Arg| {
+            let real = self.resolve(arg, state, true)?;
+            let printed =
+                if lists && host::is_folder(&real) && !reading.invocation.flags.contains(&"-d") {
+                    ""
+                } else {
+                    arg.text()
+                };
+            Some(Root { printed: printed.to_owned(), real, span: 0..0 })
+        };
+        let roots = places.into_iter().map(&mut root).collect::<Option<_>>()?;
+        let files = Search::of(reading).files(roots, state);
+        // Which of them are printed depends on their content or state.
+        let mut tests = vec![Test::Maybe, files.test.clone()];
+        // A search for text passes over the links in a folder.
+        if reading.with_role(&[Role::Pattern]).next().is_some()
+            && files.roots.iter().all(|root| host::is_folder(&root.real))
+        {
+            tests.insert(0, Test::Not(Box::new(Test::Is(host::FileKind::Link))));
+        }
+        let test = Test::All(tests);
+        Some(if lists { FileSet { max_depth: 1, ..files } } else { FileSet { test, ..files } })
+    }
+
+    /// `arg` with each file of the set in its place; unknown if there are too many.
+    pub fn built_paths(&mut self, files: &FileSet, arg: &Arg) -> Vec<Arg> {
+        let mut built = Vec::new();
+        for root in &files.roots {
+            let spell = |path: &Path| {
+                Arg::exact(&arg.text().replace(HOLE, &FileSet::printed(root, path)), &arg.span)
+            };
+            built.extend((!root.printed.is_empty()).then(|| spell(&root.real)));
+            let complete = files.walk(root, self.look_deadline(), |found| {
+                built.extend(files.lets_through(root, found).then(|| spell(&found.path())));
+                if built.len() <= MOST_BUILT_PATHS { Step::Enter } else { Step::Stop }
+            });
+            if !complete
+                || built.iter().any(|path| path.text().contains(char::REPLACEMENT_CHARACTER))
+            {
+                return vec![Arg::new(Value::unknown(), &arg.span)];
+            }
+        }
+        built
+    }
+
+    /// Changes whichever files a search finds.
+    pub fn write_files(&mut self, role: Role, files: &FileSet, arg: &Arg, state: &State) {
+        if !files.is_what(arg, state) {
+            self.report(Kind::Write, "writes beside the files that are found", &arg.span);
+            return self
+                .built_paths(files, arg)
+                .iter()
+                .for_each(|built| drop(self.access(role, built, state)));
+        }
+        for root in &files.roots {
+            let (target, shown) = (Target::Tree(root.real.clone()), self.places.show(&root.real));
+            match self.places.zone(&root.real) {
+                Zone::Outside => self.report_on(
+                    target,
+                    Kind::System,
+                    format!("changes files in {shown}, outside the project"),
+                    &arg.span,
+                ),
+                _ => self.report_on(
+                    target,
+                    Kind::Write,
+                    format!("changes files in {shown}"),
+                    &arg.span,
+                ),
+            }
+        }
+        self.guard_found_files(files, arg, role != Role::Create);
+    }
+
+    /// Judges a change to each found file that is not an ordinary one.
+    pub fn guard_found_files(&mut self, files: &FileSet, arg: &Arg, replaces: bool) {
+        const MOST_REPORTED: usize = 64;
+        for root in files.roots.iter().filter(|root| self.places.zone(&root.real) != Zone::Outside)
+        {
+            let mut special = Vec::new();
+            special.extend(
+                (!host::is_folder(&root.real)).then(|| (root.real.clone(), root.real.clone())),
+            );
+            let (deadline, is_linked_into) =
+                (self.look_deadline(), self.is_linked_into(&root.real));
+            let is_whole = files.walk(root, deadline, |found| {
+                let is_suspect = || {
+                    is_linked_into
+                        || found.kind == FileKind::Link && replaces
+                        || found.name.starts_with(['.', 'o'])
+                        || found.folder.to_string_lossy().contains("/.")
+                        || places::is_secret_name(found.name)
+                };
+                if files.lets_through(root, found) && is_suspect() {
+                    let path = found.path();
+                    let real = host::real_path(&path).filter(|_| replaces).unwrap_or(path.clone());
+                    if self.is_gate(&real)
+                        || self.is_run_by_agent(&real)
+                        || places::runs_later(&real)
+                        || self.places.is_secret(&real)
+                        || self.places.zone(&real) == Zone::Outside
+                    {
+                        special.push((path, real));
+                    }
+                }
+                if special.len() < MOST_REPORTED { Step::Enter } else { Step::Stop }
+            });
+            let is_full = special.len() >= MOST_REPORTED;
+            special.retain(|(path, _)| !self.git_hides(path, &root.real, files.traits));
+            for (_, real) in &special {
+                self.change(if replaces { Role::Edit } else { Role::Create }, real, arg);
+            }
+            if !is_whole && (!is_full || special.is_empty()) {
+                self.report_unseen(&root.real, &arg.span);
+            }
+        }
+    }
+}

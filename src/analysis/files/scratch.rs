@@ -1,0 +1,152 @@
+//! Whether what has the name of build output or scratch really is that, so that deleting it loses nothing.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::secrets::Suspects;
+use crate::analysis::Analyzer;
+use crate::analysis::known::file_set::{FileSet, Root};
+use crate::analysis::known::state::State;
+use crate::analysis::known::value::{Arg, HOLE};
+use crate::analysis::search::Search;
+use crate::catalog::Traits;
+use crate::effect::{Kind, Target};
+use crate::host::{self, FileKind, Found, Repository, Step};
+use crate::places::{self, Zone};
+use crate::text::any_wildcard;
+
+const MOST_NAMES_BESIDE: usize = 10_000;
+
+impl Analyzer<'_> {
+    /// For each path, whether it is or lies in a folder with such a name, in which nothing is tracked; is
+    /// ignored, or was made from a manifest beside it; and holds no repository and no secret.
+    pub fn are_scratch(&mut self, paths: &[&Path]) -> Vec<bool> {
+        let mut by_repository = BTreeMap::<_, Vec<_>>::new();
+        for (index, path) in paths.iter().enumerate() {
+            // A computed name could be any in its folder.
+            let path = path
+                .ancestors()
+                .find(|known| !known.to_string_lossy().contains(HOLE))
+                .unwrap_or(path);
+            let named = self.places.scratch_named(path).next();
+            if let Some((named, Repository { top })) =
+                named.zip(path.parent().and_then(Repository::around))
+                && named != top
+                && named.starts_with(&top)
+            {
+                by_repository.entry(top).or_default().push((index, path, named));
+            }
+        }
+        let mut verdicts = vec![false; paths.len()];
+        for (top, candidates) in by_repository {
+            let git = self.git_in(&top);
+            let subjects: Vec<_> = candidates.iter().map(|&(_, _, named)| named).collect();
+            let Some(tracked) = git.list_tracked(&subjects) else { continue };
+            let new = std::cell::LazyCell::new(|| git.list_new(&subjects));
+            for (index, path, named) in candidates {
+                let is_ignored = || {
+                    let is_by_product =
+                        |file: &str| file.rsplit('/').next().is_some_and(places::is_scratch_file);
+                    new.as_ref().is_some_and(|new| new.under(path).all(is_by_product))
+                };
+                verdicts[index] = !tracked.has(named)
+                    && (host::kind_of(path).is_none()
+                        || self.places.scratch_named(path).any(is_beside_its_manifest)
+                        || is_ignored())
+                    && self.holds_nothing_precious(
+                        path,
+                        places::is_filled_by_people(&places::name_of(named)),
+                    );
+            }
+        }
+        verdicts
+    }
+
+    /// Whether there is no repository, worktree or secret at or under `path`.
+    fn holds_nothing_precious(&mut self, path: &Path, goes_by_content: bool) -> bool {
+        let (places, mut suspects) = (self.places, Suspects::default());
+        let mut visit = |found: &Found| {
+            let is_bare_repository =
+                || found.name == "HEAD" && host::is_folder(found.folder.join("objects"));
+            if found.name == ".git" || is_bare_repository() || suspects.is_full() {
+                return Step::Stop;
+            } else if found.kind == FileKind::File {
+                suspects.note(found, places);
+            }
+            if found.kind == FileKind::Folder { Step::Enter } else { Step::Pass }
+        };
+        let is_whole = match Found::itself(path, &mut visit) {
+            Step::Enter => host::walk(path, self.look_deadline(), visit),
+            step => matches!(step, Step::Pass),
+        };
+        suspects.keep_only_own(goes_by_content);
+        is_whole
+            && matches!(
+                self.first_secret(suspects, path, Traits::default(), &Search::default()),
+                Ok(None)
+            )
+    }
+
+    /// Whether all that a search finds is scratch.
+    pub fn finds_only_scratch(&mut self, files: &FileSet, root: &Root) -> bool {
+        if !files.takes_only_scratch_names()
+            || self.places.zone(&root.real) != Zone::Project
+            || !self.changes.moved_to.is_empty()
+        {
+            return false;
+        }
+        let mut found_paths = Vec::new();
+        let mut visit = |found: &Found| match files.lets_through(root, found) {
+            true => {
+                found_paths.push(found.path());
+                Step::Pass
+            }
+            false => Step::Enter,
+        };
+        Found::itself(&root.real, &mut visit);
+        files.walk(root, self.look_deadline(), visit)
+            && !self
+                .are_scratch(&found_paths.iter().map(PathBuf::as_path).collect::<Vec<_>>())
+                .contains(&false)
+    }
+
+    /// Git refuses to remove a worktree that has changes, but what it ignores there goes with it.
+    pub fn remove_worktree(&mut self, worktree: &Arg, state: &State) {
+        let Some(path) = self.resolve(worktree, state, true) else { return };
+        // It may be named by the end of its path.
+        let listed = state
+            .real_cwd()
+            .and_then(Repository::around)
+            .map(|repository| repository.linked_work_trees());
+        let named = listed.into_iter().flatten().filter(|listed| listed.ends_with(worktree.text()));
+        for top in named.chain([path]).filter(|top| host::is_folder(top)) {
+            let ignored = self.git_in(&top).list_ignored();
+            let is_safe = ignored.is_some_and(|ignored| {
+                ignored.under(&top).all(|name| {
+                    let path: PathBuf = top.join(name).components().collect();
+                    let name = places::name_of(&path);
+                    self.holds_nothing_precious(
+                        &path,
+                        !places::is_scratch_name(&name) || places::is_filled_by_people(&name),
+                    )
+                })
+            });
+            if !is_safe {
+                let summary = format!(
+                    "deletes {} with an ignored secret or repository in it",
+                    self.places.show(&top)
+                );
+                self.report_on(Target::Tree(top), Kind::Destroy, summary, &worktree.span);
+            }
+        }
+    }
+}
+
+fn is_beside_its_manifest(folder: &Path) -> bool {
+    let manifests =
+        places::manifests_for(&places::name_of(folder)).filter(|_| host::is_folder(folder));
+    let beside = folder.parent().and_then(|parent| host::names_in(parent, MOST_NAMES_BESIDE));
+    manifests
+        .zip(beside)
+        .is_some_and(|(manifests, names)| names.iter().any(|name| any_wildcard(manifests, name)))
+}

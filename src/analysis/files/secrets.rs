@@ -1,0 +1,259 @@
+//! Finds secrets on the disk: in one file by what it holds, and among all the files of a folder.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use crate::analysis::Analyzer;
+use crate::analysis::known::file_set::{FileSet, Root};
+use crate::analysis::search::Search;
+use crate::catalog::{Trait, Traits};
+use crate::credentials;
+use crate::host::{self, FileKind, Found, Repository, Step};
+use crate::places::{self, Zone};
+
+/// Settings are never so long. Of a larger file, such as a data set, only this much is examined.
+const LONGEST_EXAMINED: usize = 4 << 20;
+/// Past either of these, asking git which files are tracked is quicker than reading them all.
+const MOST_READ_BLINDLY: usize = 256;
+const MOST_BYTES_READ_BLINDLY: usize = 1 << 20;
+const MOST_SUSPECTS: usize = 1_000_000;
+
+/// The look ended before it had seen everything.
+pub struct Unfinished;
+
+/// What a walk has found that may be secret.
+#[derive(Default)]
+pub struct Suspects {
+    /// Secret by their names or places.
+    named: Vec<PathBuf>,
+    /// Settings and data, whose content decides.
+    data: Vec<PathBuf>,
+    /// The folder that was last looked at, and what is known of all that it holds.
+    folder: (PathBuf, Surroundings),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Surroundings {
+    #[default]
+    Ordinary,
+    /// Hidden or outside the project, where a file's whole path may make it a secret.
+    Private,
+    /// Published packages or git's own records.
+    Installed,
+}
+
+impl Suspects {
+    pub fn note(&mut self, found: &Found, places: &places::Places) {
+        if self.folder.0.as_os_str() != found.folder.as_os_str() {
+            self.folder = (found.folder.to_owned(), surroundings(found.folder, places));
+        }
+        let around = self.folder.1;
+        let name = &found.name.to_ascii_lowercase();
+        let may_be_listed = match around {
+            Surroundings::Installed => name.starts_with(".env"),
+            Surroundings::Ordinary => places::is_secret_name(name),
+            Surroundings::Private => true,
+        };
+        let real = (found.kind == FileKind::Link).then(|| host::real_path(&found.path())).flatten();
+        let leads_to_secret = |real: &PathBuf| places.is_secret(real) && !is_installed(real);
+        if may_be_listed && places.is_secret(&found.path())
+            || real.as_ref().is_some_and(leads_to_secret)
+        {
+            self.named.push(found.path());
+        } else if let Some(real) = real {
+            self.data.extend(is_examined(&real).then_some(real));
+        } else if (around != Surroundings::Installed
+            || name == "config" && found.folder.ends_with(".git"))
+            && places::may_hold_settings(found.name)
+        {
+            self.data.push(found.path());
+        }
+    }
+
+    /// Drops what came with a package, and unless `goes_by_content`, all that only its content could give away.
+    pub fn keep_only_own(&mut self, goes_by_content: bool) {
+        self.named.retain(|file| !is_installed(file));
+        self.data.retain(|_| goes_by_content);
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.named.len() + self.data.len() >= MOST_SUSPECTS
+    }
+}
+
+fn surroundings(folder: &Path, places: &places::Places) -> Surroundings {
+    if is_installed(folder) || folder.iter().any(|name| name == ".git") {
+        Surroundings::Installed
+    } else if folder.to_string_lossy().contains("/.") || places.zone(folder) == Zone::Outside {
+        Surroundings::Private
+    } else {
+        Surroundings::Ordinary
+    }
+}
+
+fn is_installed(path: &Path) -> bool {
+    path.iter().any(|name| places::is_package_folder(&name.to_string_lossy()))
+        || places::is_published(path)
+}
+
+fn is_examined(file: &Path) -> bool {
+    places::may_hold_settings(&places::name_of(file))
+        && !is_installed(file)
+        && !places::is_kernel_file(file)
+}
+
+fn content_is_secret(file: &Path, content: &str) -> bool {
+    let name = places::name_of(file);
+    let is_kept_with_secrets = places::lies_in_secrets_folder(file)
+        && !name.starts_with(".git")
+        && !content.trim().is_empty();
+    is_kept_with_secrets
+        || credentials::is_whole_file(name.trim_end_matches(".txt"), content)
+        || credentials::is_in_content(content)
+}
+
+impl Analyzer<'_> {
+    /// Whether `file` is settings or data that git does not track, with a credential in it.
+    pub fn holds_secret(&mut self, file: &Path) -> bool {
+        if !is_examined(file) {
+            return false;
+        } else if let Some(&known) = self.examined.get(file) {
+            return known;
+        }
+        let content = host::read_data(file, LONGEST_EXAMINED).unwrap_or_default();
+        self.afford(content.len() / 256);
+        let holds = content_is_secret(file, &content) && !self.is_tracked(file);
+        self.examined.insert(file.to_owned(), holds);
+        holds
+    }
+
+    fn is_tracked(&mut self, file: &Path) -> bool {
+        let tracked = Repository::around(file)
+            .and_then(|repository| self.git_in(&repository.top).list_tracked(&[file]));
+        tracked.is_some_and(|tracked| tracked.has(file))
+    }
+
+    /// The first of the suspects under `root` that is a secret, and of which `search` would show something.
+    pub fn first_secret(
+        &mut self,
+        suspects: Suspects,
+        root: &Path,
+        traits: Traits,
+        search: &Search,
+    ) -> Result<Option<PathBuf>, Unfinished> {
+        let Suspects { named, data, .. } = suspects;
+        let deadline = self.look_deadline();
+        let has_time = || if Instant::now() < deadline { Ok(()) } else { Err(Unfinished) };
+        for file in named {
+            has_time()?;
+            if search.may_show(&file) && !self.git_hides(&file, root, traits) {
+                return Ok(Some(file));
+            }
+        }
+        let (mut tracked, mut bytes_read) = (None, 0);
+        for file in data.iter().filter(|_| !traits.has(Trait::TrackedOnly)) {
+            if data.len() > MOST_READ_BLINDLY || bytes_read > MOST_BYTES_READ_BLINDLY {
+                let list = || self.git_in(&Repository::around(root)?.top).list_tracked(&[root]);
+                if tracked
+                    .get_or_insert_with(list)
+                    .as_ref()
+                    .is_some_and(|tracked| file.starts_with(root) && tracked.has(file))
+                {
+                    continue;
+                }
+            }
+            has_time()?;
+            let content = (!places::is_kernel_file(file))
+                .then(|| host::read_data(file, LONGEST_EXAMINED))
+                .flatten()
+                .unwrap_or_default();
+            bytes_read += content.len();
+            if search.may_show_text(&content)
+                && content_is_secret(file, &content)
+                && !self.is_tracked(file)
+                && !self.git_hides(file, root, traits)
+            {
+                return Ok(Some(file.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Shows `visit` all that a search of `root` looks at, in the folders that links lead to as well.
+    pub fn walk_as_searched(
+        &mut self,
+        files: &FileSet,
+        root: &Root,
+        mut visit: impl FnMut(&Root, &Found) -> bool,
+    ) -> Result<(), Unfinished> {
+        let goes_by_git =
+            files.traits.has(Trait::SkipsIgnored) || files.traits.has(Trait::TrackedOnly);
+        let (mut pending, mut linked) = (vec![root.clone()], BTreeSet::new());
+        // Build output is vast, so before it is walked, git is asked whether the search skips it.
+        let mut likely_ignored = Vec::new();
+        let mut puts_off = (goes_by_git || files.traits.has(Trait::SkipsIgnoredFolders))
+            && files.max_depth == usize::MAX;
+        while let Some(within) = pending.pop() {
+            let is_whole = files.walk(&within, self.look_deadline(), |found| {
+                let printed = || FileSet::printed(&within, &found.path());
+                if !visit(&within, found) {
+                    return Step::Stop;
+                } else if found.kind == FileKind::Link && files.traits.has(Trait::FollowsLinks) {
+                    let real = host::real_path(&found.path())
+                        .filter(|real| host::is_folder(real) && linked.insert(real.clone()));
+                    pending.extend(real.map(|real| Root { printed: printed(), real, span: 0..0 }));
+                } else if found.kind == FileKind::Folder
+                    && puts_off
+                    && places::manifests_for(found.name).is_some()
+                    && (goes_by_git || !files.lets_through(&within, found))
+                {
+                    likely_ignored.push(Root {
+                        printed: printed(),
+                        real: found.path(),
+                        span: 0..0,
+                    });
+                } else if found.kind == FileKind::Folder {
+                    return Step::Enter;
+                }
+                Step::Pass
+            });
+            is_whole.then_some(()).ok_or(Unfinished)?;
+            if std::mem::take(&mut puts_off) {
+                let folders: Vec<_> =
+                    likely_ignored.iter().map(|folder| folder.real.as_path()).collect();
+                let ignored = self.ignored_under(&root.real, &folders);
+                pending.extend(
+                    likely_ignored
+                        .iter()
+                        .filter(|folder| !ignored.contains(&folder.real.as_path()))
+                        .cloned(),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a search of `root` that goes by git's lists would leave the file out.
+    pub fn git_hides(&mut self, file: &Path, root: &Path, traits: Traits) -> bool {
+        if traits.has(Trait::TrackedOnly) {
+            let tracked = Repository::around(file)
+                .and_then(|repository| self.git_in(&repository.top).list_tracked(&[file]));
+            return tracked.is_some_and(|tracked| !tracked.has(file));
+        }
+        traits.has(Trait::SkipsIgnored) && !self.ignored_under(root, &[file]).is_empty()
+    }
+
+    /// Those of `paths` that git ignores. A search that starts within an ignored folder sees all of it.
+    fn ignored_under<'p>(&mut self, root: &'p Path, paths: &[&'p Path]) -> Vec<&'p Path> {
+        let repository = match paths {
+            [] => None,
+            [one] => one.parent().and_then(Repository::around),
+            _ => Repository::around(root),
+        };
+        let Some(Repository { top }) = repository else { return Vec::new() };
+        let start = Some(root).filter(|root| root.starts_with(&top) && *root != top);
+        let ignored = self.git_in(&top).ignored(&[start.as_slice(), paths].concat());
+        if ignored.contains(&root) { Vec::new() } else { ignored }
+    }
+}

@@ -1,0 +1,230 @@
+//! Copies, moves and links: what leaves each source, and what lands at the destination.
+
+use std::path::{Path, PathBuf};
+
+use crate::analysis::Analyzer;
+use crate::analysis::known::state::State;
+use crate::analysis::known::value::{Arg, Known, Value};
+use crate::analysis::programs::hosts::{host_of, is_remote};
+use crate::analysis::programs::launch::Reading;
+use crate::analysis::programs::versions::Content;
+use crate::analysis::search::Search;
+use crate::catalog::{Role, Trait};
+use crate::effect::{Kind, Target};
+use crate::host;
+use crate::places::{self, Zone};
+
+impl Analyzer<'_> {
+    pub fn transfer(&mut self, reading: &Reading, search: &Search, state: &State) {
+        let sources: Vec<_> = reading
+            .uses
+            .iter()
+            .filter(|(role, ..)| matches!(role, Role::Copy | Role::Move | Role::Link))
+            .collect();
+        let here = Arg::exact(".", &reading.subject().span);
+        let Some(into) =
+            reading.with_role(&[Role::Into]).last().or((!sources.is_empty()).then_some(&here))
+        else {
+            return;
+        };
+        let is_elsewhere = |arg: &Arg| reading.has(Trait::RemotePaths) && is_remote(arg);
+        let destination = match &into.value.known {
+            _ if is_elsewhere(into) => {
+                self.connect(Kind::Publish, "copies files to", into, &reading.subject().span);
+                None
+            }
+            Known::AsFile(_) => self.access(Role::Write, into, state),
+            _ => self.locate(into, state, true),
+        };
+        for (role, source, _) in &sources {
+            let from = match role {
+                _ if is_elsewhere(source) => {
+                    self.connect(
+                        Kind::Network,
+                        "copies files from",
+                        source,
+                        &reading.subject().span,
+                    );
+                    None
+                }
+                Role::Copy => {
+                    self.read(Role::Search, source, &search.copying(), state);
+                    self.resolve(source, state, false)
+                }
+                Role::Move => self.move_out(source, destination.as_deref(), state),
+                // `ln -r` reads the target from the working folder.
+                _ => self.link_to(
+                    source,
+                    destination.as_deref().filter(|_| !reading.has(Trait::FollowsLinks)),
+                    state,
+                ),
+            };
+            if let Some(destination) = &destination {
+                let is_folder =
+                    sources.len() > 1 || into.text().ends_with('/') || host::is_folder(destination);
+                // To rsync, `folder/` is what the folder holds.
+                let gives_content = reading.has(Trait::RemotePaths) && source.text().ends_with('/');
+                if gives_content && reading.invocation.does(Kind::Destroy) {
+                    self.wreck_if_vital(destination, into, "replaces", state);
+                }
+                let source = &if gives_content {
+                    source.with_text(&format!("{}.", source.text()))
+                } else {
+                    source.clone()
+                };
+                self.land(*role, source, from, into, destination, is_folder);
+            }
+        }
+        if let Some(destination) = destination.filter(|_| sources.is_empty()) {
+            self.change(Role::Unpack, &destination, into);
+        }
+    }
+
+    fn connect(&mut self, kind: Kind, verb: &str, address: &Arg, cause: &crate::effect::Span) {
+        let host = host_of(address);
+        let summary = format!("{verb} {}", host.as_deref().unwrap_or("another machine"));
+        let target = host.map_or(Target::Unnamed, Target::Host);
+        kind.stack().for_each(|kind| self.report_on(target.clone(), kind, &summary, cause));
+    }
+
+    fn move_out(
+        &mut self,
+        source: &Arg,
+        destination: Option<&Path>,
+        state: &State,
+    ) -> Option<PathBuf> {
+        let path = match source.value.known {
+            Known::AsFile(_) => {
+                self.read(Role::Read, source, &Search::default(), state);
+                self.access(Role::Edit, source, state);
+                None
+            }
+            _ => self.locate(source, state, false),
+        };
+        let is_disposable = path.as_deref().is_some_and(|path| {
+            self.places.zone(path) == Zone::Temp || self.are_scratch(&[path]) == [true]
+        });
+        let is_work = !is_disposable
+            || self.changes.moved_to.iter().any(|moved| {
+                path.as_ref().is_some_and(|path| moved.starts_with(path) || path.starts_with(moved))
+            });
+        let was_outside = path.as_ref().is_some_and(|path| self.places.zone(path) == Zone::Outside);
+        let zone = destination.map(|destination| self.places.zone(destination));
+        if is_work && (zone == Some(Zone::Temp) || zone == Some(Zone::Outside) && !was_outside) {
+            let target = path.clone().map_or(Target::Unnamed, Target::Tree);
+            self.report_on(
+                target,
+                Kind::Destroy,
+                format!("moves {} out of the project", self.spelling(source)),
+                &source.span,
+            );
+        }
+        self.changes.moved_to.extend(destination.filter(|_| is_work).map(Path::to_owned));
+        let path = path?;
+        if self.is_secret(&path, source) {
+            self.report_on(
+                Target::File(path.clone()),
+                Kind::Secret,
+                format!("moves the secret {}", self.show(&path, source)),
+                &source.span,
+            );
+        }
+        self.change(Role::Move, &path, source);
+        self.changes.removed.insert(path.clone());
+        Some(path)
+    }
+
+    /// A symbolic link's target is read from the link's own folder.
+    fn link_to(
+        &mut self,
+        source: &Arg,
+        destination: Option<&Path>,
+        state: &State,
+    ) -> Option<PathBuf> {
+        let folder = destination
+            .and_then(|link| if host::is_folder(link) { Some(link) } else { link.parent() });
+        let path = self.locate(
+            source,
+            &state.in_folder(folder.or(state.real_cwd()).map(Path::to_owned)),
+            true,
+        )?;
+        if self.is_secret(&path, source) {
+            self.report_on(
+                Target::File(path.clone()),
+                Kind::Secret,
+                format!("links to the secret {}", self.show(&path, source)),
+                &source.span,
+            );
+        }
+        None
+    }
+
+    fn land(
+        &mut self,
+        role: Role,
+        source: &Arg,
+        from: Option<PathBuf>,
+        into: &Arg,
+        destination: &Path,
+        is_folder: bool,
+    ) {
+        let name = source
+            .text()
+            .trim_end_matches('/')
+            .rsplit(['/', ':'])
+            .next()
+            .filter(|name| !matches!(*name, "" | "." | ".."));
+        let inside = name.map(|name| destination.join(name));
+        // A folder that the line makes is not on the disk yet, and with `-T` or rsync's `source/` a folder's
+        // content lands in the destination itself.
+        let may_be_folder =
+            is_folder || self.changes.created.iter().any(|created| created == destination);
+        // What is not there yet may be a folder that the line makes.
+        let is_tree = from.as_ref().is_some_and(|from| {
+            host::is_folder(from) || host::kind_of(from).is_none() && !self.is_written(from)
+        });
+        let itself = (!is_folder || is_tree || name.is_none()).then(|| destination.to_owned());
+        for (index, landing) in
+            inside.filter(|_| may_be_folder).into_iter().chain(itself).enumerate()
+        {
+            let landing = host::resolve(Path::new("/"), &landing, role == Role::Copy, &|_| false)
+                .unwrap_or(landing);
+            if index == 0 || !is_folder {
+                self.change(
+                    if is_tree || name.is_none() || role == Role::Link {
+                        Role::Unpack
+                    } else {
+                        Role::Write
+                    },
+                    &landing,
+                    into,
+                );
+            }
+            match &from {
+                Some(from) if is_tree => self.land_hidden(from, &landing, into),
+                Some(from) => self.note_written(landing.clone(), Content::CopyOf(from.clone())),
+                None if role == Role::Link => _ = self.changes.links.insert(landing.clone()),
+                None => self.note_written(landing.clone(), Content::Text(Value::unknown())),
+            }
+            self.changes.relocated.extend(from.clone().map(|from| (from, landing)));
+        }
+    }
+
+    /// A folder may bring hooks or settings with it.
+    fn land_hidden(&mut self, from: &Path, landing: &Path, into: &Arg) {
+        if landing != self.places.root && self.places.gate_paths_in(landing).is_empty() {
+            return;
+        }
+        for name in host::names_in(from, usize::MAX - 1).unwrap_or_default() {
+            let path = landing.join(name);
+            if places::runs_later(&path)
+                || self.is_gate(&path)
+                || self.is_run_by_agent(&path)
+                || !self.places.gate_paths_in(&path).is_empty()
+            {
+                self.guard_gate(&Target::Tree(path.clone()), true, &into.span);
+                self.change(Role::Unpack, &path, into);
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Package scripts, and the recipes of make and just.
+
+use std::path::{Path, PathBuf};
+
+use super::code::Source;
+use super::launch::{Launch, Reading};
+use super::versions::Version;
+use crate::analysis::Analyzer;
+use crate::analysis::known::state::State;
+use crate::analysis::known::value::{Arg, Known};
+use crate::catalog::{self, Language, Role};
+use crate::effect::Kind;
+use crate::languages::{self, Fact, Finding};
+
+/// Even a short makefile may be expanded a long way each time that it is read.
+const MAKEFILE_COST: usize = 2000;
+
+impl Analyzer<'_> {
+    pub fn use_recipes(&mut self, reading: &Reading, language: Language, state: &State) {
+        for file in reading.with_role(&[Role::CodeFile]) {
+            self.code_file(
+                file,
+                &Source { language: Language::Javascript, cause: &file.span, connects: false },
+                state,
+            );
+        }
+        for code in reading.with_role(&[Role::Code]) {
+            self.inline_code(
+                &code.value,
+                &Source { language: Language::Javascript, cause: &code.span, connects: false },
+                state,
+            );
+        }
+        let mut names: Vec<_> = reading
+            .with_role(&[Role::Recipe])
+            .filter(|name| !name.text().contains('='))
+            .map(Some)
+            .collect();
+        if names.is_empty()
+            && language != Language::PackageJson
+            && reading.invocation.does(Kind::Run)
+        {
+            names.push(None);
+        }
+        let settings =
+            reading.with_role(&[Role::Recipe]).filter_map(|word| word.text().split_once('='));
+        let overrides: String = settings
+            .filter(|_| language == Language::Make)
+            .map(|(name, value)| format!("\n{name} = {value}\n"))
+            .collect();
+        let file =
+            (!names.is_empty()).then(|| self.recipe_file(reading, language, state)).flatten();
+        for name in names {
+            let cause = &name.unwrap_or(reading.subject()).span;
+            if name.is_some_and(|name| name.as_exact().is_none()) {
+                self.opaque("runs a recipe whose name is only known when it runs", cause);
+                continue;
+            }
+            let found = file.as_ref().is_some_and(|(path, state)| {
+                self.recipe(
+                    path,
+                    name.map(Arg::text),
+                    &overrides,
+                    &Source { language, cause, connects: false },
+                    state,
+                )
+            });
+            let position = reading
+                .invocation
+                .operands
+                .iter()
+                .find(|&&index| reading.args[index].span == *cause);
+            if let (false, Language::PackageJson, Some(&index)) = (found, language, position) {
+                self.instead_of_package_script(&reading.args[index..], state);
+            }
+        }
+    }
+
+    /// yarn, pnpm and bun run a tool or a file when there is no script of that name.
+    fn instead_of_package_script(&mut self, args: &[Arg], state: &State) {
+        let first = &args[0];
+        if catalog::lookup(first.text()).is_some() || first.text().contains(['/', '.']) {
+            self.capture(|this| this.wrapped(args, state.clone(), Launch::Tool, false));
+        }
+    }
+
+    /// The file of recipes, and the state that they run in.
+    fn recipe_file(
+        &mut self,
+        reading: &Reading,
+        language: Language,
+        state: &State,
+    ) -> Option<(PathBuf, State)> {
+        if let Some(named) = reading.with_role(&[Role::RecipeFile]).last() {
+            let named = if named.text() == "-" { &named.with_text("/dev/stdin") } else { named };
+            return Some((self.code_path(named, state)?, state.clone()));
+        }
+        let cwd = self.locate(&Arg::exact(".", &reading.subject().span), state, true)?;
+        let folders = cwd.ancestors().take(if language == Language::Make { 1 } else { usize::MAX });
+        let mut candidates = folders.flat_map(|folder| {
+            languages::recipe_files(language).iter().map(|name| folder.join(name))
+        });
+        let path = candidates.find(|path| self.has_content(path))?;
+        let state = state.in_folder(path.parent().map(Path::to_owned));
+        Some((path, state))
+    }
+
+    /// False if the file has no such recipe.
+    fn recipe(
+        &mut self,
+        path: &Path,
+        name: Option<&str>,
+        overrides: &str,
+        source: &Source,
+        state: &State,
+    ) -> bool {
+        let mut found = false;
+        let base = if source.language == Language::Make { MAKEFILE_COST } else { 1 };
+        self.each_version(path, name.unwrap_or_default(), source.cause, |this, version| {
+            let text = match version {
+                Version::OnDisk(text) => &**text,
+                Version::Written(text) if text.known == Known::Exactly => &text.text,
+                Version::Written(_) | Version::Edited => {
+                    return this
+                        .opaque("runs a recipe that is only known when it runs", source.cause);
+                }
+            };
+            // Each call reads the whole file anew, and its findings stay in memory during nested calls.
+            if let Some(findings) = this
+                .afford(base + (text.len() + overrides.len()) / 16)
+                .then(|| {
+                    languages::read_recipe(source.language, &format!("{text}{overrides}"), name)
+                })
+                .flatten()
+            {
+                found = true;
+                this.afford(findings.iter().map(weight).sum());
+                this.judge_findings(findings, source, state);
+            }
+        });
+        found
+    }
+}
+
+fn weight(finding: &Finding) -> usize {
+    match &finding.fact {
+        Fact::Value(_, text) => 2 + text.len() / 16,
+        _ => 2,
+    }
+}

@@ -1,0 +1,83 @@
+//! Shell scripts, and files that are run directly.
+
+use super::code::Source;
+use super::versions::Version;
+use crate::analysis::Analyzer;
+use crate::analysis::known::state::{Flow, State};
+use crate::analysis::known::value::{Arg, Value};
+use crate::analysis::report::Frame;
+use crate::analysis::words::zsh::Dialect;
+use crate::catalog;
+use crate::effect::Kind;
+
+impl Analyzer<'_> {
+    pub fn shell_script(&mut self, file: &Arg, state: State, same_shell: bool) -> Flow {
+        self.report(Kind::Run, format!("runs the script {}", file.text()), &file.span);
+        self.print(Value::unknown());
+        // Toolchains are set up by sourcing a file from the home folder.
+        if !same_shell {
+            self.doubt_foreign_script(file, &state);
+        }
+        let mut flow = Flow::from(state.clone());
+        let Some(path) = self.code_path(file, &state) else { return flow };
+        self.each_version(&path, "", &file.span, |this, version| {
+            let after = this.shell_version(version, file, state.clone());
+            if same_shell {
+                flow.add(after);
+            }
+        });
+        flow
+    }
+
+    fn shell_version(&mut self, version: &Version, file: &Arg, state: State) -> Flow {
+        match version {
+            Version::OnDisk(text) => {
+                self.follow(Frame::of_file(text.replace("\r\n", "\n").into()), &file.span, state)
+            }
+            Version::Written(text) => self.shell_text(&Arg::new(text.clone(), &file.span), state),
+            Version::Edited => self.shell_text(&Arg::new(Value::unknown(), &file.span), state),
+        }
+    }
+
+    /// A file that is run directly, in the language that its first line names.
+    pub fn executable(&mut self, file: &Arg, arguments: &[Arg], state: &State) {
+        let Some(path) = self.code_path(file, state) else { return };
+        self.each_version(&path, "", &file.span, |this, version| {
+            let text = match version {
+                Version::OnDisk(text) => text,
+                Version::Written(text) => text.text.as_str(),
+                Version::Edited => "",
+            };
+            let mut shebang = text
+                .lines()
+                .next()
+                .and_then(|line| line.strip_prefix("#!"))
+                .unwrap_or("sh")
+                .split_whitespace();
+            let interpreter = shebang
+                .by_ref()
+                .filter_map(|word| word.rsplit('/').next())
+                .find(|name| *name != "env" && !name.starts_with('-'));
+            match interpreter
+                .and_then(catalog::lookup)
+                .map(|entry| (entry.language(), entry.name().ends_with("sh"), entry.traits()))
+            {
+                Some((Some(language), ..)) => this.code_version(
+                    version,
+                    &Source { language, cause: &file.span, connects: false },
+                    state,
+                ),
+                Some((None, true, traits)) => {
+                    let child = state.child(
+                        Some(file.value.clone()),
+                        arguments.iter().map(|arg| arg.value.clone()).collect(),
+                    );
+                    this.capture(|this| {
+                        this.shell_version(version, file, child.in_dialect(Dialect::of(traits)))
+                    });
+                }
+                _ => this.opaque("runs a script in a language that is not read", &file.span),
+            }
+        });
+    }
+}

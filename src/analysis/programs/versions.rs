@@ -1,0 +1,165 @@
+//! What a file may hold by the time that it is run, given what the line writes before.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crate::analysis::Analyzer;
+use crate::analysis::known::state::State;
+use crate::analysis::known::value::{Arg, Known, Value};
+use crate::analysis::shell::output::PROCESS_PATH;
+use crate::catalog::Role;
+use crate::effect::{Kind, Span};
+use crate::host::{self, Script};
+use crate::places::{self, Zone};
+
+/// The most of a script that is read, in bytes.
+const LONGEST_FILE: usize = 4 << 20;
+
+/// What the line has put in a file.
+#[derive(Clone, PartialEq)]
+pub enum Content {
+    Text(Value),
+    Appended(Value),
+    CopyOf(PathBuf),
+    Edited,
+}
+
+/// What a file may hold by the time it is run.
+pub enum Version {
+    OnDisk(Rc<str>),
+    Written(Value),
+    Edited,
+}
+
+impl Analyzer<'_> {
+    pub fn note_written(&mut self, path: PathBuf, content: Content) {
+        self.afford(self.changes.written.len() / 64);
+        let entry = (path, content);
+        if matches!(entry.1, Content::Appended(_)) || !self.changes.written.contains(&entry) {
+            self.changes.written.push(entry);
+        }
+    }
+
+    pub fn is_written(&self, path: &Path) -> bool {
+        self.changes.written.iter().any(|(written, _)| written == path)
+    }
+
+    /// Whether there is a file at `path`, or will be by now.
+    pub fn has_content(&self, path: &Path) -> bool {
+        host::kind_of(path).is_some() && !host::is_folder(path) || self.is_written(path)
+    }
+
+    /// Any write may have been skipped, so every version counts.
+    fn versions(&mut self, path: &Path, cause: &Span) -> Vec<Version> {
+        let mut is_cut = false;
+        let mut on_disk = |path: &Path| {
+            let text = match host::read_script(path, LONGEST_FILE) {
+                Some(Script::Whole(text)) => text,
+                Some(Script::Cut(start)) => {
+                    is_cut = true;
+                    start
+                }
+                None => return Vec::new(),
+            };
+            // To Python and Node a lone carriage return ends a line, and to bash it does not.
+            let has_lone_return = text.split('\r').skip(1).any(|after| !after.starts_with('\n'));
+            let as_lines = has_lone_return.then(|| text.replace("\r\n", "\n").replace('\r', "\n"));
+            [text].into_iter().chain(as_lines).map(|text| Version::OnDisk(text.into())).collect()
+        };
+        let mut versions = on_disk(path);
+        let mut latest = match versions.first() {
+            Some(Version::OnDisk(text)) => Value::exact(&**text),
+            _ => Value::exact(""),
+        };
+        for (_, content) in self.changes.written.iter().filter(|(written, _)| written == path) {
+            match content {
+                Content::Text(text) => latest = text.clone(),
+                Content::Appended(text) if latest.text.len() < crate::analysis::LONGEST_COMMAND => {
+                    latest.push(text)
+                }
+                Content::CopyOf(source) if !self.is_written(source) => {
+                    versions.extend(on_disk(source));
+                    latest = Value::unknown();
+                    continue;
+                }
+                Content::Edited => {
+                    versions.push(Version::Edited);
+                    continue;
+                }
+                _ => latest = Value::unknown(),
+            }
+            self.budget =
+                self.budget.saturating_sub(1 + latest.text.len() / crate::analysis::BYTES_PER_COST);
+            versions.extend((self.budget > 0).then(|| Version::Written(latest.clone())));
+        }
+        if is_cut {
+            self.report_unread(
+                format!("runs {}, which is too long to read", self.places.show(path)),
+                cause,
+            );
+        }
+        let scripts = &mut self.part().scripts;
+        scripts.extend((!scripts.iter().any(|script| script == path)).then(|| path.to_owned()));
+        versions
+    }
+
+    /// Runs `work` on each version of a file, unless the file is being followed already.
+    pub fn each_version(
+        &mut self,
+        path: &Path,
+        key: &str,
+        cause: &Span,
+        mut work: impl FnMut(&mut Self, &Version),
+    ) {
+        let key = format!("{}\0{key}", path.display());
+        if self.following.contains(&key) {
+            return;
+        }
+        self.following.push(key);
+        for version in self.versions(path, cause) {
+            match &version {
+                Version::OnDisk(text) => {
+                    self.in_file(&self.places.show(path), text.clone(), cause, |this| {
+                        work(this, &version)
+                    })
+                }
+                _ => work(self, &version),
+            }
+        }
+        self.following.pop();
+    }
+
+    /// The file that holds code to be run. `None` if it cannot be looked into.
+    pub fn code_path(&mut self, file: &Arg, state: &State) -> Option<PathBuf> {
+        if file.text() == PROCESS_PATH
+            || file.text().starts_with("/dev/")
+            || matches!(file.value.known, Known::AsFile(_))
+        {
+            self.opaque("runs code that is only known when it runs", &file.span);
+            return None;
+        }
+        let path = self.access(Role::Read, file, state)?;
+        (!self.is_installed_tool(file, &path)).then_some(path)
+    }
+
+    /// An installed tool is what the catalog says of its name. Any other file in a `bin` is the project's.
+    pub fn is_installed_tool(&self, file: &Arg, path: &Path) -> bool {
+        let in_bin = Path::new(file.text())
+            .parent()
+            .is_some_and(|folder| folder.ends_with("bin") || folder.ends_with(".bin"));
+        let is_among_packages =
+            || path.iter().any(|name| places::is_package_folder(&name.to_string_lossy()));
+        in_bin
+            && (self.places.zone(path) == Zone::Outside || is_among_packages())
+            && !self.is_written(path)
+    }
+
+    /// `run` is for the project's own code, so a script from elsewhere is like any program that the catalog lacks.
+    pub fn doubt_foreign_script(&mut self, file: &Arg, state: &State) {
+        let path = self.locate(file, state, true);
+        if path.is_some_and(|path| self.places.zone(&path) == Zone::Outside) {
+            let summary = format!("runs {}, which is outside the project", file.text());
+            self.report(Kind::Unknown, summary, &file.span);
+        }
+    }
+}

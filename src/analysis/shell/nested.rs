@@ -1,0 +1,276 @@
+//! Commands within commands: substitutions, wrappers, `sh -c` and `xargs`.
+
+use std::rc::Rc;
+
+use super::output::Input;
+use crate::analysis::Analyzer;
+use crate::analysis::known::state::{Flow, State};
+use crate::analysis::known::value::{Arg, HOLE, Known, Value};
+use crate::analysis::programs::launch::{Launch, Reading};
+use crate::analysis::report::{Frame, UNSPELLED};
+use crate::analysis::words::expand::WORD_COST;
+use crate::analysis::words::zsh::Dialect;
+use crate::catalog::{Role, Trait};
+use crate::effect::{Kind, Span};
+use crate::syntax::{self, MOST_NESTING};
+
+impl Analyzer<'_> {
+    /// Runs `work` one level further in.
+    pub fn deeper(
+        &mut self,
+        cause: &Span,
+        state: State,
+        work: impl FnOnce(&mut Self, State) -> Flow,
+    ) -> Flow {
+        if self.scope.depth >= MOST_NESTING {
+            self.budget = 0;
+            self.report_whole(cause.clone(), Kind::Opaque, &syntax::too_deep());
+            return state.into();
+        }
+        self.scoped(|this| {
+            this.scope.depth += 1;
+            (this.scope.testing, this.scope.redirecting) = (false, false);
+            work(this, state)
+        })
+    }
+
+    /// Follows the commands of `frame`, which share the current input.
+    pub fn follow(&mut self, frame: Rc<Frame>, cause: &Span, state: State) -> Flow {
+        // Parsing takes far more time and memory than copying text does.
+        if !self.may_parse(&frame.source) || !self.afford(8 + frame.source.len() / 2) {
+            return state.into();
+        }
+        self.deeper(cause, state, |this, state| {
+            let source = frame.source.clone();
+            this.scope.frame = frame;
+            this.scope.input = this.scope.input.clone().shared();
+            this.sequence(syntax::parse(&source), vec![state])
+        })
+    }
+
+    /// What `$(text)` prints.
+    pub fn substitution(&mut self, text: &str, span: &Span, state: &State) -> Value {
+        let frame = self.scope.frame.nest(text, span);
+        let (_, output) = self.capture(|this| {
+            this.subshell(vec![state.clone()], |this, _| this.follow(frame, span, state.clone()))
+        });
+        // `$(< file)` prints the file.
+        if text.trim_start().starts_with('<') { Value::unknown() } else { output }
+    }
+
+    pub fn shell_text(&mut self, text: &Arg, state: State) -> Flow {
+        if text.value.as_code().is_none() {
+            self.opaque("runs shell text that is only known when it runs", &text.span);
+            self.print(Value::unknown());
+        }
+        // What is known of it may still be forbidden.
+        if text.value.is_wholly_computed() {
+            return state.into();
+        }
+        self.follow(self.scope.frame.nest(text.text(), &text.span), &text.span, state)
+    }
+
+    /// A command whose words are known already, as a part of its own.
+    pub fn wrapped(
+        &mut self,
+        args: &[Arg],
+        state: State,
+        launch: Launch,
+        same_shell: bool,
+    ) -> Flow {
+        let spans = args.iter().map(|arg| &arg.span).filter(|span| !span.is_empty());
+        let span = spans.clone().map(|span| span.start).min().unwrap_or(0)
+            ..spans.map(|span| span.end).max().unwrap_or(0);
+        if args.is_empty() || !self.afford(WORD_COST * args.len()) {
+            return state.into();
+        }
+        let steered = self.part().steered
+            || args.iter().any(|arg| arg.span.is_empty() || arg.as_exact().is_none());
+        self.deeper(&args[0].span, state, |this, state| {
+            this.in_part(span, |this| {
+                this.note_words(args, &state);
+                this.own_part().into_iter().for_each(|part| part.steered |= steered);
+                let builtin = same_shell.then(|| this.builtin(args, &[], &state)).flatten();
+                builtin.unwrap_or_else(|| this.program(args, state, launch))
+            })
+        })
+    }
+
+    /// Follows the commands that a catalogued program runs. `None` if it runs none.
+    pub fn use_commands(&mut self, reading: &Reading, state: State) -> Option<Flow> {
+        let state = if reading.has(Trait::ClearsVariables) {
+            state.with_unknown_variables()
+        } else {
+            state
+        };
+        let mut environment = Vec::new();
+        for setting in reading.with_role(&[Role::Export]) {
+            match setting.text().split_once('=') {
+                Some((name, value)) if !name.contains(HOLE) => {
+                    environment.push((name.to_owned(), setting.with_text(value)))
+                }
+                _ if setting.as_exact().is_some() => {}
+                _ => self.opaque("sets a variable whose name is computed", &setting.span),
+            }
+        }
+        let mut ran = false;
+        let flow = self.with_environment(&environment, state, |this, state| {
+            this.scoped(|this| {
+                this.scope.elsewhere |= reading.has(Trait::Elsewhere);
+                if !reading.has(Trait::SameShell) {
+                    (this.scope.in_loop, this.scope.in_function) = (false, false);
+                }
+                let mut flow = None;
+                for (role, first, later) in &reading.uses {
+                    flow = this.use_command(reading, *role, first, later, &state).or(flow);
+                }
+                let reads_shell =
+                    reading.has(Trait::StdinCode) && reading.invocation.language.is_none();
+                let flow = flow.or_else(|| {
+                    reads_shell.then(|| this.shell_from_input(reading, reading.subject(), &state))
+                });
+                ran = flow.is_some();
+                flow.unwrap_or_else(|| state.into())
+            })
+        });
+        ran.then_some(flow)
+    }
+
+    fn use_command(
+        &mut self,
+        reading: &Reading,
+        role: Role,
+        first: &Arg,
+        later: &[Arg],
+        state: &State,
+    ) -> Option<Flow> {
+        let same_shell = reading.has(Trait::SameShell);
+        let shell = |name: Option<&Arg>, arguments: &[Arg]| match same_shell {
+            true => state.clone(),
+            false => state
+                .child(
+                    name.map(|name| name.value.clone()),
+                    arguments.iter().map(|arg| arg.value.clone()).collect(),
+                )
+                .in_dialect(Dialect::of(reading.invocation.traits)),
+        };
+        let launch = match role {
+            Role::Command => Launch::Direct,
+            Role::Tool => Launch::Tool,
+            Role::Package => Launch::Package,
+            Role::Shell => {
+                // After `sh -c TEXT` come `$0` and the arguments.
+                let position = reading
+                    .args
+                    .iter()
+                    .rposition(|arg| arg.span == first.span)
+                    .map_or(0, |at| at + 1);
+                let rest = &reading.args[position..];
+                return Some(
+                    self.shell_text(first, shell(rest.first(), rest.get(1..).unwrap_or_default())),
+                );
+            }
+            Role::ShellWords => {
+                let text =
+                    Value::joined([first].into_iter().chain(later).map(|arg| &arg.value), " ");
+                let span = first.span.start..later.last().unwrap_or(first).span.end;
+                return Some(self.shell_text(&Arg::new(text, &span), shell(None, &[])));
+            }
+            Role::Script if first.text() == "-" => {
+                return Some(self.shell_from_input(reading, first, state));
+            }
+            Role::Script => {
+                return Some(self.shell_script(first, shell(Some(first), later), same_shell));
+            }
+            Role::FindExpression => {
+                return Some(self.find(&[std::slice::from_ref(first), later].concat(), state));
+            }
+            Role::Trap => return Some(self.set_trap(first, reading, state.clone())),
+            _ => return None,
+        };
+        let mut args = [std::slice::from_ref(first), later].concat();
+        if reading.has(Trait::AppendsInput) || reading.has(Trait::AppendsFiles) {
+            let items = self.items_for(reading, state);
+            let placeholder = reading.with_role(&[Role::Placeholder]).last().map(Arg::text);
+            let placeholder = placeholder.or(reading.has(Trait::Placeholder).then_some("{}"));
+            args = with_items(args, &items, placeholder);
+            self.scope.input = Input::Unknown;
+            self.scope.conditional = true;
+        }
+        Some(self.wrapped(&args, state.clone(), launch, same_shell))
+    }
+
+    /// What `xargs` or `fd -x` hands to its command.
+    fn items_for(&mut self, reading: &Reading, state: &State) -> Vec<Value> {
+        if reading.has(Trait::AppendsFiles) {
+            let files = self.files_found_by(reading, state);
+            return vec![files.map_or_else(Value::unknown, |files| {
+                Value::computed(Known::AsFile(Rc::new(files)))
+            })];
+        }
+        let input = self.scope.input.value();
+        let is_plain = |text: &&str| {
+            !text.contains(['"', '\'', '\\'])
+                && reading.invocation.flags.iter().all(|flag| *flag == "-r")
+        };
+        match input.as_exact().filter(is_plain) {
+            Some(text) => text.split_ascii_whitespace().map(Value::exact).collect(),
+            None if reading.with_role(&[Role::Read]).next().is_some() => vec![Value::unknown()],
+            None => vec![self.scope.input.line()],
+        }
+    }
+
+    /// A shell that is given no script reads one from its input.
+    fn shell_from_input(&mut self, reading: &Reading, shell: &Arg, state: &State) -> Flow {
+        let child =
+            state.child(None, Vec::new()).in_dialect(Dialect::of(reading.invocation.traits));
+        let input = std::mem::replace(&mut self.scope.input, Input::Unknown);
+        match input {
+            Input::File(file) => return self.shell_script(&file, child, false),
+            // Its commands can read the rest of the script, and so change what the shell sees of it.
+            Input::Text(_) => self.report(Kind::Run, "runs a script from its input", &UNSPELLED),
+            _ => self.opaque("runs whatever is piped into it", &UNSPELLED),
+        }
+        if matches!(&input, Input::Inherited | Input::Unknown)
+            || matches!(&input, Input::Pipe(text) if text.is_wholly_computed())
+        {
+            self.print(Value::unknown());
+            return child.into();
+        }
+        self.shell_text(&Arg::new(input.value(), &shell.span), child)
+    }
+}
+
+/// `args` with the items in place of `placeholder`, or else added at the end.
+pub fn with_items(mut args: Vec<Arg>, items: &[Value], placeholder: Option<&str>) -> Vec<Arg> {
+    let item = items.first().filter(|_| items.len() == 1).cloned().unwrap_or_else(Value::unknown);
+    let mut replaced = false;
+    for arg in &mut args {
+        let Some(placeholder) = placeholder else { break };
+        // fd and parallel have forms such as `{.}` and `{/}` for stretches of the path.
+        let has_variant = placeholder == "{}"
+            && ["{.}", "{/}", "{//}", "{/.}"].iter().any(|form| arg.text().contains(form));
+        if has_variant || placeholder.is_empty() || placeholder.contains(HOLE) {
+            arg.value = Value::unknown();
+        } else if arg.text().contains(placeholder) {
+            let mut value = Value { text: String::new(), known: arg.value.known.clone() };
+            for (index, stretch) in arg.text().split(placeholder).enumerate() {
+                (index > 0).then(|| value.push(&item));
+                value.text.push_str(stretch);
+            }
+            (arg.value, replaced) = (value, true);
+        }
+    }
+    for item in items.iter().filter(|_| !replaced) {
+        // Twice, as a program may use its second operand in another way than its first.
+        let count = if item.known == Known::Exactly { 1 } else { 2 };
+        args.extend(vec![
+            Arg {
+                splits: item.known == Known::Not,
+                ..Arg::new(item.clone(), &(0..0))
+            };
+            count
+        ]);
+    }
+    args
+}

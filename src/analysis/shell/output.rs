@@ -1,0 +1,219 @@
+//! What commands print, as far as it is known, for when that becomes another command's input or operand.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::analysis::Analyzer;
+use crate::analysis::known::state::State;
+use crate::analysis::known::value::{Arg, HOLE, Known, Value};
+use crate::analysis::programs::launch::Reading;
+use crate::catalog::{Prints, Role};
+use crate::host::{self, Repository};
+use crate::places::name_of;
+
+/// What `<(…)` expands to.
+pub const PROCESS_PATH: &str = "/dev/fd/63";
+
+#[derive(Clone)]
+pub enum Input {
+    Inherited,
+    /// From elsewhere on the line, with nothing known of it.
+    Unknown,
+    /// A here-document or here-string. It is shared, as every scope within its command has a copy.
+    Text(Rc<Value>),
+    Pipe(Rc<Value>),
+    File(Arg),
+}
+
+impl Input {
+    /// The input of several commands, of which an earlier one may have taken some.
+    pub fn shared(self) -> Input {
+        match self {
+            Input::Inherited => Input::Inherited,
+            input if input.value().known == Known::Exactly => Input::Unknown,
+            input => Input::Pipe(input.value().into()),
+        }
+    }
+
+    pub fn value(&self) -> Value {
+        match self {
+            Input::Text(value) | Input::Pipe(value) => Value::clone(value),
+            Input::Inherited | Input::Unknown | Input::File(_) => Value::unknown(),
+        }
+    }
+
+    /// What is known of any one line.
+    pub fn line(&self) -> Value {
+        any_line(self.value())
+    }
+}
+
+fn numbered_line() -> Value {
+    Value { text: format!("1:{HOLE}"), known: Known::Not }
+}
+
+fn any_line(text: Value) -> Value {
+    match text {
+        text if text.is_number() => Value::number(),
+        text if text.is_wholly_computed() || text == numbered_line() => text,
+        _ => Value::unknown(),
+    }
+}
+
+impl Analyzer<'_> {
+    /// Runs `work`, and returns what it prints.
+    pub fn capture<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Value) {
+        let outer = self.printed.take();
+        let result = self.scoped(|this| {
+            this.scope.conditional = false;
+            work(this)
+        });
+        (result, std::mem::replace(&mut self.printed, outer).unwrap_or(Value::exact("")))
+    }
+
+    pub fn print(&mut self, output: Value) {
+        if output.as_exact() == Some("") {
+            return;
+        }
+        let is_folder = |text: &str| text.starts_with('/') && host::is_folder(text.trim_end());
+        let may_be_skipped = self.scope.conditional;
+        self.printed = Some(match self.printed.take() {
+            None if output.known != Known::Exactly || !may_be_skipped => output,
+            None => any_line(output),
+            // `$(git rev-parse --show-toplevel || pwd)`
+            Some(before) if may_be_skipped && before == output && is_folder(&output.text) => output,
+            Some(before) => any_line(before.or(&output)),
+        });
+    }
+
+    /// What would be printed from here on may not be.
+    pub fn cut_output_short(&mut self) {
+        let computed = self.printed.take().filter(|printed| printed.known != Known::Exactly);
+        self.printed = computed.or(Some(Value::unknown()));
+    }
+
+    pub fn input_from(&mut self, file: &Arg) -> Input {
+        match self.process_output.take() {
+            Some(output) if file.text() == PROCESS_PATH => Input::Pipe(output.into()),
+            _ => Input::File(file.clone()),
+        }
+    }
+
+    /// What a catalogued program prints.
+    pub fn output_of(&mut self, reading: &Reading, state: &State) -> Value {
+        let line = |path: &Path| Value::exact(format!("{}\n", path.display()));
+        let operands = &reading.invocation.operands;
+        let only = Some(operands)
+            .filter(|operands| operands.len() == 1)
+            .map(|operands| &reading.args[operands[0]]);
+        let filters_input = reading
+            .with_role(&[Role::Read, Role::Search])
+            .all(|arg| arg.text() == "-" || arg.span.is_empty() && arg.text() == ".");
+        let known = match reading.invocation.prints {
+            Prints::Anything => None,
+            Prints::Nothing => Some(Value::exact("")),
+            Prints::Number => Some(Value::number()),
+            Prints::Word => Some(Value::computed(Known::AsWord)),
+            Prints::Folder => Some(Value { text: format!("/{HOLE}"), known: Known::AsWord }),
+            Prints::TempPath => Some(self.new_temp_path()),
+            Prints::Cwd => {
+                state.cwd.as_ref().filter(|cwd| cwd.logical == cwd.real).map(|cwd| line(&cwd.real))
+            }
+            Prints::GitRoot => state
+                .real_cwd()
+                .and_then(Repository::around)
+                .map(|repository| line(&repository.top)),
+            Prints::Files | Prints::Listing => self
+                .files_found_by(reading, state)
+                .map(|files| Value::computed(Known::AsFile(Rc::new(files)))),
+            Prints::Input => filters_input.then(|| self.scope.input.value()),
+            Prints::InputLines => filters_input.then(|| self.scope.input.line()),
+            Prints::NumberedLines => {
+                // With several files, each line starts with a file's name.
+                let mut files = reading.with_role(&[Role::Read, Role::Search]);
+                let is_file = |arg: &Arg| {
+                    self.resolve(arg, state, true).is_some_and(|path| !host::is_folder(path))
+                };
+                (files.next().is_some_and(is_file) && files.next().is_none()).then(numbered_line)
+            }
+            Prints::FirstField => {
+                (filters_input && self.scope.input.value() == numbered_line()).then(Value::number)
+            }
+            Prints::Basename => only
+                .and_then(Arg::as_exact)
+                .filter(|path| !path.ends_with(['.', '/']))
+                .map(|path| line(name_of(path.as_ref()).as_ref())),
+            Prints::Dirname => only
+                .and_then(Arg::as_exact)
+                .filter(|path| !path.ends_with(['.', '/']))
+                .map(|path| match path.rsplit_once('/') {
+                    None => line(".".as_ref()),
+                    Some(("", _)) => line("/".as_ref()),
+                    Some((folder, _)) => line(folder.as_ref()),
+                }),
+            Prints::Realpath => only
+                .filter(|arg| arg.as_exact().is_some())
+                .and_then(|arg| self.resolve(arg, state, true))
+                .map(|path| line(&path)),
+        };
+        known.unwrap_or_else(Value::unknown)
+    }
+
+    fn new_temp_path(&mut self) -> Value {
+        self.changes.temp_paths += 1;
+        let folder = self.places.temp.as_deref().unwrap_or("/tmp".as_ref());
+        let path = folder.join(format!("tmp.{HOLE}{}", self.changes.temp_paths));
+        self.changes.created.push(path.clone());
+        Value { text: path.to_string_lossy().into_owned(), known: Known::AsWord }
+    }
+}
+
+/// What `echo` prints.
+pub fn echoed(args: &[Arg]) -> Value {
+    let no_newline = args.first().is_some_and(|first| first.text() == "-n");
+    let words = &args[usize::from(no_newline)..];
+    let is_option = |arg: &Arg| {
+        arg.text().len() > 1
+            && arg.text().starts_with('-')
+            && arg.text()[1..].chars().all(|c| "neE".contains(c))
+    };
+    let mut output = Value::joined(words.iter().map(|arg| &arg.value), " ");
+    // Whether escapes are expanded depends on the options, and on the shell.
+    if words.first().is_some_and(is_option) || output.text.contains('\\') {
+        return Value::unknown();
+    }
+    if output.known == Known::Exactly && !no_newline {
+        output.text.push('\n');
+    }
+    output
+}
+
+/// What `printf` prints, for formats with no more than `%s`, `\n` and `\t`.
+pub fn formatted(format: &Arg, args: &[Arg]) -> Value {
+    let Some(format) = format.as_exact().filter(|format| !format.starts_with('-')) else {
+        return Value::unknown();
+    };
+    let plain = format.replace("\\n", "\n").replace("\\t", "\t");
+    let stretches: Vec<_> = plain.split("%s").collect();
+    if stretches.iter().any(|stretch| stretch.contains(['%', '\\'])) {
+        return Value::unknown();
+    }
+    let (mut output, mut args) = (Value::exact(""), args.iter().peekable());
+    loop {
+        output.text.push_str(stretches[0]);
+        for stretch in &stretches[1..] {
+            args.next().inspect(|arg| output.push(&arg.value));
+            output.text.push_str(stretch);
+        }
+        if stretches.len() == 1
+            || args.peek().is_none()
+            || output.text.len() > crate::analysis::LONGEST_COMMAND
+        {
+            return if stretches.len() > 1 && args.peek().is_some() {
+                Value::unknown()
+            } else {
+                output
+            };
+        }
+    }
+}

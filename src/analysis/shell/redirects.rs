@@ -1,0 +1,180 @@
+//! Redirects: the files that they open, and what a command's input and output become.
+
+use std::path::PathBuf;
+
+use super::output::Input;
+use crate::analysis::Analyzer;
+use crate::analysis::known::state::{Flow, State, merge};
+use crate::analysis::known::value::{Arg, Known, Value};
+use crate::analysis::programs::versions::Content;
+use crate::catalog::Role;
+use crate::effect::{Kind, Span, Target};
+use crate::syntax::{Redirect, RedirectKind};
+use crate::text::is_digits;
+
+#[derive(Default)]
+struct Plumbing {
+    input: Option<Input>,
+    /// Standard output no longer goes where it did.
+    diverted: bool,
+    /// Other output is mixed into standard output.
+    mixed: bool,
+    /// A file is opened, which may fail and leave the command undone.
+    may_fail: bool,
+    /// Files that are written: whether by appending, and whether with standard output alone.
+    files: Vec<(PathBuf, bool, bool)>,
+}
+
+impl Analyzer<'_> {
+    pub fn redirected(
+        &mut self,
+        redirects: &[Redirect],
+        mut state: State,
+        work: impl FnOnce(&mut Self, State) -> Flow,
+    ) -> Flow {
+        if redirects.is_empty() {
+            return work(self, state);
+        }
+        let plumbing = self.open_all(redirects, &mut state);
+        self.plumb(plumbing, state, work)
+    }
+
+    /// The redirects of a compound command are a part of their own.
+    pub fn redirected_compound(
+        &mut self,
+        span: &Span,
+        redirects: &[Redirect],
+        mut state: State,
+        work: impl FnOnce(&mut Self, State) -> Flow,
+    ) -> Flow {
+        let mut plumbing = self.in_part(span.clone(), |this| this.open_all(redirects, &mut state));
+        plumbing.input = plumbing.input.map(Input::shared);
+        self.plumb(plumbing, state, work)
+    }
+
+    /// The redirects of `exec`, which change what later commands read and where they print.
+    pub fn lasting_redirects(&mut self, redirects: &[Redirect]) {
+        self.print(Value::unknown());
+        let counts_on_input = self.scope.input.value().known != Known::Not;
+        if let Some(redirect) =
+            redirects.iter().find(|redirect| redirect.fd == 0 && counts_on_input)
+        {
+            self.opaque("changes the input of the commands after it", &redirect.span);
+        }
+    }
+
+    fn plumb(
+        &mut self,
+        plumbing: Plumbing,
+        state: State,
+        work: impl FnOnce(&mut Self, State) -> Flow,
+    ) -> Flow {
+        let undone = plumbing.may_fail.then(|| state.clone());
+        let (mut flow, output) = self.capture(|this| {
+            this.scope.input = plumbing.input.unwrap_or_else(|| this.scope.input.clone());
+            work(this, state)
+        });
+        let output =
+            if plumbing.mixed && output.as_exact() != Some("") { Value::unknown() } else { output };
+        for (path, appends, is_output) in plumbing.files {
+            self.afford(self.changes.written.len() / 16);
+            let content = if is_output { output.clone() } else { Value::unknown() };
+            self.note_written(
+                path,
+                if appends { Content::Appended(content) } else { Content::Text(content) },
+            );
+        }
+        if plumbing.mixed || !plumbing.diverted {
+            self.scoped(|this| {
+                this.scope.conditional |= plumbing.may_fail;
+                this.print(output);
+            });
+        }
+        merge(&mut flow.failed, undone);
+        flow
+    }
+
+    fn open_all(&mut self, redirects: &[Redirect], state: &mut State) -> Plumbing {
+        let mut plumbing = Plumbing::default();
+        for redirect in redirects {
+            self.doubt_redirect_in_zsh(redirect, state);
+            if redirect.kind == RedirectKind::Text {
+                let text = self.expand_whole(&redirect.target.pieces, &redirect.span, state);
+                plumbing.input =
+                    (redirect.fd == 0).then_some(Input::Text(text.into())).or(plumbing.input);
+                continue;
+            }
+            for target in self.expand_words(std::slice::from_ref(&redirect.target), state) {
+                self.open(
+                    redirect,
+                    &Arg { span: redirect.span.clone(), ..target },
+                    state,
+                    &mut plumbing,
+                );
+            }
+        }
+        // zsh joins all of a command's inputs, and copies its output to each place, a pipe included.
+        let inputs = redirects.iter().filter(|redirect| redirect.fd == 0).count()
+            + usize::from(matches!(self.scope.input, Input::Pipe(_)));
+        if inputs > 1
+            && plumbing.input.as_ref().is_some_and(|input| !matches!(input, Input::Unknown))
+            && state.is_zsh()
+        {
+            plumbing.input = Some(Input::Unknown);
+        }
+        let outputs = redirects.iter().filter(|redirect| redirect.fd == 1).count();
+        plumbing.mixed |= self.scope.piped && outputs > 0 && !plumbing.mixed && state.is_zsh();
+        plumbing
+    }
+
+    fn open(&mut self, redirect: &Redirect, target: &Arg, state: &State, plumbing: &mut Plumbing) {
+        let (text, fd) = (target.text(), redirect.fd);
+        let is_output = fd == 1 || fd == 2;
+        plumbing.diverted |= fd == 1;
+        if redirect.kind == RedirectKind::Duplicate
+            && target.value.as_code().is_some_and(|text| text == "-" || is_digits(text))
+        {
+            let stays_output = matches!(target.as_exact(), Some("1" | "2" | "-"));
+            self.changes.streams_moved |= is_output && !stays_output;
+            plumbing.mixed |= text == "1" || !stays_output;
+            plumbing.may_fail |= !stays_output;
+            plumbing.input = (fd == 0).then_some(Input::Unknown).or(plumbing.input.take());
+            return;
+        }
+        plumbing.may_fail |= text != "/dev/null";
+        plumbing.mixed |= text == "/dev/stdout" || text == "/dev/fd/1";
+        if let Some(address) = text.strip_prefix("/dev/tcp/").or(text.strip_prefix("/dev/udp/")) {
+            let host = crate::analysis::programs::hosts::host_of(&target.with_text(address));
+            let summary = format!("connects to {}", host.as_deref().unwrap_or("another machine"));
+            self.report_on(
+                host.map_or(Target::Unnamed, Target::Host),
+                Kind::Network,
+                summary,
+                &target.span,
+            );
+            plumbing.input = Some(Input::Unknown);
+            return;
+        }
+        // To a redirect, `-` is a file like any other.
+        let target = &if text == "-" { target.with_text("./-") } else { target.clone() };
+        if redirect.kind == RedirectKind::Read {
+            self.changes.streams_moved |= is_output;
+            self.access(Role::Read, target, state);
+            if fd == 0 {
+                plumbing.input = Some(self.input_from(target));
+            }
+            return;
+        }
+        let appends = redirect.kind == RedirectKind::Append;
+        let written = self.scoped(|this| {
+            this.scope.redirecting = true;
+            this.access(if appends { Role::Create } else { Role::Write }, target, state)
+        });
+        if fd == 0 {
+            // `<>` reads as well.
+            self.access(Role::Read, target, state);
+            plumbing.input = Some(Input::Unknown);
+        }
+        plumbing.files.extend(written.map(|path| (path, appends, fd == 1)));
+    }
+}

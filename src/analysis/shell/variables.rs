@@ -1,0 +1,204 @@
+//! Setting variables, and what that does to the commands that follow.
+
+use crate::analysis::Analyzer;
+use crate::analysis::known::state::{Flow, State, Variable};
+use crate::analysis::known::value::{Arg, Known, Value};
+use crate::catalog::names::{self, Sway};
+use crate::effect::{Kind, Span};
+use crate::syntax::{Assigned, Assignment};
+use crate::text::is_name;
+use crate::{credentials, host};
+
+/// bash starts with these read-only.
+const READ_ONLY: [&str; 4] = ["UID", "EUID", "PPID", "BASH_VERSINFO"];
+
+impl Analyzer<'_> {
+    /// The elements that the variable holds after `assignment`.
+    pub fn assigned_values(&mut self, assignment: &Assignment, state: &mut State) -> Vec<Value> {
+        let Assignment { span, name, subscript, appends, value } = assignment;
+        let new = match value {
+            Assigned::Scalar(word) => vec![self.expand_value(&word.pieces, span, state)],
+            Assigned::Array(words) => {
+                self.doubt_in_zsh(
+                    self.scope.frame.slice(span).contains(":~"),
+                    "a `~`",
+                    span,
+                    state,
+                );
+                self.expand_words(words, state).into_iter().map(|arg| arg.value).collect()
+            }
+        };
+        if let Some(subscript) = subscript {
+            self.arithmetic(subscript, span, state);
+            return vec![Value::unknown()];
+        }
+        // In zsh, `list+=a` adds an element.
+        if *appends
+            && matches!(value, Assigned::Scalar(_))
+            && state.variable(name).is_some_and(|old| old.is_array)
+            && state.is_zsh()
+        {
+            return vec![Value::unknown()];
+        }
+        let old = if *appends { self.values_of(name, state) } else { Some(Vec::new()) };
+        let old = old.unwrap_or_else(|| vec![Value::unknown()]);
+        match value {
+            Assigned::Array(_) => [old, new].concat(),
+            Assigned::Scalar(_) => {
+                with_first(name, Value::joined(old.first().into_iter().chain(&new), ""), state)
+            }
+        }
+    }
+
+    pub fn assignment(&mut self, assignment: &Assignment, state: &mut State) {
+        let values = self.assigned_values(assignment, state);
+        self.assign(&assignment.name, values, &assignment.span, state);
+        state.mark(&assignment.name, |variable| variable.is_array |= makes_array(assignment));
+    }
+
+    /// `name=value`, which leaves the later elements of an array as they are.
+    pub fn assign_first(&mut self, name: &str, value: Value, span: &Span, state: &mut State) {
+        self.assign(name, with_first(name, value, state), span, state);
+    }
+
+    pub fn assign(&mut self, name: &str, values: Vec<Value>, span: &Span, state: &mut State) {
+        if !is_name(name) {
+            return self.opaque("sets a variable whose name is computed or has a subscript", span);
+        }
+        let old = state.variable(name);
+        let exported = old.map_or_else(
+            || names::is_always_exported(name) || host::variable(name).is_some(),
+            |old| old.exported,
+        );
+        let is_array = old.is_some_and(|old| old.is_array);
+        let read_only = old.is_some_and(|old| old.read_only) || READ_ONLY.contains(&name);
+        if read_only {
+            self.opaque(
+                format!("sets the read-only {name}, which skips the rest of its line"),
+                span,
+            );
+        }
+        self.judge_setting(name, values.first(), exported, span);
+        self.doubt_in_zsh(
+            state.may_be_zsh() && names::steers_zsh(name),
+            &format!("a change to ${name}"),
+            span,
+            state,
+        );
+        let length: usize = values.iter().map(|value| 1 + value.text.len()).sum();
+        self.afford(values.len() + length / crate::analysis::BYTES_PER_COST);
+        let values = if length <= crate::analysis::LONGEST_COMMAND {
+            values
+        } else {
+            vec![Value::unknown()]
+        };
+        state.set_variable(name, Variable { values, is_array, exported, read_only });
+        if name == "DIRSTACK" {
+            state.edit().pushed.clear();
+        }
+    }
+
+    /// Sets the variable that a word names, as `read`, `mapfile` and `printf -v` do.
+    pub fn assign_to(&mut self, word: &Arg, values: Vec<Value>, state: &mut State) {
+        let name = word.as_exact().unwrap_or_default();
+        let value = Value::joined(&values, " ");
+        let may_be_list = value.known == Known::Not;
+        self.assign_first(name, value, &word.span, state);
+        state.mark(name, |variable| variable.is_array |= may_be_list);
+    }
+
+    pub fn store_exported(name: &str, value: Value, state: &mut State) {
+        let variable = match state.variable(name) {
+            Some(old) if old.read_only => old.forgotten(),
+            _ => Variable { values: vec![value], exported: true, ..Variable::default() },
+        };
+        state.set_variable(name, variable);
+    }
+
+    pub fn judge_setting(
+        &mut self,
+        name: &str,
+        value: Option<&Value>,
+        reaches_programs: bool,
+        span: &Span,
+    ) {
+        match names::variable_sway(name, value.map_or(Some(""), Value::as_exact)) {
+            Sway::Steering => {
+                self.opaque(format!("sets {name}, which changes what other commands do"), span)
+            }
+            Sway::Gate => self.report(
+                Kind::Tamper,
+                format!("sets {name}, which configures a command gate"),
+                span,
+            ),
+            Sway::Toolchain if reaches_programs => {
+                self.report(Kind::Run, format!("sets {name} for a toolchain"), span)
+            }
+            Sway::Unlisted if reaches_programs => {
+                self.report(
+                    Kind::Unknown,
+                    format!("exports {name}, which is not in the catalog"),
+                    span,
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// Runs one command with extra variables. Unlisted ones add nothing to a command that does `run`.
+    pub fn with_environment(
+        &mut self,
+        environment: &[(String, Arg)],
+        mut state: State,
+        work: impl FnOnce(&mut Self, State) -> Flow,
+    ) -> Flow {
+        if environment.is_empty() {
+            return work(self, state);
+        }
+        let (outer, runs) = (state.clone(), self.record.runs);
+        for (name, arg) in environment {
+            self.doubt_in_zsh(
+                names::steers_zsh(name),
+                &format!("a change to ${name}"),
+                &arg.span,
+                &state,
+            );
+            Self::store_exported(name, arg.value.clone(), &mut state);
+        }
+        let mut flow = work(self, state);
+        let is_run = self.record.runs > runs;
+        for (name, arg) in environment {
+            self.judge_setting(name, Some(&arg.value), !is_run, &arg.span);
+            flow.each().for_each(|state| state.uncover(name, &outer));
+        }
+        flow
+    }
+
+    pub fn variable_shown(&mut self, name: &str, span: &Span) {
+        if is_secret_variable(name) {
+            self.report(Kind::Secret, format!("uses the secret in ${name}"), span);
+        }
+    }
+}
+
+/// Whether an inherited variable holds a credential, by its name or by what the gate's own copy of it holds.
+pub fn is_secret_variable(name: &str) -> bool {
+    credentials::is_secret_variable(name)
+        || host::variable(name).is_some_and(|value| credentials::is_in_content(&value))
+}
+
+pub fn makes_array(assignment: &Assignment) -> bool {
+    assignment.subscript.is_some() || matches!(assignment.value, Assigned::Array(_))
+}
+
+/// The elements of `name` once the first is `value`.
+pub fn with_first(name: &str, value: Value, state: &State) -> Vec<Value> {
+    let array = state.variable(name).filter(|variable| variable.is_array);
+    match array.and_then(|array| array.values.split_first()) {
+        None => vec![value],
+        // zsh makes it a plain variable again, or refuses to.
+        Some(_) if state.is_zsh() => vec![Value::unknown()],
+        Some((first, later)) if first.is_single() => [&[value], later].concat(),
+        Some(_) => vec![value, Value::unknown()],
+    }
+}

@@ -1,0 +1,229 @@
+//! Turns a known call and its arguments into findings.
+
+use super::arguments::Argument;
+use super::calls::Action;
+use super::{Origin, Reader};
+use crate::catalog::Role;
+use crate::catalog::names::HOME;
+use crate::effect::Kind;
+use crate::languages::cursor::among;
+use crate::languages::findings::Findings;
+use crate::languages::lexer::{Text, Token};
+use crate::languages::{Fact, sql};
+
+impl<'a> Reader<'a> {
+    pub fn call(&mut self, action: Action, index: usize) {
+        let origin = self.origins[index];
+        let next = self.tokens.get(index + 1);
+        // `map(os.remove, files)` calls it with arguments that the text does not show.
+        let is_passed =
+            !origin.parent.is_empty() && matches!(next, Token::Mark(b',') | Token::Close(_));
+        let Some(arguments) = self.arguments(index).or(is_passed.then(Vec::new)) else { return };
+        let name = if origin.root.is_empty() || origin.parent.is_empty() {
+            origin.name.to_owned()
+        } else {
+            format!("{:.40}.{}", origin.root, origin.name)
+        };
+        let (first, second) = (arguments.first(), arguments.get(1));
+        let receiver = self.receiver(index);
+        let mut returns = Origin::default();
+        match action {
+            Action::Client => returns = origin,
+            Action::Attribute => {
+                let owner = first.map_or(returns, |first| self.named(first));
+                returns = self.text(second).map_or(returns, |text| owner.member(text.head));
+            }
+            Action::Chdir => self.has_moved = true,
+            Action::Import => {
+                returns = self.text(first).map_or(returns, |text| Origin::module(text.head))
+            }
+            Action::Wrap => returns = first.map_or(returns, |first| self.named(first)),
+            Action::Fetch if !self.text(first).is_some_and(|text| text.head.contains("://")) => {}
+            Action::Connect | Action::Send | Action::Fetch => {
+                self.connect(action, &arguments, &name)
+            }
+            Action::Delete | Action::DeleteTree => {
+                let role = if action == Action::Delete { Role::Delete } else { Role::DeleteTree };
+                let takes_many = matches!(origin.root, "unlink" | "remove_tree" | "File");
+                let others = arguments
+                    .iter()
+                    .skip(1)
+                    .filter(|_| takes_many)
+                    .map(|other| self.path(Some(other)));
+                let paths: Vec<_> = [self.path(receiver.as_ref()).or(self.path(first))]
+                    .into_iter()
+                    .chain(others)
+                    .collect();
+                if let Some(path) = self.home_path(receiver.as_ref()).or(self.home_path(first)) {
+                    self.found.value(role, path);
+                }
+                for path in paths {
+                    match path {
+                        Some(path) if !self.has_moved || path.starts_with('/') => {
+                            self.found.value(role, path)
+                        }
+                        _ => self.found.effect(Kind::Destroy, format!("deletes files with {name}")),
+                    }
+                }
+            }
+            Action::Open => {
+                let mode = match self.option(&arguments, "mode") {
+                    Some(Token::Text(mode)) => Some(mode),
+                    _ => self.text(second),
+                };
+                match mode.map_or("", |mode| mode.head) {
+                    mode if mode.contains('w') => self.touch(Role::Write, first),
+                    mode if mode.contains('+') => self.touch(Role::Edit, first),
+                    mode if mode.contains(['a', 'x']) => self.touch(Role::Create, first),
+                    _ => {}
+                }
+            }
+            Action::PerlOpen => self.perl_open(&arguments),
+            Action::Write | Action::Create => {
+                let is_path_method = among(origin.name, "write_text write_bytes")
+                    || self.likely_path(receiver.as_ref()).is_some();
+                let role = if action == Action::Write { Role::Write } else { Role::Create };
+                self.touch(role, if is_path_method { receiver.as_ref() } else { first });
+            }
+            Action::Copy | Action::Move => {
+                self.touch(if action == Action::Copy { Role::Read } else { Role::Edit }, first);
+                self.touch(Role::Write, second);
+                let leaves = |path: &String| {
+                    ["/", "~", "..", HOME].iter().any(|start| path.starts_with(start))
+                };
+                let (from, to) = (self.likely_path(first), self.likely_path(second));
+                if action == Action::Move
+                    && from.is_some_and(|from| !leaves(&from))
+                    && to.is_some_and(|to| leaves(&to))
+                {
+                    self.found.effect(
+                        Kind::Destroy,
+                        format!("moves files out of the project with {name}"),
+                    );
+                }
+            }
+            Action::Variable | Action::Environment => self.variable(first),
+            Action::Secret => {
+                self.found.effect(Kind::Secret, format!("reads credentials with {name}"))
+            }
+            Action::Kill => self.found.effect(Kind::System, format!("ends processes with {name}")),
+            Action::Shell => self.shell(self.text(first)),
+            Action::Start | Action::Spawn => self.start(action, &arguments),
+            // Perl's `eval { … }` only catches errors.
+            Action::Eval if matches!(next, Token::Open(b'{', _)) => {}
+            Action::Eval => self.found.opaque(format!("runs computed code with {name}")),
+            Action::Sql => {
+                let mut in_sql = Findings::default();
+                sql::read(
+                    &self.text(first).map_or("", |text| text.head).replace("\\n", " "),
+                    &mut in_sql,
+                );
+                in_sql
+                    .into_facts()
+                    .filter(|fact| matches!(fact, Fact::Effect(Kind::Destroy, _)))
+                    .for_each(|fact| self.found.add(fact));
+            }
+        }
+        if let Token::Open(b'(', close) = next
+            && let Some(result) = self.origins.get_mut(close)
+        {
+            *result = returns;
+        }
+    }
+
+    fn touch(&mut self, role: Role, path: Option<&Argument>) {
+        if let Some(path) = self.likely_path(path) {
+            self.found.value(role, path);
+        }
+    }
+
+    fn connect(&mut self, action: Action, arguments: &[Argument], name: &str) {
+        let changes = |text: Text| among(&text.head.to_ascii_uppercase(), "POST PUT PATCH DELETE");
+        let sends = action == Action::Send
+            || self.text(arguments.first()).is_some_and(changes)
+            || matches!(self.option(arguments, "method"), Some(Token::Text(method)) if changes(method))
+            || self.option(arguments, "data").is_some();
+        // What is computed after the host's closing slash cannot change the host.
+        let names_host = |text: &Text| {
+            text.head.contains("://") && (text.is_whole || text.head.matches('/').count() > 2)
+        };
+        let url =
+            self.text(arguments.first()).filter(names_host).and_then(|text| text.decoded_head());
+        if sends {
+            self.found.effect(Kind::Publish, format!("sends data with {name}"));
+        }
+        match url {
+            Some(url) => self.found.value(Role::Url, url),
+            None if sends => {}
+            None => self.found.effect(Kind::Network, format!("connects with {name}")),
+        }
+    }
+
+    /// Of text that is partly computed, the start may still show a known danger.
+    pub fn shell(&mut self, text: Option<Text>) {
+        let is_whole = text.is_some_and(|text| text.is_whole);
+        let head = text.and_then(|text| text.decoded_head()).filter(|head| !head.is_empty());
+        if !is_whole || head.is_none() {
+            self.found.opaque("runs a command that its code computes");
+        }
+        if let Some(head) = head {
+            self.found.value(Role::Shell, if is_whole { head } else { head + "${CODE_VALUE}" });
+        }
+    }
+
+    fn start(&mut self, action: Action, arguments: &[Argument]) {
+        let is_option = |argument: &&Argument| {
+            matches!(self.tokens.get(argument.start), Token::Open(b'{', _))
+                || matches!(self.tokens.get(argument.start + 1), Token::Mark(b'=' | b':'))
+        };
+        let mut words = Vec::new();
+        for argument in arguments.iter().take_while(|argument| !is_option(argument)) {
+            words.extend(self.list(Some(argument)).unwrap_or_else(|| vec![self.word(argument)]));
+        }
+        let uses_shell = self
+            .option(arguments, "shell")
+            .is_some_and(|value| !matches!(value, Token::Name("False" | "false")));
+        if action == Action::Start && words.len() == 1 && self.text(arguments.first()).is_some() {
+            self.shell(self.text(arguments.first()));
+        } else if uses_shell || words.first().is_none_or(Option::is_none) {
+            let text = words
+                .into_iter()
+                .collect::<Option<Vec<_>>>()
+                .map(|words| words.join(" "))
+                .filter(|text| !text.is_empty());
+            self.found.value_or_opaque(Role::Shell, text, "runs a command that its code computes");
+        } else {
+            self.found.add(Fact::Command(words));
+        }
+    }
+
+    /// One word of a command: a literal, or the interpreter that runs this code.
+    pub fn word(&self, argument: &Argument) -> Option<String> {
+        match [0, 1, 2].map(|offset| self.tokens.get(argument.start + offset)) {
+            [Token::Name("sys"), Token::Dot, Token::Name("executable")] => Some("python".into()),
+            [Token::Name("process"), Token::Dot, Token::Name("execPath")] => Some("node".into()),
+            _ => self.literal(Some(argument)),
+        }
+    }
+
+    fn perl_open(&mut self, arguments: &[Argument]) {
+        let Some(mode) = self.text(arguments.get(1)) else { return self.shell(None) };
+        let path = mode.head.trim_start_matches(['>', '<', '+', ' ']);
+        let role = if mode.head.starts_with(">>") { Role::Create } else { Role::Write };
+        if mode.head.contains('|') || !mode.is_whole && !mode.head.starts_with(['<', '>']) {
+            self.shell(None);
+        } else if mode.head.starts_with(['>', '+']) && arguments.len() > 2 {
+            self.touch(role, arguments.get(2));
+        } else if mode.head.starts_with(['>', '+']) && mode.is_whole {
+            self.found.value(role, path);
+        }
+    }
+
+    /// What the name that starts an argument stands for.
+    fn named(&self, argument: &Argument) -> Origin<'a> {
+        match self.tokens.get(argument.start) {
+            Token::Name(name) => self.aliases.get(name).copied().unwrap_or(Origin::bare(name)),
+            _ => Origin::default(),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Learns from the log which narrow rules would have saved the most questions.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::analysis::Part;
+use crate::catalog::{self, Language};
+use crate::effect::{Effect, Kind, Target};
+use crate::gate::{Context, Gate, Judgement};
+use crate::policy::Verdict;
+use crate::store::log::{self, LONGEST_COMMAND, Log, Outcome};
+use crate::text::excerpt;
+
+const MOST_SUGGESTIONS: usize = 5;
+const MOST_EXAMPLES: usize = 3;
+/// Only this many different commands, the latest, are judged again.
+const MOST_JUDGED: usize = 2000;
+
+pub struct Suggestion {
+    /// Several where commands need them together.
+    pub rules: Vec<Value>,
+    pub saved: usize,
+    /// How many of those questions a person allowed; the rest found nobody.
+    pub allowed: usize,
+    pub examples: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Need {
+    pub command: String,
+    effect: Kind,
+    host: Option<String>,
+}
+
+/// A command that still asks, with what would allow it.
+#[derive(Default)]
+struct Asked {
+    command: String,
+    needs: BTreeSet<Need>,
+    times: usize,
+    allowed: usize,
+}
+
+impl Gate {
+    pub fn suggestions(&self, everywhere: bool) -> Result<Vec<Suggestion>> {
+        let lines = Log::of(&self.places).read()?;
+        let (mut refused, mut asked) = (HashSet::new(), BTreeMap::<_, Asked>::new());
+        let records = log::records_that_may_hold(&lines, "ask").rev();
+        for (record, _) in records.filter(|(record, _)| record.verdict == Verdict::Ask) {
+            if record.by == "person" && record.outcome != Outcome::Allowed {
+                // After an edit, the log's names are those of the new command.
+                let original =
+                    record.edited.as_ref().map(|_| self.judge(&record.command)).transpose()?;
+                refused.extend(
+                    original
+                        .iter()
+                        .flat_map(Judgement::asking_parts)
+                        .filter_map(Part::name)
+                        .chain(record.asked),
+                );
+            } else if record.command.len() < LONGEST_COMMAND
+                && (everywhere || Path::new(&*record.directory).starts_with(&self.places.root))
+            {
+                let key = (record.directory, record.command, record.shell.unwrap_or_default());
+                if asked.len() < MOST_JUDGED || asked.contains_key(&key) {
+                    let asked = asked.entry(key).or_default();
+                    asked.times += 1;
+                    asked.allowed += usize::from(record.outcome == Outcome::Allowed);
+                }
+            }
+        }
+        let (mut gates, mut open) = (HashMap::new(), Vec::new());
+        for ((directory, command, shell), asked) in asked {
+            let context = || Context {
+                cwd: Some((*directory).into()),
+                root: None,
+                shell,
+                ..self.context.clone()
+            };
+            // A folder that is gone, or whose settings are broken, teaches nothing.
+            let Some((gate, approvals)) =
+                gates.entry((directory.clone(), shell)).or_insert_with(|| {
+                    let gate = Gate::open(&context()).ok()?;
+                    gate.approvals("").ok().map(|approvals| (gate, approvals))
+                })
+            else {
+                continue;
+            };
+            // `judge` would read the whitelists again for each command.
+            let needs = needs(&gate.judge_with(&command, approvals), &refused);
+            open.extend(needs.map(|needs| Asked { command: command.into_owned(), needs, ..asked }));
+        }
+        Ok(std::iter::from_fn(|| take_best(&mut open)).take(MOST_SUGGESTIONS).collect())
+    }
+}
+
+/// `None` unless narrow rules could allow the command.
+fn needs(judgement: &Judgement, refused: &HashSet<String>) -> Option<BTreeSet<Need>> {
+    let asking = judgement.ruled().filter(|(_, _, ruling)| ruling.verdict == Verdict::Ask);
+    let needs: Option<BTreeSet<_>> =
+        asking.map(|(part, effect, _)| need(part, effect, refused)).collect();
+    needs.filter(|needs| !needs.is_empty() && !judgement.always_asks())
+}
+
+pub fn need(part: &Part, effect: &Effect, refused: &HashSet<String>) -> Option<Need> {
+    let call = part.calls.iter().find(|call| !call.in_file)?;
+    let (name, written) = (part.name()?, &part.text[part.program.clone()?]);
+    if effect.kind.is_grave() || effect.by_redirect || refused.contains(&name) {
+        return None;
+    }
+    // An interpreter or a runner is only narrow together with what it runs, and so is a program that is not known.
+    let entry = catalog::lookup(&call.names[0]);
+    let is_interpreter = entry
+        .and_then(|entry| entry.language())
+        .is_some_and(|language| !matches!(language, Language::PackageJson | Language::Sed));
+    let runs_operand = effect.kind == Kind::Run
+        && (is_interpreter
+            || !part.scripts.is_empty() && effect.origin.is_none()
+            || part.parent.is_none() && call.names[0].ends_with("sh"));
+    let operand = call
+        .operands
+        .first()
+        .filter(|_| runs_operand || entry.is_none() || effect.kind == Kind::Unknown);
+    if is_interpreter && runs_operand && operand.is_none() && part.scripts.is_empty() {
+        return None;
+    }
+    let program = if written.contains('/') { written } else { &call.names[0] };
+    let words =
+        [program].into_iter().chain(call.names[1..].iter().chain(operand).map(String::as_str));
+    let is_plain = |word: &str| {
+        !word.starts_with('-')
+            && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:/@".contains(c))
+    };
+    let host = if let Target::Host(host) = &effect.target { Some(host.clone()) } else { None };
+    words.clone().all(is_plain).then(|| Need {
+        command: words.collect::<Vec<_>>().join(" "),
+        effect: effect.kind,
+        host,
+    })
+}
+
+/// Takes the rules that save the most questions for each rule, and the commands that they settle.
+fn take_best(open: &mut Vec<Asked>) -> Option<Suggestion> {
+    let mut by_needs = BTreeMap::<_, usize>::new();
+    open.iter().for_each(|asked| *by_needs.entry(asked.needs.clone()).or_default() += asked.times);
+    let saved_by = |needs: &BTreeSet<Need>| {
+        // The sets are in order, and a subset starts with one of these needs.
+        let starting_with = |need| {
+            let sets = by_needs.range::<BTreeSet<_>, _>(BTreeSet::from([Need::clone(need)])..);
+            sets.take_while(move |(other, _)| other.first() == Some(need))
+        };
+        let subsets = needs.iter().flat_map(starting_with).filter(|(set, _)| set.is_subset(needs));
+        subsets.map(|(_, times)| times).sum::<usize>()
+    };
+    let worthwhile =
+        by_needs.keys().map(|needs| (saved_by(needs), needs)).filter(|&(saved, _)| saved > 1);
+    let best = worthwhile.rev().max_by_key(|(saved, needs)| saved * 100 / needs.len())?.1.clone();
+    let mut settled: Vec<_> = open.extract_if(.., |asked| asked.needs.is_subset(&best)).collect();
+    settled.sort_by_key(|asked| std::cmp::Reverse(asked.times));
+    let rule = |Need { command, effect, host }: &Need| match host {
+        Some(host) => {
+            json!({"command": command, "effect": effect, "host": host, "verdict": "allow"})
+        }
+        None => json!({"command": command, "effect": effect, "verdict": "allow"}),
+    };
+    Some(Suggestion {
+        rules: best.iter().map(rule).collect(),
+        saved: settled.iter().map(|asked| asked.times).sum(),
+        allowed: settled.iter().map(|asked| asked.allowed).sum(),
+        examples: settled
+            .iter()
+            .take(MOST_EXAMPLES)
+            .map(|asked| excerpt(&asked.command, 100))
+            .collect(),
+    })
+}

@@ -1,0 +1,174 @@
+//! A question with buttons. The courier sends it and reports one press; the check says how it ended.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::ChildStdin;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::presses::Inbox;
+use super::worker::{self, Job, PATIENCE, record};
+use super::{Message, Telegram, message};
+use crate::net::telegram::{self, Failure, Press};
+
+const TICK: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Button {
+    Once,
+    Session,
+    Block,
+}
+
+impl Button {
+    fn label(self) -> &'static str {
+        ["Allow once", "Allow for this session", "Block"][self as usize]
+    }
+
+    fn data(self, request: &str) -> String {
+        format!("{}:{request}", ["a", "s", "b"][self as usize])
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Asking {
+    buttons: Vec<Button>,
+    approvers: Vec<i64>,
+}
+
+/// A question that is out. Dropping it withdraws the question.
+pub struct Call(Option<ChildStdin>);
+
+impl Call {
+    /// Puts `outcome` in place of the buttons.
+    pub fn end(self, outcome: &str) {
+        if let Some(mut courier) = self.0 {
+            let _ = writeln!(courier, "{outcome}");
+        }
+    }
+}
+
+impl Telegram<'_> {
+    /// `answered` is called once, from another thread, with the press or with why there will be none.
+    pub fn ask(
+        &self,
+        message: &Message,
+        buttons: Vec<Button>,
+        answered: impl FnOnce(Result<Button, String>) + Send + 'static,
+    ) -> Result<Call, String> {
+        let bot = self.bot()?;
+        let question = Some(Asking { buttons, approvers: self.approvers(&bot)? });
+        let job = Job { bot, folder: self.folder.clone(), html: message.html(), question };
+        let mut courier = worker::dispatch(&job)
+            .map_err(|error| format!("the question could not be sent to Telegram: {error}"))?;
+        let output = courier.stdout.take();
+        thread::spawn(move || {
+            let line = output.and_then(|output| BufReader::new(output).lines().next()?.ok());
+            let report = line.and_then(|line| serde_json::from_str(&line).ok());
+            answered(
+                report.unwrap_or_else(|| {
+                    Err("the process that waited for Telegram has ended".into())
+                }),
+            );
+        });
+        Ok(Call(courier.stdin.take()))
+    }
+}
+
+fn report(answer: Result<Button, String>) {
+    if let Ok(line) = serde_json::to_string(&answer) {
+        let _ = writeln!(io::stdout(), "{line}");
+    }
+}
+
+enum News {
+    Sent(Result<telegram::Message, Failure>),
+    Trouble(Failure),
+    /// The check has ended, with this outcome unless it died.
+    Ended(Option<String>),
+}
+
+/// The courier's side.
+pub fn attend(job: Job, asking: Asking) -> Result<()> {
+    let Job { bot, folder, html, .. } = job;
+    let mut inbox =
+        Inbox::open(&folder, &bot).inspect_err(|error| report(Err(format!("{error:#}"))))?;
+    let (news, latest) = mpsc::channel();
+    let ended = news.clone();
+    thread::spawn(move || ended.send(News::Ended(io::stdin().lines().next().and_then(Result::ok))));
+    let buttons: Vec<_> = asking
+        .buttons
+        .iter()
+        .map(|button| (button.label().to_owned(), button.data(&inbox.request)))
+        .collect();
+    let (sending, sent, text) = (bot.clone(), news.clone(), html.clone());
+    thread::spawn(move || sent.send(News::Sent(sending.send(&text, &buttons, Duration::MAX))));
+    inbox.share_polling(bot.clone(), move |failure| drop(news.send(News::Trouble(failure))));
+
+    let (mut message, mut accepted, mut fault) = (None, None, None);
+    let outcome = loop {
+        match latest.recv_timeout(TICK) {
+            Ok(News::Ended(outcome)) => break outcome,
+            Ok(News::Sent(Ok(sent))) => message = Some(sent),
+            Ok(News::Sent(Err(failure))) => {
+                record(&folder, Some(&failure));
+                report(Err(failure.to_string()));
+                return Ok(());
+            }
+            Ok(News::Trouble(failure)) => {
+                record(&folder, Some(&failure));
+                if matches!(failure, Failure::Webhook | Failure::Token) {
+                    report(Err(failure.to_string()));
+                    fault = Some(format!("⚠️ Cannot be answered here: {failure}"));
+                    break None;
+                }
+            }
+            Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {}
+        }
+        let Some(message) = message.filter(|_| accepted.is_none()) else { continue };
+        for press in inbox.take_new() {
+            match asking.pressed(&press, message, &inbox.request).filter(|_| accepted.is_none()) {
+                Some(button) => {
+                    report(Ok(button));
+                    accepted = Some(press);
+                }
+                None => {
+                    // On a thread, so that a stranger's presses cannot hold up the owner's.
+                    let bot = bot.clone();
+                    thread::spawn(move || bot.acknowledge(&press, "This press does not count."));
+                }
+            }
+        }
+    };
+    drop(inbox);
+    let outcome =
+        fault.or(outcome).unwrap_or_else(|| "↩️ Withdrawn: the caller is gone".to_owned());
+    if let Some(press) = &accepted {
+        bot.acknowledge(press, &outcome);
+    }
+    // A message that is on its way still needs its buttons taken off.
+    let on_its_way = || {
+        std::iter::from_fn(|| latest.recv_timeout(bot.timeout).ok())
+            .take(8)
+            .find_map(|news| if let News::Sent(sent) = news { Some(sent.ok()) } else { None })?
+    };
+    if let Some(Err(failure)) = message
+        .or_else(on_its_way)
+        .map(|message| bot.edit(message, &(html + &message::footer(&outcome)), PATIENCE))
+    {
+        record(&folder, Some(&failure));
+    }
+    Ok(())
+}
+
+impl Asking {
+    /// The button, if this press counts.
+    fn pressed(&self, press: &Press, message: telegram::Message, request: &str) -> Option<Button> {
+        let is_valid = self.approvers.contains(&press.from.id)
+            && press.message.is_none_or(|pressed| pressed == message);
+        self.buttons.iter().copied().find(|button| is_valid && button.data(request) == press.data)
+    }
+}
