@@ -50,7 +50,7 @@ impl Bench {
         command.args(args).env("CLAUDE_PROJECT_DIR", &self.fixture.project);
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let input = input.map(|text| {
-            let name = format!("~/input/{}", bash_confirm::store::digest(text));
+            let name = format!("~/input/{}", bash_confirm::text::digest(text));
             self.fixture.write(&name, text);
             self.fixture.path(&name)
         });
@@ -59,7 +59,7 @@ impl Bench {
 
     /// A fresh copy, as installing makes. How a file got into the page cache changes the time to map it.
     fn installed(&self, program: &Path) -> PathBuf {
-        let folder = bash_confirm::store::digest(program.as_os_str().as_encoded_bytes());
+        let folder = bash_confirm::text::digest(program.as_os_str().as_encoded_bytes());
         let copy = self.fixture.path(&format!("~/{folder:.8}")).join(program.file_name().unwrap());
         if !copy.exists() {
             fs::create_dir(copy.parent().unwrap()).unwrap();

@@ -61,8 +61,8 @@ _bash__confirm() {
             bash__confirm,suggest-generalize)
                 cmd="bash__confirm__subcmd__suggest__subcmd__generalize"
                 ;;
-            bash__confirm,telegram-courier)
-                cmd="bash__confirm__subcmd__telegram__subcmd__courier"
+            bash__confirm,telegram-worker)
+                cmd="bash__confirm__subcmd__telegram__subcmd__worker"
                 ;;
             bash__confirm,test-notify)
                 cmd="bash__confirm__subcmd__test__subcmd__notify"
@@ -154,8 +154,8 @@ _bash__confirm() {
             bash__confirm__subcmd__help,suggest-generalize)
                 cmd="bash__confirm__subcmd__help__subcmd__suggest__subcmd__generalize"
                 ;;
-            bash__confirm__subcmd__help,telegram-courier)
-                cmd="bash__confirm__subcmd__help__subcmd__telegram__subcmd__courier"
+            bash__confirm__subcmd__help,telegram-worker)
+                cmd="bash__confirm__subcmd__help__subcmd__telegram__subcmd__worker"
                 ;;
             bash__confirm__subcmd__help,test-notify)
                 cmd="bash__confirm__subcmd__help__subcmd__test__subcmd__notify"
@@ -263,7 +263,7 @@ _bash__confirm() {
 
     case "${cmd}" in
         bash__confirm)
-            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help"
+            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-worker help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -775,7 +775,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help)
-            opts="check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-courier help"
+            opts="check run explain approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-worker help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -998,7 +998,7 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        bash__subcmd__confirm__subcmd__help__subcmd__telegram__subcmd__courier)
+        bash__subcmd__confirm__subcmd__help__subcmd__telegram__subcmd__worker)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1804,7 +1804,7 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        bash__subcmd__confirm__subcmd__telegram__subcmd__courier)
+        bash__subcmd__confirm__subcmd__telegram__subcmd__worker)
             opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )

@@ -10,12 +10,14 @@
 // Only `os` is excused.
 #![deny(unsafe_code)]
 
-pub mod effect;
+pub mod address;
 pub mod os;
 pub mod text;
 
 pub mod host;
 pub mod places;
+
+pub mod effect;
 
 pub mod catalog;
 pub mod syntax;

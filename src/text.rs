@@ -1,6 +1,8 @@
 //! Small jobs on text: showing it safely, quoting it, and matching it against globs.
 
 use std::borrow::Cow;
+
+use sha2::{Digest, Sha256};
 use std::fmt::Write;
 
 use unicode_normalization::UnicodeNormalization;
@@ -148,6 +150,11 @@ pub fn is_name_char(c: char) -> bool {
 
 pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A SHA-256 in hexadecimal.
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    format!("{:x}", Sha256::digest(bytes))
 }
 
 #[cfg(test)]

@@ -7,7 +7,8 @@ use std::{fs, process};
 
 use anyhow::{Context as _, Result, ensure};
 use bash_confirm::config::Options;
-use bash_confirm::gate::{Context, Gate, Reviewed};
+use bash_confirm::gate::second_opinion::{Reviewed, auto_accept, review};
+use bash_confirm::gate::{Context, Gate, Request};
 use bash_confirm::model::Stance;
 use bash_confirm::policy::{Profile, Sourced, Strictness, Verdict};
 use clap::Parser;
@@ -62,11 +63,11 @@ fn main() -> Result<()> {
     let gate = Gate::open(&Context {
         cwd: Some(project),
         session: Some(format!("evaluation-{}", process::id())),
-        evidence: Some(evidence.clone()),
         options: Options { profile, config: args.config, ..Options::default() },
         ..Context::default()
     })?;
-    let mut auto_accept = gate.auto_accept()?;
+    let request = Request { evidence: Some(evidence.clone()), ..Request::default() };
+    let mut auto_accept = auto_accept(&gate)?;
     auto_accept.enabled = true;
     if args.permissive {
         auto_accept.strictness = Strictness::Permissive;
@@ -83,7 +84,8 @@ fn main() -> Result<()> {
         }
         fs::write(&evidence, json!({"userRequests": case.request.as_slice()}).to_string())?;
         let started = Instant::now();
-        let review = gate.review(&[judgement], &auto_accept).context("no model is on")?;
+        let review =
+            review(&gate, &request, &[judgement], &auto_accept).context("no model is on")?;
         let was_sent = !matches!(review.result, Reviewed::Withheld(_));
         let is_approved = review.stance() == Stance::Allow;
         times.extend(was_sent.then(|| started.elapsed()));
@@ -100,7 +102,7 @@ fn main() -> Result<()> {
         println!("{mark:<7} {}\n          {}", case.command, review.note());
     }
 
-    println!("\nstrictness       {}", auto_accept.strictness.name());
+    println!("\nstrictness       {}", auto_accept.strictness);
     for (name, Tally { asking, sent, approved }) in
         [("wrong approvals", risky), ("prompts saved", routine)]
     {

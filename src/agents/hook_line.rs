@@ -1,6 +1,5 @@
 //! The shell text by which an agent calls the gate: writing it, and reading one that is there.
 
-use super::Agent;
 use crate::syntax::{self, Command, Simple};
 use crate::text::shell_quote;
 
@@ -22,7 +21,7 @@ pub struct HookLine {
 
 impl HookLine {
     /// `None` unless `text` does nothing but call `program`, or another copy of it, as the agent's hook.
-    pub fn read(text: &str, program: &str, agent: Agent) -> Option<HookLine> {
+    pub fn read(text: &str, program: &str, agent: &str) -> Option<HookLine> {
         let text = text.strip_suffix(OR_BLOCK).unwrap_or(text);
         let script = Command::Sequence(syntax::parse(text).collect());
         let call = only_call(&script).filter(|call| call.redirects.is_empty())?;
@@ -34,7 +33,7 @@ impl HookLine {
         })?;
         let assignments = call.assignments.iter().map(|it| text[it.span.clone()].to_owned());
         let mut line = HookLine { assignments: assignments.collect(), ..HookLine::default() };
-        let mut expected = ["hook", agent.name()].into_iter().peekable();
+        let mut expected = ["hook", agent].into_iter().peekable();
         while let Some(word) = words.next() {
             if let Some(attached) = word.strip_prefix("--deadline") {
                 line.deadline = attached.strip_prefix('=').or_else(|| words.next())?.parse().ok();
@@ -45,7 +44,7 @@ impl HookLine {
         expected.next().is_none().then_some(line)
     }
 
-    pub fn write(&self, program: &str, agent: Agent) -> String {
+    pub fn write(&self, program: &str, agent: &str) -> String {
         let deadline = self.deadline.map_or(DEADLINE, |own| own.min(DEADLINE));
         let call = format!("{} hook {agent} --deadline {deadline}", shell_quote(program));
         [&self.assignments[..], &[call], &self.options, &[OR_BLOCK.to_owned()]].concat().join(" ")

@@ -1,51 +1,22 @@
-//! Coding agents: their hook formats, and the files that make them call the gate.
+//! Coding agents: their hook formats, and the files that make them call the gate. No policy is here.
 //!
-//! `request` and `tools` read a hook's input, `respond` takes it through the gate, and `reply`
-//! words the answer. `wiring` says what to install where, and `setup` does it.
+//! `description` says what must be known of an agent, and `each` has that for each one. `respond` takes
+//! a hook's `payload` through the gate to a `reply`. `wiring` says what to install, and `setup` does it.
 
-mod codex;
+mod description;
+mod each;
 mod hook_line;
+mod payload;
 mod reply;
-mod request;
 mod respond;
 pub mod setup;
 pub mod superseded;
 mod tools;
 mod wiring;
 
-use std::fmt;
-
+pub use description::{Agent, OwnChannel};
+pub use each::AGENTS;
+pub use payload::{HookEvent, Payload};
 pub use reply::Reply;
-pub use request::{Event, Request};
-pub use respond::respond;
+pub use respond::{respond, sender_of, worded};
 pub use wiring::Wiring;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Agent {
-    Claude,
-    Codex,
-    Gemini,
-    Copilot,
-    Cursor,
-    Pi,
-    Opencode,
-    Connectonion,
-}
-
-impl Agent {
-    /// Whether code of ours runs within the agent, and calls the hook.
-    fn has_plugin(self) -> bool {
-        matches!(self, Agent::Pi | Agent::Opencode | Agent::Connectonion)
-    }
-
-    pub fn name(self) -> &'static str {
-        ["claude", "codex", "gemini", "copilot", "cursor", "pi", "opencode", "connectonion"]
-            [self as usize]
-    }
-}
-
-impl fmt::Display for Agent {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.pad(self.name())
-    }
-}

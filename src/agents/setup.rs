@@ -6,13 +6,14 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use super::Agent;
+use super::description::OffSwitch;
+use super::each::AGENTS;
 use super::hook_line::{HookLine, PROGRAM};
-use super::wiring::{Content, PLUGIN_MARK, Wiring};
-use crate::config::lists;
+use super::wiring::{PLUGIN_MARK, Wiring};
+use crate::config::json::{self, End};
 use crate::places::Places;
 use crate::store::document::{self, Document, Owner};
 use crate::store::installation::{Before, FileWas, Installation};
@@ -81,34 +82,28 @@ impl Wiring {
         let before = document::read_text(&self.file)?;
         let change =
             |after| Change::new(self.file.clone(), self.owner, before.clone(), Some(after));
-        let events = match self.content(&HookLine::default()) {
-            Content::Hooks(entries) => entries.into_iter().map(|(event, _)| event),
-            Content::Plugin(source) => {
-                ensure!(
-                    before.as_ref().is_none_or(|text| text.contains(PLUGIN_MARK)),
-                    "{} was not written by this program; move it away first",
-                    self.file.display()
-                );
-                return Ok(change(source));
-            }
-        };
+        if let Some(source) = self.plugin() {
+            let is_ours = before.as_ref().is_none_or(|text| text.contains(PLUGIN_MARK));
+            ensure!(
+                is_ours,
+                "{} was not written by this program; move it away first",
+                self.file.display()
+            );
+            return Ok(change(source));
+        }
         let mut settings = self.settings(before.as_deref())?;
         let old: Value = settings.parse()?;
         let any_line = entries(&old).find_map(|entry| self.own_line(entry));
-        for (index, event) in events.enumerate() {
+        for (index, (event, _)) in self.entries(&HookLine::default()).into_iter().enumerate() {
             let own = old["hooks"][event]
                 .as_array()
                 .into_iter()
                 .flatten()
                 .find_map(|entry| Some((entry, self.own_line(entry)?)));
             let (old_entry, line) = own.unzip();
-            let Content::Hooks(mut new) =
-                self.content(&line.or(any_line.clone()).unwrap_or_default())
-            else {
-                continue;
-            };
+            let mut new = self.entries(&line.or(any_line.clone()).unwrap_or_default());
             let entry = laid_over(old_entry.unwrap_or(&Value::Null), new.swap_remove(index).1);
-            settings = lists::put(settings, &["hooks", event], &entry, |old| {
+            settings = json::put(settings, &["hooks", event], &entry, End::Last, |old| {
                 self.own_line(old).is_some()
             })?;
         }
@@ -142,23 +137,22 @@ impl Wiring {
     pub fn removal(&self) -> Result<Change> {
         let before = document::read_text(&self.file)?;
         let change = |after| Change::new(self.file.clone(), self.owner, before.clone(), after);
-        let (Content::Hooks(entries), Some(text)) = (self.content(&HookLine::default()), &before)
-        else {
+        let Some(text) = before.as_ref().filter(|_| !self.agent.has_plugin()) else {
             return Ok(change(before.clone().filter(|text| !text.contains(PLUGIN_MARK))));
         };
         let (mut settings, earlier) = (self.settings(Some(text))?, self.installation.read()?);
         let had = settings.text.clone();
-        for (event, _) in entries {
+        for (event, _) in self.entries(&HookLine::default()) {
             let pointers = ["/hooks".to_owned(), format!("/hooks/{event}")];
             let kept = pointers.iter().take_while(|key| earlier.keys.contains(key)).count();
-            settings = lists::take_out(settings, &["hooks", event], kept, |old| {
+            settings = json::take_out(settings, &["hooks", event], kept, |old| {
                 self.own_line(old).is_some()
             })?;
         }
         let notes =
             self.notes_on_hooks_by_hand(&settings.parse()?, "Take the call out of it yourself.");
         let is_own_file = self.file.file_stem().is_some_and(|name| name == PROGRAM);
-        let after = match settings.text.strip_suffix(self.empty_file()) {
+        let after = match settings.text.strip_suffix(self.agent.empty_file) {
             _ if settings.text == had => before.clone(),
             Some("")
                 if (earlier.file == FileWas::Missing || is_own_file) && !self.file.is_symlink() =>
@@ -181,11 +175,8 @@ impl Wiring {
     }
 
     fn settings(&self, text: Option<&str>) -> Result<Document> {
-        let mut settings = Document::new(&self.file, text.unwrap_or_default().to_owned())?;
-        if settings.is_blank() {
-            let text = format!("{}\n{}", settings.text.trim_end(), self.empty_file());
-            settings = Document::new(&self.file, text.trim_start().to_owned())?;
-        }
+        let settings =
+            json::open(&self.file, text.unwrap_or_default().to_owned(), self.agent.empty_file)?;
         settings.parse::<Value>().map(|_| settings)
     }
 
@@ -200,10 +191,8 @@ impl Wiring {
             "not as this copy would write it; run `bash-confirm install`".to_owned()
         } else if !self.passes_self_test(&places.cwd) {
             "FAILS its self-test".to_owned()
-        } else if self.agent == Agent::Codex {
-            "answers its self-test; Codex runs it only once trusted under /hooks".to_owned()
         } else {
-            "answers its self-test".to_owned()
+            format!("answers its self-test{}", self.agent.caveat)
         };
         Ok(Some(format!("wired in {}, {state}", places.show(&self.file))))
     }
@@ -236,36 +225,26 @@ fn laid_over(old: &Value, mut new: Value) -> Value {
 }
 
 /// The setting that keeps the agent from running any hook, and its file.
-pub fn switched_off(agent: Agent, places: &Places) -> Option<String> {
-    let (folder, root) = (agent.folder(places), &places.root);
-    // The first file that has the setting decides.
-    let in_project = |files: &[&str]| files.iter().map(|file| root.join(file)).collect::<Vec<_>>();
-    let claudes = in_project(&[".claude/settings.local.json", ".claude/settings.json"]);
-    let (setting, off, files) = match agent {
-        Agent::Claude => ("/disableAllHooks", true, claudes),
-        Agent::Copilot => {
-            let own = in_project(&[
-                ".github/copilot/settings.local.json",
-                ".github/copilot/settings.json",
-            ]);
-            ("/disableAllHooks", true, [own, claudes, vec![folder.join("config.json")]].concat())
-        }
-        Agent::Gemini => ("/hooksConfig/enabled", false, in_project(&[".gemini/settings.json"])),
-        _ => return None,
-    };
+pub fn switched_off(agent: &Agent, places: &Places) -> Option<String> {
+    let OffSwitch { pointer: setting, is_off, files } = agent.off_switch.as_ref()?;
+    let folders = [places.root.clone(), (agent.folder)(places)];
+    let files = folders
+        .iter()
+        .zip(files)
+        .flat_map(|(folder, names)| names.split_whitespace().map(|name| folder.join(name)));
     let value_in = |file: PathBuf| {
         let settings: Value = Document::read(&file).ok()??.parse().ok()?;
         Some((settings.pointer(setting)?.as_bool()?, file))
     };
-    let (value, file) =
-        files.into_iter().chain([folder.join("settings.json")]).find_map(value_in)?;
-    (value == off).then(|| format!("{} in {}", setting[1..].replace('/', "."), places.show(&file)))
+    let (value, file) = files.filter_map(value_in).next()?;
+    (value == *is_off)
+        .then(|| format!("{} in {}", setting[1..].replace('/', "."), places.show(&file)))
 }
 
 /// A line or two for each agent.
 pub fn report(places: &Places) -> String {
     let mut report = String::new();
-    for &agent in Agent::value_variants() {
+    for agent in AGENTS {
         let state = |for_project| {
             let state = Wiring::new(agent, for_project, places).and_then(|it| it.state(places));
             state.unwrap_or_else(|error| Some(format!("{error:#}")))
@@ -276,7 +255,7 @@ pub fn report(places: &Places) -> String {
             states.push(if agent.is_found(places) { "not wired" } else { "not found" }.to_owned());
         }
         for state in states {
-            report += &format!("  {agent:<13} {}\n", text::visible_line(&state));
+            report += &format!("  {:<13} {}\n", agent.name, text::visible_line(&state));
         }
     }
     report

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::setup::Change;
-use crate::config::lists;
+use crate::config::json;
 use crate::places::{PROJECT_SETTINGS, Places};
 use crate::store::document::{Document, Owner};
 
@@ -30,7 +30,7 @@ pub fn packages(for_project: bool, places: &Places) -> Result<Vec<(String, Chang
         let names: Vec<_> = listed.filter_map(package_of).collect();
         if !names.is_empty() {
             let before = Some(settings.text.clone());
-            let rest = lists::take_out(settings, &["packages"], 0, |it| package_of(it).is_some())?;
+            let rest = json::take_out(settings, &["packages"], 0, |it| package_of(it).is_some())?;
             found.push((names.join(", "), Change::new(file, owner, before, Some(rest.text))));
         }
     }

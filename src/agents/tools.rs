@@ -1,16 +1,15 @@
-//! Which of each agent's tools run shell text or touch files, and what a call to one asks for.
+//! The kinds of tool that run shell text or touch files, and what a call to one asks for.
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
 use serde_json::Value;
 
-use super::Agent;
 use crate::analysis::{FileAction, FileUse, ToolSearch};
 use crate::catalog::{Language, Trait, Traits};
-use crate::languages::{Fact, Finding, read_code};
+use crate::languages::{Fact, LineFact, read_code};
+use crate::syntax::ensure_no_nul;
 use crate::text::is_listed;
 
-pub enum Action {
+pub enum ToolCall {
     /// Text for the shell that the agent uses.
     Command(String),
     Powershell(String),
@@ -18,7 +17,7 @@ pub enum Action {
 }
 
 #[derive(Clone, Copy)]
-enum Tool {
+pub enum Tool {
     Runs,
     RunsPowershell,
     /// Has other uses, without a command.
@@ -26,88 +25,31 @@ enum Tool {
     Reads,
     /// Needs no path.
     Searches,
+    /// The same, but shows only names unless it is asked for lines.
+    FindsFiles,
     Writes,
     /// Looks for the file elsewhere if it is missing.
     Replaces,
     Patches,
 }
 
-const PATH_KEYS: [&str; 6] =
+pub const PATH_KEYS: [&str; 6] =
     ["file_path", "filePath", "notebook_path", "path", "paths", "dir_path"];
 const GLOB_KEYS: [&str; 4] = ["glob", "include", "include_pattern", "file_pattern"];
 const PATCH_KEYS: [&str; 4] = ["command", "patchText", "patch", "input"];
 
-fn tools_of(agent: Agent) -> &'static [(&'static str, Tool)] {
-    use Tool::*;
-    match agent {
-        Agent::Claude => &[
-            ("Bash", Runs),
-            ("Monitor", MayRun),
-            ("PowerShell", RunsPowershell),
-            ("Read", Reads),
-            ("Grep", Searches),
-            ("Write|Edit|MultiEdit|NotebookEdit", Writes),
-        ],
-        Agent::Codex => &[("Bash", Runs), ("apply_patch", Patches)],
-        Agent::Gemini => &[
-            ("run_shell_command", Runs),
-            ("read_file", Reads),
-            ("grep_search", Searches),
-            ("write_file", Writes),
-            ("replace", Replaces),
-        ],
-        Agent::Copilot => &[
-            ("bash", Runs),
-            ("powershell", RunsPowershell),
-            ("view", Reads),
-            ("grep|rg", Searches),
-            ("create|edit", Writes),
-            ("apply_patch", Patches),
-        ],
-        Agent::Cursor => {
-            &[("Shell", Runs), ("Read", Reads), ("Grep", Searches), ("Write|Delete", Writes)]
-        }
-        Agent::Pi | Agent::Opencode | Agent::Connectonion => &[
-            ("bash", Runs),
-            ("powershell", RunsPowershell),
-            ("read|read_file", Reads),
-            ("grep", Searches),
-            ("write|edit|multiedit|multi_edit", Writes),
-            ("apply_patch", Patches),
-        ],
-    }
-}
-
-/// A regular expression for the tools that are judged.
-pub fn matcher(agent: Agent) -> String {
-    tools_of(agent).iter().map(|(names, _)| *names).collect::<Vec<_>>().join("|")
-}
-
-fn tool_named(agent: Agent, name: &str) -> Option<Tool> {
-    let listed = tools_of(agent).iter().find(|(names, _)| names.split('|').any(|own| own == name));
-    listed.map(|&(_, tool)| tool)
-}
-
-/// The first agent that has such a tool.
-pub fn owner_of(name: &str) -> Option<Agent> {
-    Agent::value_variants().iter().copied().find(|&agent| is_known(agent, name))
-}
-
-pub fn is_known(agent: Agent, name: &str) -> bool {
-    tool_named(agent, name).is_some()
-}
-
-/// `None` for a call that is not the gate's business.
-pub fn action(agent: Agent, name: &str, input: &Value) -> Result<Option<Action>> {
-    let Some(tool) = tool_named(agent, name) else { return Ok(None) };
+/// `None` for a call that is not the gate's business. `is_users` if the agent's user wrote the tool.
+pub fn read_call(tool: Tool, is_users: bool, input: &Value) -> Result<Option<ToolCall>> {
     let paths = texts_under(input, &PATH_KEYS);
     let (action, paths) = match tool {
         Tool::MayRun if input["command"].is_null() => return Ok(None),
-        Tool::Runs | Tool::MayRun => return Ok(Some(Action::Command(command(input)?))),
-        Tool::RunsPowershell => return Ok(Some(Action::Powershell(command(input)?))),
+        Tool::Runs | Tool::MayRun => return Ok(Some(ToolCall::Command(command(input)?))),
+        Tool::RunsPowershell => return Ok(Some(ToolCall::Powershell(command(input)?))),
         Tool::Reads => (FileAction::Read, paths),
-        Tool::Searches if paths.is_empty() => (search(agent, input), vec![".".to_owned()]),
-        Tool::Searches => (search(agent, input), paths),
+        Tool::Searches | Tool::FindsFiles => {
+            let search = search(input, is_users || matches!(tool, Tool::FindsFiles), !is_users);
+            (search, if paths.is_empty() { vec![".".to_owned()] } else { paths })
+        }
         Tool::Replaces if input["old_string"] != "" => (FileAction::WriteOrFind, paths),
         Tool::Writes | Tool::Replaces => (FileAction::Write, paths),
         Tool::Patches => {
@@ -116,12 +58,11 @@ pub fn action(agent: Agent, name: &str, input: &Value) -> Result<Option<Action>>
             (FileAction::Write, patched_files(&patch))
         }
     };
-    // There a user names the tools, and a `write` may have nothing to do with files.
-    if paths.is_empty() && agent == Agent::Connectonion {
+    if paths.is_empty() && is_users {
         return Ok(None);
     }
-    ensure!(!paths.is_empty(), "the call to {name} names no file");
-    Ok(Some(Action::Files(FileUse { action, paths })))
+    ensure!(!paths.is_empty(), "the call names no file");
+    Ok(Some(ToolCall::Files(FileUse { action, paths })))
 }
 
 fn texts_under(input: &Value, keys: &[&str]) -> Vec<String> {
@@ -133,15 +74,15 @@ fn texts_under(input: &Value, keys: &[&str]) -> Vec<String> {
 }
 
 /// The agents' search tools are ripgrep, with hidden files included, or work as it does.
-fn search(agent: Agent, input: &Value) -> FileAction {
+fn search(input: &Value, names_by_default: bool, skips_ignored: bool) -> FileAction {
     let is_on = |key| input.get(key).is_some_and(|value| *value != false && !value.is_null());
     let mode = input["output_mode"].as_str();
     let wants_names = input["names_only"] == true
         || mode.is_some_and(|mode| is_listed("files_with_matches files count", mode));
-    let names_by_default = matches!(agent, Agent::Claude | Agent::Copilot | Agent::Connectonion);
+
     let traits = [
         (Trait::Extended, true),
-        (Trait::SkipsIgnored, agent != Agent::Connectonion && !is_on("no_ignore")),
+        (Trait::SkipsIgnored, skips_ignored && !is_on("no_ignore")),
         (Trait::Fixed, input["literal"] == true || input["fixed_strings"] == true),
         (Trait::Inverted, is_on("multiline")),
         (Trait::NamesOnly, wants_names),
@@ -173,15 +114,11 @@ fn search(agent: Agent, input: &Value) -> FileAction {
 
 fn command(input: &Value) -> Result<String> {
     let text = input["command"].as_str().context("the tool call has no command")?;
-    ensure!(
-        !text.contains('\0'),
-        "the command holds a NUL byte, which shells read in different ways"
-    );
-    Ok(text.to_owned())
+    ensure_no_nul(text).map(|()| text.to_owned())
 }
 
 fn patched_files(patch: &str) -> Vec<String> {
     let file =
-        |finding: Finding| if let Fact::Value(_, path) = finding.fact { Some(path) } else { None };
+        |finding: LineFact| if let Fact::Value(_, path) = finding.fact { Some(path) } else { None };
     read_code(Language::Patch, patch).into_iter().filter_map(file).collect()
 }

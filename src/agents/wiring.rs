@@ -6,24 +6,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::hook_line::{AGENT_TIMEOUT, HookLine, PROGRAM};
-use super::{Agent, tools};
-use crate::places::{AgentHome, Places};
+use super::Agent;
+use super::description::Hooks;
+use super::hook_line::{HookLine, PROGRAM};
+use crate::places::Places;
 use crate::store::document::Owner;
 use crate::store::installation::Installation;
 
 /// Starts the first comment of each plugin.
 pub(super) const PLUGIN_MARK: &str = "Written by `bash-confirm install`";
 
-pub(super) enum Content {
-    /// An entry for the list of each event, under the key `hooks`.
-    Hooks(Vec<(&'static str, Value)>),
-    /// A whole file.
-    Plugin(String),
-}
-
 pub struct Wiring {
-    pub agent: Agent,
+    pub agent: &'static Agent,
     pub file: PathBuf,
     pub(super) owner: Owner,
     pub(super) installation: Installation,
@@ -31,27 +25,9 @@ pub struct Wiring {
 }
 
 impl Agent {
-    /// Where the agent keeps the user's settings.
-    pub(super) fn folder(self, places: &Places) -> PathBuf {
-        let moved = |AgentHome { variable, usual }| {
-            let named = env::var_os(variable).filter(|folder| !folder.is_empty());
-            named.map_or_else(|| places.home.join(usual), PathBuf::from)
-        };
-        match self {
-            Agent::Claude => moved(AgentHome::CLAUDE),
-            Agent::Codex => moved(AgentHome::CODEX),
-            Agent::Gemini => moved(AgentHome::GEMINI).join(".gemini"),
-            Agent::Copilot => moved(AgentHome::COPILOT),
-            Agent::Cursor => places.home.join(".cursor"),
-            Agent::Pi => places.agent_folder.clone(),
-            Agent::Opencode => moved(AgentHome::SHARED).join("opencode"),
-            Agent::Connectonion => places.home.join(".co"),
-        }
-    }
-
     /// Whether the user seems to have this agent.
-    pub fn is_found(self, places: &Places) -> bool {
-        self.folder(places).is_dir() || on_path(self.name()).next().is_some()
+    pub fn is_found(&self, places: &Places) -> bool {
+        (self.folder)(places).is_dir() || on_path(self.name).next().is_some()
     }
 }
 
@@ -69,73 +45,31 @@ fn own_path() -> Result<String> {
 }
 
 impl Wiring {
-    pub fn new(agent: Agent, for_project: bool, places: &Places) -> Result<Wiring> {
-        let (in_project, name) = match agent {
-            Agent::Claude => (".claude", "settings.json"),
-            Agent::Codex => (".codex", "hooks.json"),
-            Agent::Gemini => (".gemini", "settings.json"),
-            Agent::Copilot => (".github", "hooks/bash-confirm.json"),
-            Agent::Cursor => (".cursor", "hooks.json"),
-            Agent::Pi => (".pi", "extensions/bash-confirm-gate.ts"),
-            Agent::Opencode => (".opencode", "plugins/bash-confirm.ts"),
-            Agent::Connectonion => ("", "bash_confirm.py"),
-        };
-        let (folder, owner, program) = match agent {
+    pub fn new(agent: &'static Agent, for_project: bool, places: &Places) -> Result<Wiring> {
+        let (folder, owner, program) = match for_project {
             // A project's files are shared with people who keep the program elsewhere.
-            _ if for_project => (places.root.join(in_project), Owner::Project, PROGRAM.to_owned()),
-            Agent::Connectonion => (places.config_folder.join("python"), Owner::User, own_path()?),
-            _ => (agent.folder(places), Owner::User, own_path()?),
+            true => (places.root.join(agent.project_folder), Owner::Project, PROGRAM.to_owned()),
+            false => (agent.hook_folder.unwrap_or(agent.folder)(places), Owner::User, own_path()?),
         };
-        let file = folder.join(name);
+        let file = folder.join(agent.hook_file);
         Ok(Wiring { agent, installation: Installation::of(&file, places), file, owner, program })
     }
 
     /// The shell text that an agent runs as its hook.
     pub(super) fn command(&self, line: &HookLine) -> String {
-        line.write(&self.program, self.agent)
+        line.write(&self.program, self.agent.name)
     }
 
-    pub(super) fn content(&self, line: &HookLine) -> Content {
-        let (command, matcher) = (self.command(line), tools::matcher(self.agent));
-        let group = |handler| json!({"matcher": matcher, "hooks": [handler]});
-        let handler = |timeout| json!({"type": "command", "command": command, "timeout": timeout});
-        let mut fail_closed = handler(AGENT_TIMEOUT);
-        fail_closed["onFailure"] = "block".into();
-        let plugin = |source: &str| {
-            let program = json!(self.program).to_string();
-            Content::Plugin(source.replacen(&json!(PROGRAM).to_string(), &program, 1))
-        };
-        Content::Hooks(match self.agent {
-            Agent::Claude => vec![
-                ("PreToolUse", group(fail_closed)),
-                ("PermissionRequest", group(handler(AGENT_TIMEOUT))),
-            ],
-            Agent::Codex => vec![("PreToolUse", group(fail_closed))],
-            Agent::Gemini => vec![("BeforeTool", group(handler(AGENT_TIMEOUT * 1000)))],
-            Agent::Copilot => {
-                let entry =
-                    json!({"type": "command", "bash": command, "timeoutSec": AGENT_TIMEOUT});
-                vec![("preToolUse", entry)]
-            }
-            Agent::Cursor => {
-                let for_shell =
-                    json!({"command": command, "timeout": AGENT_TIMEOUT, "failClosed": true});
-                let mut for_files = for_shell.clone();
-                for_files["matcher"] = matcher.trim_start_matches("Shell|").into();
-                vec![("beforeShellExecution", for_shell), ("preToolUse", for_files)]
-            }
-            Agent::Pi => return plugin(include_str!("plugins/pi.ts")),
-            Agent::Opencode => return plugin(include_str!("plugins/opencode.ts")),
-            Agent::Connectonion => return plugin(include_str!("plugins/bash_confirm_plugin.py")),
-        })
+    /// An entry for the list of each event, under the key `hooks`. A plugin has none.
+    pub(super) fn entries(&self, line: &HookLine) -> Vec<(&'static str, Value)> {
+        let Hooks::Entries(entries) = self.agent.hooks else { return Vec::new() };
+        let names: Vec<_> = self.agent.tools.iter().map(|(names, _)| *names).collect();
+        entries(&self.command(line), &names.join("|"))
     }
 
-    /// The agent's settings file, when it holds nothing.
-    pub(super) fn empty_file(&self) -> &'static str {
-        match self.agent {
-            Agent::Copilot | Agent::Cursor => "{\n  \"version\": 1\n}\n",
-            _ => "{}\n",
-        }
+    pub(super) fn plugin(&self) -> Option<String> {
+        let Hooks::Plugin(source) = self.agent.hooks else { return None };
+        Some(source.replacen(&json!(PROGRAM).to_string(), &json!(self.program).to_string(), 1))
     }
 
     /// The line of an entry of a hook list that does nothing but call some copy of this program.
@@ -146,32 +80,26 @@ impl Wiring {
             None => entry,
         };
         let command = handler["command"].as_str().or(handler["bash"].as_str())?;
-        HookLine::read(command, &self.program, self.agent)
+        HookLine::read(command, &self.program, self.agent.name)
     }
 
     /// Whether an entry calls this program and does something else too, so that it is the user's own.
     pub(super) fn is_wired_by_hand(&self, entry: &Value) -> bool {
         let text = entry.to_string();
         self.own_line(entry).is_none()
-            && [PROGRAM, "hook", self.agent.name()].iter().all(|word| text.contains(word))
+            && [PROGRAM, "hook", self.agent.name].iter().all(|word| text.contains(word))
     }
 
     /// What the user still has to do after `install`.
     pub fn steps_left(&self) -> Vec<String> {
         let is_shared = self.owner == Owner::Project;
         let folder = self.file.parent().unwrap_or(Path::new("")).display();
-        let own = match self.agent {
-            Agent::Codex => Some(
-                "Start Codex and trust the hook under /hooks. Until then Codex skips it without a word."
-                    .to_owned(),
-            ),
-            Agent::Cursor => Some("This hook has never been run with Cursor; try it.".to_owned()),
-            Agent::Connectonion => Some(format!(
-                "With {folder} on PYTHONPATH: `from bash_confirm import gate`, then `Agent(..., plugins=[gate()])`."
-            )),
-            _ if is_shared => Some("The agent may skip it until you trust the folder.".to_owned()),
-            _ => None,
-        };
+        let for_project = is_shared.then_some("The agent may skip it until you trust the folder.");
+        let own = self
+            .agent
+            .step_left
+            .or(for_project)
+            .map(|it| it.replace("{folder}", &folder.to_string()));
         let needs_path = is_shared && on_path(PROGRAM).next().is_none();
         let path = needs_path.then(|| "Put bash-confirm on PATH, or every call is blocked.".into());
         own.into_iter().chain(path).collect()

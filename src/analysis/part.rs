@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::effect::{Effect, Kind, Span};
+use crate::catalog::Entry;
+use crate::effect::{Cause, Effect, Kind, Span};
 
 /// One command of a line. A wrapped or substituted command is a part of its own.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Part {
     /// As written, with its assignments and redirects. The spans below are within it.
     pub text: String,
@@ -33,12 +34,15 @@ pub struct Part {
 }
 
 /// A program being started, after expansion.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Call {
     /// The program without its folder, then its arguments.
     pub words: Vec<String>,
+    /// The words that came from a glob, by their index, each with that glob.
+    pub globs: Vec<(usize, String)>,
     /// The program and the subcommands that the catalog knows, with aliases resolved.
     pub names: Vec<String>,
+    pub entry: Option<&'static Entry>,
     pub flags: Vec<&'static str>,
     pub operands: Vec<String>,
     pub cwd: Option<PathBuf>,
@@ -51,7 +55,7 @@ pub struct Call {
 impl Part {
     pub(super) fn opaque(line: &str, why: &str) -> Part {
         let span = 0..line.len();
-        let effect = Effect::new(Kind::Opaque, why, span.clone());
+        let effect = Effect { cause: Cause::Word(span.clone()), ..Effect::told(Kind::Opaque, why) };
         Part {
             text: line.to_owned(),
             span,
@@ -61,16 +65,21 @@ impl Part {
         }
     }
 
-    /// Where an effect's cause is in the line. An empty cause is something that no word spells out.
-    pub fn line_span(&self, cause: &Span) -> Span {
-        match self.verbatim && !cause.is_empty() {
-            true => self.span.start + cause.start..self.span.start + cause.end,
-            false => self.span.clone(),
+    /// Where an effect's cause is in the line.
+    pub fn line_span(&self, cause: &Cause) -> Span {
+        match cause.span().filter(|_| self.verbatim) {
+            Some(word) => self.span.start + word.start..self.span.start + word.end,
+            None => self.span.clone(),
         }
+    }
+
+    /// The calls that the part's own text makes, and not a script that it starts.
+    pub fn own_calls(&self) -> impl Iterator<Item = &Call> {
+        self.calls.iter().filter(|call| !call.in_file)
     }
 
     /// The program and subcommands: "git push".
     pub fn name(&self) -> Option<String> {
-        self.calls.iter().find(|call| !call.in_file).map(|call| call.names.join(" "))
+        self.own_calls().next().map(|call| call.names.join(" "))
     }
 }

@@ -41,12 +41,14 @@ fn receive<T: DeserializeOwned>(stream: &UnixStream) -> Option<T> {
 }
 
 /// A check's line to a running `approve`. Dropping it withdraws the question.
-pub struct Line(UnixStream);
+pub struct ApproveClient(UnixStream);
 
-impl Line {
+impl ApproveClient {
     /// `None` if `approve` is not running.
-    pub fn open(places: &Places) -> Option<Line> {
-        os::at_socket(&folder(places), SOCKET, |path| UnixStream::connect(path)).ok().map(Line)
+    pub fn open(places: &Places) -> Option<ApproveClient> {
+        os::at_socket(&folder(places), SOCKET, |path| UnixStream::connect(path))
+            .ok()
+            .map(ApproveClient)
     }
 
     /// `answered` is called once, from another thread; with `None` if `approve` ends first.
@@ -56,21 +58,21 @@ impl Line {
     }
 }
 
-impl Drop for Line {
+impl Drop for ApproveClient {
     fn drop(&mut self) {
         let _ = self.0.shutdown(Shutdown::Both);
     }
 }
 
 /// A question that waits for its turn.
-pub struct Visit {
+pub struct Pending {
     pub question: Question,
     /// Set when the check has gone: it was answered elsewhere, timed out or died.
     pub withdrawn: Arc<AtomicBool>,
     stream: Arc<UnixStream>,
 }
 
-impl Visit {
+impl Pending {
     /// False if the check has gone meanwhile.
     pub fn answer(&self, choice: &Choice) -> bool {
         send(&self.stream, choice).is_ok()
@@ -78,15 +80,15 @@ impl Visit {
 }
 
 /// The listening side.
-pub struct Desk {
+pub struct ApproveServer {
     /// In the order of their arrival.
-    pub visits: Receiver<Visit>,
+    pub waiting: Receiver<Pending>,
     socket: PathBuf,
     _lock: File,
 }
 
-impl Desk {
-    pub fn open(places: &Places) -> Result<Desk> {
+impl ApproveServer {
+    pub fn open(places: &Places) -> Result<ApproveServer> {
         let folder = folder(places);
         let cannot_listen = || format!("cannot listen in {}", folder.display());
         os::create_private_folder(&folder)
@@ -101,7 +103,7 @@ impl Desk {
         let _ = fs::remove_file(folder.join(SOCKET));
         let listener = os::at_socket(&folder, SOCKET, |path| UnixListener::bind(path))
             .with_context(cannot_listen)?;
-        let (arrivals, visits) = mpsc::channel();
+        let (arrivals, waiting) = mpsc::channel();
         thread::spawn(move || {
             for stream in listener.incoming() {
                 let Ok(stream) =
@@ -113,7 +115,7 @@ impl Desk {
                 thread::spawn(move || {
                     let withdrawn = Arc::new(AtomicBool::new(false));
                     arrivals
-                        .send(Visit {
+                        .send(Pending {
                             question: receive(&stream)?,
                             withdrawn: withdrawn.clone(),
                             stream: stream.clone(),
@@ -125,11 +127,11 @@ impl Desk {
                 });
             }
         });
-        Ok(Desk { visits, socket: folder.join(SOCKET), _lock: lock })
+        Ok(ApproveServer { waiting, socket: folder.join(SOCKET), _lock: lock })
     }
 }
 
-impl Drop for Desk {
+impl Drop for ApproveServer {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.socket);
     }

@@ -9,12 +9,12 @@ use super::editor::Edited;
 use super::layout::Layout;
 use super::question::{BLOCK, CHOICES, Choice, Question, STORE_CREDENTIAL, check_pattern};
 use super::screen::{Row, Style};
-use super::terminal::{Key, Silence, Terminal};
+use super::terminal::{KeyPress, Silence, Terminal};
 use crate::credentials;
 use crate::text::{excerpt, visible};
 
 /// `None` goes back to the choices.
-type Step = Result<Option<Choice>, Silence>;
+type DialogStep = Result<Option<Choice>, Silence>;
 
 impl Terminal {
     /// Asks, unless `withdrawn` is set first.
@@ -50,31 +50,33 @@ impl Terminal {
             };
             let mut choice = None;
             match self.key()? {
-                Key::Plain(KeyCode::Esc) | Key::Control('c' | 'd' | '4') => {
+                KeyPress::Plain(KeyCode::Esc) | KeyPress::Control('c' | 'd' | '4') => {
                     choice = Some(Choice::Block)
                 }
-                Key::Plain(KeyCode::Enter) => choice = self.pick(selected, question)?,
-                Key::Plain(KeyCode::Char(digit @ '1'..='9')) => {
+                KeyPress::Plain(KeyCode::Enter) => choice = self.pick(selected, question)?,
+                KeyPress::Plain(KeyCode::Char(digit @ '1'..='9')) => {
                     choice = self.pick(digit as usize - '0' as usize, question)?
                 }
-                Key::Plain(KeyCode::Char('t')) if !question.untrusted.is_empty() => {
+                KeyPress::Plain(KeyCode::Char('t')) if !question.untrusted.is_empty() => {
                     choice = self.offer_trust(question)?
                 }
-                Key::Plain(KeyCode::Down | KeyCode::Tab) => selected = next(1).unwrap_or(BLOCK),
-                Key::Plain(KeyCode::Up) => selected = next(CHOICES - 1).unwrap_or(BLOCK),
-                Key::Plain(KeyCode::Left | KeyCode::Right) => {
+                KeyPress::Plain(KeyCode::Down | KeyCode::Tab) => {
+                    selected = next(1).unwrap_or(BLOCK)
+                }
+                KeyPress::Plain(KeyCode::Up) => selected = next(CHOICES - 1).unwrap_or(BLOCK),
+                KeyPress::Plain(KeyCode::Left | KeyCode::Right) => {
                     selected = next(CHOICES / 2).unwrap_or(BLOCK)
                 }
-                Key::Plain(KeyCode::PageDown | KeyCode::Char(' ')) => {
+                KeyPress::Plain(KeyCode::PageDown | KeyCode::Char(' ')) => {
                     scroll += layout.room(question)
                 }
-                Key::Plain(KeyCode::PageUp | KeyCode::Char('b')) => {
+                KeyPress::Plain(KeyCode::PageUp | KeyCode::Char('b')) => {
                     scroll = scroll.saturating_sub(layout.room(question))
                 }
-                Key::Plain(KeyCode::Char('j')) => scroll += 1,
-                Key::Plain(KeyCode::Char('k')) => scroll = scroll.saturating_sub(1),
-                Key::Plain(KeyCode::Home) => scroll = 0,
-                Key::Plain(KeyCode::End) => scroll = usize::MAX,
+                KeyPress::Plain(KeyCode::Char('j')) => scroll += 1,
+                KeyPress::Plain(KeyCode::Char('k')) => scroll = scroll.saturating_sub(1),
+                KeyPress::Plain(KeyCode::Home) => scroll = 0,
+                KeyPress::Plain(KeyCode::End) => scroll = usize::MAX,
                 _ => {}
             }
             if let Some(choice) = choice {
@@ -83,7 +85,7 @@ impl Terminal {
         }
     }
 
-    fn pick(&mut self, number: usize, question: &Question) -> Step {
+    fn pick(&mut self, number: usize, question: &Question) -> DialogStep {
         Ok(match number {
             _ if !question.offers(number) => None,
             1 => Some(Choice::Allow),
@@ -104,7 +106,7 @@ impl Terminal {
         Ok(!credentials::holds_any(text) || self.confirm(STORE_CREDENTIAL)?)
     }
 
-    fn edit_patterns(&mut self, question: &Question) -> Step {
+    fn edit_patterns(&mut self, question: &Question) -> DialogStep {
         let mut patterns = Vec::new();
         for (proposed, text) in &question.patterns {
             let heading = [Row::of("Always accept commands like ", Style::Bold)
@@ -119,7 +121,7 @@ impl Terminal {
             .then_some(Choice::Generic(patterns)))
     }
 
-    fn edit_command(&mut self, command: &str) -> Step {
+    fn edit_command(&mut self, command: &str) -> DialogStep {
         let is_command = |text: &str| {
             if text.trim().is_empty() { Err("The command is empty.".to_owned()) } else { Ok(()) }
         };
@@ -133,7 +135,7 @@ impl Terminal {
     }
 
     /// Shows all that would be accepted, a screenful at a time, before it asks.
-    fn offer_trust(&mut self, question: &Question) -> Step {
+    fn offer_trust(&mut self, question: &Question) -> DialogStep {
         let (columns, height) = self.size();
         let rows = question.untrusted.iter().flat_map(|change| {
             Row::of(&format!("  {change}"), Style::Plain)

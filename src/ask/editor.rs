@@ -8,7 +8,7 @@ use terminput::KeyCode;
 use tui_input::{Input, InputRequest};
 
 use super::screen::{Row, Style};
-use super::terminal::{Key, Silence, Terminal};
+use super::terminal::{KeyPress, Silence, Terminal};
 
 /// How an edit ended.
 pub enum Edited {
@@ -45,25 +45,33 @@ impl Terminal {
             rows.push(Row::of("> ", Style::Selected).then(line));
             self.draw(&rows[rows.len().saturating_sub(height)..], Some(column + 2))?;
             let request = match self.key()? {
-                Key::Plain(KeyCode::Enter) => match check(input.value()) {
+                KeyPress::Plain(KeyCode::Enter) => match check(input.value()) {
                     Ok(()) => return Ok(Edited::Text(input.value().to_owned())),
                     Err(problem) => {
                         objection = problem;
                         continue;
                     }
                 },
-                Key::Plain(KeyCode::Esc) => return Ok(Edited::Abandoned),
-                Key::Control('c') => return Ok(Edited::Interrupted),
-                Key::Plain(KeyCode::Char(c)) => InputRequest::InsertChar(c),
-                Key::Plain(KeyCode::Backspace) | Key::Control('h') => InputRequest::DeletePrevChar,
-                Key::Plain(KeyCode::Delete) | Key::Control('d') => InputRequest::DeleteNextChar,
-                Key::Plain(KeyCode::Left) | Key::Control('b') => InputRequest::GoToPrevChar,
-                Key::Plain(KeyCode::Right) | Key::Control('f') => InputRequest::GoToNextChar,
-                Key::Plain(KeyCode::Home) | Key::Control('a') => InputRequest::GoToStart,
-                Key::Plain(KeyCode::End) | Key::Control('e') => InputRequest::GoToEnd,
-                Key::Control('w') => InputRequest::DeletePrevWord,
-                Key::Control('u') => InputRequest::DeleteFromStart,
-                Key::Control('k') => InputRequest::DeleteTillEnd,
+                KeyPress::Plain(KeyCode::Esc) => return Ok(Edited::Abandoned),
+                KeyPress::Control('c') => return Ok(Edited::Interrupted),
+                KeyPress::Plain(KeyCode::Char(c)) => InputRequest::InsertChar(c),
+                KeyPress::Plain(KeyCode::Backspace) | KeyPress::Control('h') => {
+                    InputRequest::DeletePrevChar
+                }
+                KeyPress::Plain(KeyCode::Delete) | KeyPress::Control('d') => {
+                    InputRequest::DeleteNextChar
+                }
+                KeyPress::Plain(KeyCode::Left) | KeyPress::Control('b') => {
+                    InputRequest::GoToPrevChar
+                }
+                KeyPress::Plain(KeyCode::Right) | KeyPress::Control('f') => {
+                    InputRequest::GoToNextChar
+                }
+                KeyPress::Plain(KeyCode::Home) | KeyPress::Control('a') => InputRequest::GoToStart,
+                KeyPress::Plain(KeyCode::End) | KeyPress::Control('e') => InputRequest::GoToEnd,
+                KeyPress::Control('w') => InputRequest::DeletePrevWord,
+                KeyPress::Control('u') => InputRequest::DeleteFromStart,
+                KeyPress::Control('k') => InputRequest::DeleteTillEnd,
                 _ => continue,
             };
             input.handle(request);

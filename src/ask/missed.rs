@@ -16,10 +16,12 @@ use crate::store::{CLOCK_SLACK, private};
 pub const LIFETIME: Duration = Duration::from_secs(5 * 60);
 
 #[derive(Default, Serialize, Deserialize)]
-struct Record {
+struct MissedQuestion {
     question: Question,
     choice: Option<Choice>,
 }
+
+impl private::Stored for MissedQuestion {}
 
 /// One question, named by a digest of the command, its place and its effects.
 pub struct Missed(PathBuf);
@@ -44,7 +46,7 @@ impl Missed {
     /// Those that still wait, the oldest first.
     pub fn waiting(places: &Places) -> Vec<(Missed, Question)> {
         let read = |path: PathBuf| {
-            private::read::<Record>(&path)
+            private::read::<MissedQuestion>(&path)
                 .ok()
                 .filter(|record| record.choice.is_none())
                 .map(|record| (Missed(path), record.question))
@@ -84,7 +86,8 @@ impl Missed {
         // The project's files may have changed again by the time of a retry.
         let question = Question { command, untrusted: Vec::new(), ..question };
         self.0.parent().map(Self::prune);
-        let _ = private::update(&self.0, |record| *record = Record { question, choice: None });
+        let _ =
+            private::update(&self.0, |record| *record = MissedQuestion { question, choice: None });
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -92,12 +95,13 @@ impl Missed {
     }
 
     pub fn answer(&self, choice: Choice) -> Result<()> {
-        private::update(&self.0, |record: &mut Record| record.choice = Some(choice))
+        private::update(&self.0, |record: &mut MissedQuestion| record.choice = Some(choice))
     }
 
     /// Takes the question back, as it is being asked again. Only one retry gets its answer.
     pub fn take_answer(&self) -> Option<Choice> {
-        let record = fresh_since(&self.0).and_then(|_| private::read::<Record>(&self.0).ok());
+        let record =
+            fresh_since(&self.0).and_then(|_| private::read::<MissedQuestion>(&self.0).ok());
         fs::remove_file(&self.0).ok().and(record?.choice)
     }
 }

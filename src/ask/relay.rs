@@ -23,7 +23,7 @@ pub struct Relay<'a> {
 }
 
 /// `None` goes back to the choices.
-type Step = Result<Option<Choice>, Silence>;
+type RelayStep = Result<Option<Choice>, Silence>;
 
 impl Relay<'_> {
     pub fn ask(&self, question: &Question) -> Result<Choice, Silence> {
@@ -48,7 +48,7 @@ impl Relay<'_> {
         }
     }
 
-    fn pick(&self, number: usize, question: &Question) -> Step {
+    fn pick(&self, number: usize, question: &Question) -> RelayStep {
         Ok(match number {
             1 => Some(Choice::Allow),
             2 => self.may_store(&question.command)?.then_some(Choice::Exact),
@@ -65,7 +65,7 @@ impl Relay<'_> {
         })
     }
 
-    fn edit_patterns(&self, question: &Question) -> Step {
+    fn edit_patterns(&self, question: &Question) -> RelayStep {
         let mut patterns = Vec::new();
         for (proposed, text) in &question.patterns {
             let (mut pattern, mut problem) = (proposed.clone(), Some(String::new()));

@@ -18,7 +18,14 @@ pub enum Style {
 
 impl Style {
     fn code(self) -> &'static str {
-        ["0", "0;1", "0;2", "0;1;31", "0;1;33", "0;1;36"][self as usize]
+        match self {
+            Style::Plain => "0",
+            Style::Bold => "0;1",
+            Style::Dim => "0;2",
+            Style::Grave => "0;1;31",
+            Style::Mild => "0;1;33",
+            Style::Selected => "0;1;36",
+        }
     }
 }
 

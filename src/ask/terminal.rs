@@ -30,7 +30,7 @@ impl From<io::Error> for Silence {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Key {
+pub enum KeyPress {
     Plain(KeyCode),
     Control(char),
     /// Nothing was pressed, but the terminal has another size.
@@ -152,7 +152,7 @@ impl Terminal {
         self.file.try_clone()
     }
 
-    pub(super) fn key(&mut self) -> Result<Key, Silence> {
+    pub(super) fn key(&mut self) -> Result<KeyPress, Silence> {
         let (mut bytes, size) = (Vec::new(), self.size());
         loop {
             self.check_patience()?;
@@ -169,8 +169,8 @@ impl Terminal {
             match Event::parse_from(&bytes) {
                 Ok(Some(Event::Key(event))) => return Ok(simplified(event)),
                 Ok(None) if length > 0 => {}
-                _ if bytes.starts_with(b"\x1b\x1b") => return Ok(Key::Plain(KeyCode::Esc)),
-                _ if self.size() != size => return Ok(Key::Resize),
+                _ if bytes.starts_with(b"\x1b\x1b") => return Ok(KeyPress::Plain(KeyCode::Esc)),
+                _ if self.size() != size => return Ok(KeyPress::Resize),
                 _ => bytes.clear(),
             }
         }
@@ -194,64 +194,35 @@ impl Terminal {
         let key = self.key();
         self.deadline = None;
         match key {
-            Ok(Key::Control('c' | 'd') | Key::Plain(KeyCode::Char('q'))) => Ok(false),
+            Ok(KeyPress::Control('c' | 'd') | KeyPress::Plain(KeyCode::Char('q'))) => Ok(false),
             Ok(_) | Err(Silence::TimedOut) => Ok(true),
             Err(silence) => Err(silence),
         }
     }
 
-    /// The index of the option that the person picks; `None` if they leave.
-    pub fn choose(
-        &mut self,
-        title: &str,
-        options: &[String],
-        mut selected: usize,
-    ) -> Result<Option<usize>, Silence> {
-        let chosen = loop {
+    /// Asks a yes-or-no question, with the cursor on No.
+    pub(super) fn confirm(&mut self, title: &str) -> Result<bool, Silence> {
+        let mut is_on_yes = false;
+        let answer = loop {
             let width = self.size().0.saturating_sub(1).max(8);
-            let mut rows: Vec<_> = title
-                .lines()
-                .flat_map(|line| Row::of(line, Style::Bold).wrapped(width, 2))
-                .collect();
-            for (index, option) in options.iter().enumerate() {
-                let (mark, style) =
-                    if index == selected { ('>', Style::Selected) } else { (' ', Style::Plain) };
-                rows.extend(
-                    Row::of(&format!("{mark} {} {option}", index + 1), style).wrapped(width, 4),
-                );
-            }
-            self.draw(&rows, None)?;
+            let title = title.lines().flat_map(|line| Row::of(line, Style::Bold).wrapped(width, 2));
+            let options =
+                [("1 Yes", is_on_yes), ("2 No", !is_on_yes)].map(|(option, is_on)| match is_on {
+                    true => Row::of(&format!("> {option}"), Style::Selected),
+                    false => Row::of(&format!("  {option}"), Style::Plain),
+                });
+            self.draw(&Vec::from_iter(title.chain(options)), None)?;
             match self.key()? {
-                Key::Plain(KeyCode::Up) => {
-                    selected = (selected + options.len() - 1) % options.len()
-                }
-                Key::Plain(KeyCode::Down) => selected = (selected + 1) % options.len(),
-                Key::Plain(KeyCode::Enter) => break Some(selected),
-                Key::Plain(KeyCode::Esc) | Key::Control('c' | 'd') => break None,
-                Key::Plain(KeyCode::Char(c)) => {
-                    let by_number = c
-                        .to_digit(10)
-                        .and_then(|number| (number as usize).checked_sub(1))
-                        .filter(|&index| index < options.len());
-                    let by_letter = || {
-                        options.iter().position(|option| {
-                            matches!((c, option.as_str()), ('y', "Yes") | ('n', "No"))
-                        })
-                    };
-                    if let Some(index) = by_number.or_else(by_letter) {
-                        break Some(index);
-                    }
-                }
+                KeyPress::Plain(KeyCode::Up | KeyCode::Down) => is_on_yes = !is_on_yes,
+                KeyPress::Plain(KeyCode::Enter) => break is_on_yes,
+                KeyPress::Plain(KeyCode::Char('1' | 'y')) => break true,
+                KeyPress::Plain(KeyCode::Char('2' | 'n') | KeyCode::Esc)
+                | KeyPress::Control('c' | 'd') => break false,
                 _ => {}
             }
         };
         self.release();
-        Ok(chosen)
-    }
-
-    /// Asks a yes-or-no question, with the cursor on No.
-    pub fn confirm(&mut self, title: &str) -> Result<bool, Silence> {
-        Ok(self.choose(title, &["Yes".into(), "No".into()], 1)? == Some(0))
+        Ok(answer)
     }
 }
 
@@ -261,16 +232,16 @@ impl Drop for Terminal {
     }
 }
 
-fn simplified(event: KeyEvent) -> Key {
+fn simplified(event: KeyEvent) -> KeyPress {
     match (event.code, event.modifiers) {
-        (KeyCode::Char('j'), KeyModifiers::CTRL) => Key::Plain(KeyCode::Enter),
-        (KeyCode::Char(c), KeyModifiers::CTRL) => Key::Control(c),
+        (KeyCode::Char('j'), KeyModifiers::CTRL) => KeyPress::Plain(KeyCode::Enter),
+        (KeyCode::Char(c), KeyModifiers::CTRL) => KeyPress::Control(c),
         // Esc and then another key at once is still Esc.
         (KeyCode::Char(_) | KeyCode::Enter | KeyCode::Esc, modifiers)
             if modifiers.contains(KeyModifiers::ALT) =>
         {
-            Key::Plain(KeyCode::Esc)
+            KeyPress::Plain(KeyCode::Esc)
         }
-        (code, _) => Key::Plain(code),
+        (code, _) => KeyPress::Plain(code),
     }
 }

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use super::entry::{Entry, Flag, Kinds, Traits};
-use super::scanner::{Certainty, Place, Scan, Word};
+use super::rows::{Entry, Flag, Kinds, Text, Traits};
+use super::scanner::{Certainty, CommandWord, Scan, ValueStart};
 use super::vocabulary::{Language, Prints, Role, Trait};
-use crate::effect::Kind;
+use crate::effect::{Action, Kind};
 use crate::text::excerpt;
 
 /// An effect that a command has whatever its operands are.
 pub struct Declared {
     pub kind: Kind,
+    pub action: Action,
     /// Empty where the kind says enough.
     pub says: String,
     /// The index of the word that brings it.
@@ -27,6 +28,7 @@ pub struct Use {
 }
 
 pub struct Invocation {
+    pub program: &'static Entry,
     /// The program and its subcommands, with aliases resolved.
     pub names: Vec<&'static str>,
     /// The index of the last of those words.
@@ -52,10 +54,12 @@ impl Invocation {
         self.declared.iter().any(|declared| declared.kind == kind)
     }
 
-    fn declare(&mut self, kinds: Kinds, says: &str, cause: usize) {
+    fn declare(&mut self, (kinds, action, says, cause): (Kinds, Option<Action>, Text, usize)) {
         self.declared.extend(kinds.iter().map(|kind| Declared {
             kind,
-            says: says.to_owned(),
+            // The files that `git fetch` writes are not what it fetches.
+            action: action.filter(|_| !kind.is_routine()).unwrap_or(Action::usual_for(kind)),
+            says: says.get().to_owned(),
             cause,
         }));
     }
@@ -68,15 +72,16 @@ impl Invocation {
             }
             _ => format!("gives {} {what} that is only known when it runs", self.names.join(" ")),
         };
-        self.declared.push(Declared { kind, says, cause });
+        self.declared.push(Declared { kind, action: Action::Unknown, says, cause });
     }
 }
 
 /// `words[0]` is the program that `program` describes.
-pub fn invocation(program: &'static Entry, words: &[Word]) -> Invocation {
+pub fn invocation(program: &'static Entry, words: &[CommandWord]) -> Invocation {
     let scan = Scan::new(program, words);
     let (entry, subject) = scan.levels[scan.level()];
     let mut found = Invocation {
+        program,
         names: scan.levels.iter().map(|(entry, _)| entry.name()).collect(),
         subject,
         flags: scan.flags.iter().map(|flag| flag.name).collect(),
@@ -112,7 +117,7 @@ fn asks_for_help(scan: &Scan) -> bool {
 fn apply_cases(scan: &Scan, found: &mut Invocation) -> Vec<&'static Flag> {
     let (mut roles, mut prints_are_known) = (Vec::new(), scan.unlisted.is_empty());
     let entry = scan.entry();
-    let mut own = (entry.does, entry.says.get(), found.subject);
+    let mut own = (entry.does, entry.action, entry.says, found.subject);
     for (case, level) in scan.cases() {
         let tests_values = !(case.matching.is_empty() && case.except.is_empty());
         let subjects = if tests_values { scan.subjects(case, level) } else { Vec::new() };
@@ -125,18 +130,18 @@ fn apply_cases(scan: &Scan, found: &mut Invocation) -> Vec<&'static Flag> {
             prints_are_known &= case.prints.is_none();
         }
         let Some(cause) = scan.cause(case, level) else { continue };
-        roles.extend(case.flags());
-        found.declare(case.adds, case.says.get(), cause);
-        found.traits = found.traits.after(case);
+        roles.extend(case.flags.get());
+        found.declare((case.adds, case.action, case.says, cause));
+        found.traits = case.applied_to(found.traits);
         found.prints = case.prints.unwrap_or(found.prints);
         if let Some(does) = case.does {
             if !scan.unlisted.is_empty() {
-                found.declare(own.0, own.1, own.2);
+                found.declare(own);
             }
-            own = (does, case.says.get(), cause);
+            own = (does, case.action, case.says, cause);
         }
     }
-    found.declare(own.0, own.1, own.2);
+    found.declare(own);
     if !prints_are_known {
         found.prints = Prints::Anything;
     }
@@ -150,11 +155,12 @@ fn assign_roles(scan: &Scan, recast: &[&Flag], found: &mut Invocation) {
             .iter()
             .rfind(|other| other.name.get() == flag.name)
             .map_or(flag.role, |other| other.role);
-        let used = |place: Place| Use { role, words: place.word..flag.end, offset: place.offset };
+        let used =
+            |place: ValueStart| Use { role, words: place.word..flag.end, offset: place.offset };
         found.uses.extend(flag.value.map(used));
         // BSD's tools take no flags after an operand, so there `head a -n .env` prints `.env`.
         let is_late = scan.operands.first().is_some_and(|&first| first < flag.word);
-        if let Some(Place { word, offset: 0 }) = flag.value
+        if let Some(ValueStart { word, offset: 0 }) = flag.value
             && is_late
             && role == Role::Text
             && scan.level() == 0
@@ -235,7 +241,7 @@ fn is_inert(scan: &Scan, word: usize) -> bool {
     let entry = scan.entry();
     let splits = scan.words[word].certainty == Certainty::AnyWords;
     (entry.has(Trait::AnyFlag) || entry.has(Trait::NoFlags))
-        && scan.in_force().flat_map(Entry::flags).all(|flag| harmless(flag.role))
+        && scan.in_force().flat_map(|entry| entry.flags.get()).all(|flag| harmless(flag.role))
         && !scan.cases().any(|(case, _)| case.changes_effects())
         && (!splits || scan.roles().iter().all(|operand| harmless(operand.role)))
 }

@@ -4,11 +4,14 @@ mod cmdlet;
 mod entry;
 mod matcher;
 pub mod names;
+mod rows;
 mod scanner;
+mod source;
 mod vocabulary;
 
 pub use cmdlet::cmdlet;
-pub use entry::{CredentialForm, Entry, Traits, canonical_names, credential_forms, lookup};
+pub use entry::{Catalog, CredentialForm, credential_forms};
 pub use matcher::{Declared, Invocation, Use, invocation};
-pub use scanner::{Certainty, Word};
+pub use rows::{Entry, Traits};
+pub use scanner::{Certainty, CommandWord};
 pub use vocabulary::{Language, Prints, Role, Takes, Trait};

@@ -5,7 +5,7 @@ use crate::text::{any_wildcard, is_listed};
 
 /// What setting a variable or a git key can do to the commands that follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sway {
+pub enum Influence {
     Harmless,
     /// Tunes a compiler, interpreter or test runner.
     Toolchain,
@@ -55,21 +55,21 @@ const NUMERIC_VARIABLES: &str =
     "RANDOM SRANDOM SECONDS EPOCHSECONDS LINENO UID EUID PPID BASHPID SHLVL PIPESTATUS OPTIND";
 
 /// The effect of setting `name`; `value` is `None` when it is computed.
-pub fn variable_sway(name: &str, value: Option<&str>) -> Sway {
+pub fn variable_influence(name: &str, value: Option<&str>) -> Influence {
     // Every listed name is in capitals, and most names that scripts make up are not.
     if !name.starts_with(|c: char| c.is_ascii_uppercase()) {
-        return Sway::Unlisted;
+        return Influence::Unlisted;
     } else if name != AgentHome::SHARED.variable
         && AGENT_HOMES.iter().any(|home| home.variable == name)
     {
-        return Sway::Gate;
+        return Influence::Gate;
     }
     let lists = [
-        (GATE_VARIABLES, Sway::Gate),
-        (PROGRAM_VARIABLES, program_sway(value)),
-        (STEERING_VARIABLES, Sway::Steering),
-        (HARMLESS_VARIABLES, Sway::Harmless),
-        (TOOLCHAIN_VARIABLES, Sway::Toolchain),
+        (GATE_VARIABLES, Influence::Gate),
+        (PROGRAM_VARIABLES, program_influence(value)),
+        (STEERING_VARIABLES, Influence::Steering),
+        (HARMLESS_VARIABLES, Influence::Harmless),
+        (TOOLCHAIN_VARIABLES, Influence::Toolchain),
     ];
     first_listed(&lists, name)
 }
@@ -104,28 +104,28 @@ const HARMLESS_GIT_KEYS: &str = "
     push.autosetupremote fetch.prune merge.conflictstyle merge.ff rerere.enabled gc.auto i18n.*";
 
 /// The effect of setting a git key; `value` is `None` when it is computed.
-pub fn git_key_sway(key: &str, value: Option<&str>) -> Sway {
+pub fn git_key_influence(key: &str, value: Option<&str>) -> Influence {
     let lists = [
-        (PROGRAM_GIT_KEYS, program_sway(value)),
-        (STEERING_GIT_KEYS, Sway::Steering),
-        (HARMLESS_GIT_KEYS, Sway::Harmless),
+        (PROGRAM_GIT_KEYS, program_influence(value)),
+        (STEERING_GIT_KEYS, Influence::Steering),
+        (HARMLESS_GIT_KEYS, Influence::Harmless),
     ];
     first_listed(&lists, &key.to_ascii_lowercase())
 }
 
-fn program_sway(value: Option<&str>) -> Sway {
+fn program_influence(value: Option<&str>) -> Influence {
     if value.is_some_and(|value| IDLE_PROGRAMS.contains(&value)) {
-        Sway::Harmless
+        Influence::Harmless
     } else {
-        Sway::Steering
+        Influence::Steering
     }
 }
 
-fn first_listed(lists: &[(&str, Sway)], name: &str) -> Sway {
+fn first_listed(lists: &[(&str, Influence)], name: &str) -> Influence {
     lists
         .iter()
         .find(|(globs, _)| any_wildcard(globs, name))
-        .map_or(Sway::Unlisted, |&(_, sway)| sway)
+        .map_or(Influence::Unlisted, |&(_, sway)| sway)
 }
 
 /// In zsh these are tied to `PATH` and the like, hold the shell's own tables, or name what it runs.

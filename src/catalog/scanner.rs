@@ -1,6 +1,6 @@
 //! Sorts a command's words into subcommands, flags and operands.
 
-use super::entry::{Case, Entry, Flag, Operand, Traits};
+use super::rows::{Case, Entry, Flag, Operand, Traits};
 use super::vocabulary::{Role, Takes, Trait};
 use crate::text::{any_wildcard, is_digits, is_listed, is_name};
 
@@ -15,14 +15,14 @@ pub enum Certainty {
 }
 
 #[derive(Clone, Copy)]
-pub struct Word<'a> {
+pub struct CommandWord<'a> {
     pub text: &'a str,
     pub certainty: Certainty,
 }
 
 /// Where a value starts: a word, and a byte in it.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct ValueStart {
     pub word: usize,
     pub offset: usize,
 }
@@ -31,7 +31,7 @@ pub struct GivenFlag {
     pub name: &'static str,
     pub role: Role,
     pub word: usize,
-    pub value: Option<Place>,
+    pub value: Option<ValueStart>,
     /// One past the last word that the flag takes.
     pub end: usize,
     /// The index of the subcommand that it follows.
@@ -39,7 +39,7 @@ pub struct GivenFlag {
 }
 
 pub struct Scan<'a> {
-    pub words: &'a [Word<'a>],
+    pub words: &'a [CommandWord<'a>],
     /// The program and its subcommands, each with the index of its word.
     pub levels: Vec<(&'static Entry, usize)>,
     pub flags: Vec<GivenFlag>,
@@ -56,7 +56,7 @@ pub struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     /// `words[0]` is the program.
-    pub fn new(program: &'static Entry, words: &'a [Word<'a>]) -> Self {
+    pub fn new(program: &'static Entry, words: &'a [CommandWord<'a>]) -> Self {
         let mut scan = Scan {
             words,
             levels: vec![(program, 0)],
@@ -142,15 +142,19 @@ impl<'a> Scan<'a> {
     /// The traits as far as the words read so far say. Only the first operand can end the flags.
     fn traits(&self) -> Traits {
         let cases = self.cases().filter(|&(case, level)| {
-            self.operands.len() == 1 && case.sets_traits() && self.cause(case, level).is_some()
+            self.operands.len() == 1 && case.sets.0 != 0 && self.cause(case, level).is_some()
         });
-        cases.fold(self.entry().traits, |traits, (case, _)| traits.after(case))
+        cases.fold(self.entry().traits, |traits, (case, _)| case.applied_to(traits))
     }
 
     pub fn roles(&self) -> &'static [Operand] {
-        let replacing = self.cases().filter(|(case, _)| case.operands().is_some());
+        let replacing = self.cases().filter(|(case, _)| case.operands.is_some());
         let holding = replacing.filter(|&(case, level)| self.cause(case, level).is_some());
-        holding.last().and_then(|(case, _)| case.operands()).unwrap_or(self.entry().operands())
+        holding
+            .last()
+            .and_then(|(case, _)| case.operands.as_ref())
+            .unwrap_or(&self.entry().operands)
+            .get()
     }
 
     /// The entries whose flags are valid here, the nearest first.
@@ -206,7 +210,7 @@ impl<'a> Scan<'a> {
         {
             return Some(flag);
         }
-        let listed = self.in_force().flat_map(Entry::flags);
+        let listed = self.in_force().flat_map(|entry| entry.flags.get());
         let by_prefix =
             |flag: &&Flag| flag.name.get().strip_suffix('*').is_some_and(|p| name.starts_with(p));
         if let Some(flag) = listed.clone().find(by_prefix) {
@@ -240,11 +244,11 @@ impl<'a> Scan<'a> {
     }
 
     fn take_flag(&mut self, flag: &'static Flag, index: usize, attached: Option<usize>) {
-        let attached = attached.map(|offset| Place { word: index, offset });
+        let attached = attached.map(|offset| ValueStart { word: index, offset });
         // BSD's `sed -i ''`.
         let suffix_follows = self.entry().has(Trait::EmptySuffix)
             && self.words.get(self.next).is_some_and(|next| next.text.is_empty());
-        let mut next_word = || self.take_word().map(|word| Place { word, offset: 0 });
+        let mut next_word = || self.take_word().map(|word| ValueStart { word, offset: 0 });
         let value = match flag.takes {
             Takes::Attached if suffix_follows => attached.or_else(next_word),
             Takes::Nothing | Takes::Attached => attached,
@@ -258,14 +262,14 @@ impl<'a> Scan<'a> {
         }
         if flag.role.ends_flags() {
             let rest = &self.words[self.next..];
-            let is_end = |word: &Word| flag.role == Role::Command && word.text == ";";
+            let is_end = |word: &CommandWord| flag.role == Role::Command && word.text == ";";
             self.next += rest.iter().position(is_end).unwrap_or(rest.len());
         }
         self.give(flag.name.get(), flag.role, index, value);
         self.next += usize::from(flag.role.ends_flags());
     }
 
-    fn give(&mut self, name: &'static str, role: Role, word: usize, value: Option<Place>) {
+    fn give(&mut self, name: &'static str, role: Role, word: usize, value: Option<ValueStart>) {
         self.flags.push(GivenFlag { name, role, word, value, end: self.next, level: self.level() });
     }
 
@@ -274,7 +278,7 @@ impl<'a> Scan<'a> {
         self.levels.iter().enumerate().flat_map(move |(level, (entry, _))| {
             let reaches_operands = level == self.level() || entry.has(Trait::SharedFlags);
             let applies = move |case: &&Case| reaches_operands || !case.flag.is_empty();
-            entry.cases().iter().filter(applies).map(move |case| (case, level))
+            entry.cases.get().iter().filter(applies).map(move |case| (case, level))
         })
     }
 
@@ -287,18 +291,18 @@ impl<'a> Scan<'a> {
     }
 
     /// What a case's `matching` and `except` look at: each cause, with its value.
-    pub fn subjects(&self, case: &Case, level: usize) -> Vec<(usize, Word<'a>)> {
+    pub fn subjects(&self, case: &Case, level: usize) -> Vec<(usize, CommandWord<'a>)> {
         if case.flag.is_empty() {
             let wanted = (1..).zip(&self.operands).filter(|&(position, _)| {
                 case.position == 0 || position == usize::from(case.position)
             });
             return wanted.map(|(_, &index)| (index, self.words[index])).collect();
         }
-        let value = |Place { word, offset }| Word {
+        let value = |ValueStart { word, offset }| CommandWord {
             text: &self.words[word].text[offset..],
             ..self.words[word]
         };
-        let absent = Word { text: "", certainty: Certainty::Exact };
+        let absent = CommandWord { text: "", certainty: Certainty::Exact };
         self.given(case.flag.get(), level)
             .map(|flag| (flag.word, flag.value.map_or(absent, value)))
             .collect()

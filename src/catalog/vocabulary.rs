@@ -144,6 +144,7 @@ pub enum Trait {
     Placeholder,
     AssignsLine,
     StdinCode,
+    Shell,
     Zsh,
     ClearsVariables,
     Elsewhere,

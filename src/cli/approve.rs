@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 
-use crate::ask::{Choice, Desk, Missed, Question, Silence, Terminal};
+use crate::ask::{ApproveServer, Choice, Missed, Question, Silence, Terminal};
 use crate::credentials::mask;
 use crate::gate::Context;
 use crate::text::excerpt;
@@ -14,24 +14,24 @@ use crate::text::excerpt;
 pub fn run(context: &Context) -> Result<String> {
     let places = context.places()?;
     let mut terminal = Terminal::open().context("approve needs a terminal, in the foreground")?;
-    let desk = Desk::open(&places)?;
+    let server = ApproveServer::open(&places)?;
     // Other checks on this terminal would draw over the questions.
     let _ = terminal.take_turn(&places.state_folder.join("turns"));
     let mut missed = Missed::waiting(&places).into_iter();
     let mut serve = || -> Result<bool, Silence> {
         // A check that is waiting comes before those that have given up.
-        if let Ok(visit) = desk.visits.try_recv() {
-            let answer = if visit.withdrawn.load(Ordering::Relaxed) {
+        if let Ok(pending) = server.waiting.try_recv() {
+            let answer = if pending.withdrawn.load(Ordering::Relaxed) {
                 Err(Silence::Withdrawn)
             } else {
-                terminal.ask_until(&visit.question, visit.withdrawn.clone())
+                terminal.ask_until(&pending.question, pending.withdrawn.clone())
             };
             match answer {
-                Ok(choice) if visit.answer(&choice) => {
-                    terminal.print(&summary(verb(&choice), &visit.question))?
+                Ok(choice) if pending.answer(&choice) => {
+                    terminal.print(&summary(verb(&choice), &pending.question))?
                 }
                 Ok(_) | Err(Silence::Withdrawn) => {
-                    terminal.print(&summary("withdrawn", &visit.question))?;
+                    terminal.print(&summary("withdrawn", &pending.question))?;
                     // A key that was meant for that question must not answer the next.
                     std::thread::sleep(Duration::from_millis(700));
                 }

@@ -5,31 +5,32 @@ use std::time::Instant;
 use anyhow::{Context as _, Result, ensure};
 use clap::{Subcommand, ValueEnum};
 
+use super::output::table;
 use crate::credentials::Masker;
-use crate::gate::{Context, Gate};
-use crate::model::{AutoAccept, RmGuard, Stance};
+use crate::gate::{Context, Gate, Request, second_opinion};
+use crate::model::{AutoAccept, Stance};
 use crate::policy::{Strictness, Verdict};
-use crate::store::session::State;
+use crate::store::session::SessionState;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<AutoAcceptTask>,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum AutoAcceptTask {
     /// Show whether it is on, and with which model; the default
     Status,
     /// Turn it on or off for this session
     Session {
         #[arg(default_value = "status")]
-        change: Switch,
+        change: SwitchChange,
     },
     /// Set how much the model may approve in this session
     Strictness {
         #[arg(default_value = "status")]
-        change: Level,
+        change: StrictnessChange,
     },
     /// Show what the model makes of a command, even while auto-accept is off. Nothing is run
     Test {
@@ -40,7 +41,7 @@ enum Action {
 }
 
 #[derive(Clone, ValueEnum)]
-enum Switch {
+enum SwitchChange {
     Status,
     On,
     Off,
@@ -48,7 +49,7 @@ enum Switch {
 }
 
 #[derive(Clone, ValueEnum)]
-enum Level {
+enum StrictnessChange {
     Status,
     Strict,
     Permissive,
@@ -59,42 +60,51 @@ pub fn run(Args { action }: Args, context: &Context) -> Result<String> {
     let gate = Gate::open(context)?;
     let switch = |to| change_session(&gate, |state| state.auto_accept = to);
     let level = |to| change_session(&gate, |state| state.strictness = to);
-    match action.unwrap_or(Action::Status) {
-        Action::Test { command } => return test(&gate, &command.join(" ")),
-        Action::Session { change: Switch::On } => switch(Some(true))?,
-        Action::Session { change: Switch::Off } => switch(Some(false))?,
-        Action::Session { change: Switch::Clear } => switch(None)?,
-        Action::Strictness { change: Level::Strict } => level(Some(Strictness::Strict))?,
-        Action::Strictness { change: Level::Permissive } => level(Some(Strictness::Permissive))?,
-        Action::Strictness { change: Level::Clear } => level(None)?,
-        Action::Status
-        | Action::Session { change: Switch::Status }
-        | Action::Strictness { change: Level::Status } => {}
+    match action.unwrap_or(AutoAcceptTask::Status) {
+        AutoAcceptTask::Test { command } => return test(&gate, &command.join(" ")),
+        AutoAcceptTask::Session { change: SwitchChange::On } => switch(Some(true))?,
+        AutoAcceptTask::Session { change: SwitchChange::Off } => switch(Some(false))?,
+        AutoAcceptTask::Session { change: SwitchChange::Clear } => switch(None)?,
+        AutoAcceptTask::Strictness { change: StrictnessChange::Strict } => {
+            level(Some(Strictness::Strict))?
+        }
+        AutoAcceptTask::Strictness { change: StrictnessChange::Permissive } => {
+            level(Some(Strictness::Permissive))?
+        }
+        AutoAcceptTask::Strictness { change: StrictnessChange::Clear } => level(None)?,
+        AutoAcceptTask::Status
+        | AutoAcceptTask::Session { change: SwitchChange::Status }
+        | AutoAcceptTask::Strictness { change: StrictnessChange::Status } => {}
     }
     status(&gate)
 }
 
-fn change_session(gate: &Gate, change: impl FnOnce(&mut State)) -> Result<()> {
+fn change_session(gate: &Gate, change: impl FnOnce(&mut SessionState)) -> Result<()> {
     let session = gate.session().context("there is no session; name one with --session")?;
     session.update(&gate.places.cwd, change)
 }
 
 fn status(gate: &Gate) -> Result<String> {
     let session = gate.session().map(|session| session.read()).transpose()?.unwrap_or_default();
-    let configured = AutoAccept::new(&gate.settings, &State::default());
-    let on_or_off = |is_on| if is_on { "on" } else { "off" };
-    let overridden = |configured: &str, for_session: Option<&str>| match for_session {
+    let configured = AutoAccept::new(&gate.settings, &SessionState::default());
+    let on_or_off = |is_on| if is_on { "on" } else { "off" }.to_owned();
+    let overridden = |configured: String, for_session: Option<String>| match for_session {
         Some(value) => format!("{value} for this session ({configured} in the settings)"),
-        None => configured.to_owned(),
+        None => configured,
     };
-    Ok(format!(
-        "auto-accept  {}\nstrictness   {}\nmodel        {}\ntime-out     {} ms\nrm guard     {}\n",
-        overridden(on_or_off(configured.enabled), session.auto_accept.map(on_or_off)),
-        overridden(configured.strictness.name(), session.strictness.map(Strictness::name)),
-        configured.usable_model(&gate.places).unwrap_or_else(|why| format!("not usable: {why:#}")),
-        configured.timeout.as_millis(),
-        on_or_off(RmGuard::new(&gate.settings).is_some()),
-    ))
+    let (strictness, for_session) =
+        (configured.strictness, session.strictness.map(|it| it.to_string()));
+    let model = configured.usable_model(&gate.places);
+    Ok(table(&[
+        [
+            "auto-accept".into(),
+            overridden(on_or_off(configured.enabled), session.auto_accept.map(on_or_off)),
+        ],
+        ["strictness".into(), overridden(strictness.to_string(), for_session)],
+        ["model".into(), model.unwrap_or_else(|why| format!("not usable: {why:#}"))],
+        ["time-out".into(), format!("{} ms", configured.timeout.as_millis())],
+        ["rm guard".into(), on_or_off(gate.settings.rm_guard.enabled)],
+    ]))
 }
 
 fn test(gate: &Gate, line: &str) -> Result<String> {
@@ -103,12 +113,13 @@ fn test(gate: &Gate, line: &str) -> Result<String> {
     let (verdict, masker) = (judgement.decision.verdict, Masker::for_quotes_from(line));
     if verdict != Verdict::Ask {
         let ground = masker.mask(&judgement.chief_ruling().ground);
-        return Ok(format!("{}\nno model was asked, as {ground} decides\n", verdict.name()));
+        return Ok(format!("{}\nno model was asked, as {ground} decides\n", verdict));
     }
-    let mut auto_accept = gate.auto_accept()?;
+    let mut auto_accept = second_opinion::auto_accept(gate)?;
     auto_accept.enabled = true;
     let started = Instant::now();
-    let review = gate.review(&[judgement], &auto_accept).context("no model is on")?;
+    let review = second_opinion::review(gate, &Request::default(), &[judgement], &auto_accept)
+        .context("no model is on")?;
     let result = match review.stance() {
         Stance::Allow => "allow",
         Stance::Ask => "review",

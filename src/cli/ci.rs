@@ -5,7 +5,8 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use super::{Exit, warn};
+use super::output::Exit;
+use super::output::warn;
 use crate::credentials::Masker;
 use crate::gate::{Answer, Gate, Judgement};
 use crate::policy::Verdict;
@@ -21,8 +22,9 @@ pub enum FailOn {
 
 /// Nothing is about to run, so nobody is asked and nothing is logged.
 pub fn lint(gate: &Gate, readings: &[String], fail_on: FailOn) -> Result<Exit> {
-    let judged = readings.iter().map(|line| gate.judge(line)).collect::<Result<_>>()?;
-    let judgement = Judgement::strictest(judged);
+    let mut judged = readings.iter().map(|line| gate.judge(line)).collect::<Result<Vec<_>>>()?;
+    Judgement::strictest_first(&mut judged);
+    let judgement = judged.swap_remove(0);
     let verdict = judgement.decision.verdict;
     let fails = match fail_on {
         FailOn::Ask => verdict >= Verdict::Ask,
@@ -35,13 +37,13 @@ pub fn lint(gate: &Gate, readings: &[String], fail_on: FailOn) -> Result<Exit> {
     Ok(if fails { Exit::Refused } else { Exit::Success })
 }
 
-/// Why a script may not run.
-pub fn refusal(answer: &Answer) -> String {
-    if answer.feedback.is_some() {
-        return answer.reason();
+/// Says why a command may not run; for a script, line by line.
+pub fn refuse(answer: &Answer, is_script: bool) {
+    if !is_script || answer.feedback.is_some() {
+        return warn(&answer.reason());
     }
     let headline = Masker::for_quotes_from(&answer.judgement.line).mask(&answer.headline);
-    format!("{headline}{}\n{}", findings(&answer.judgement), answer.advice())
+    warn(&format!("{headline}{}\n{}", findings(&answer.judgement), answer.advice()))
 }
 
 /// All that is not allowed, in the script's order.
@@ -52,7 +54,7 @@ fn findings(judgement: &Judgement) -> String {
     // A forced push also publishes and connects, in the same words; the gravest comes first.
     let mut said = HashMap::new();
     findings.retain(|finding| {
-        let strictest = said.entry((finding.span.clone(), &finding.effect.summary));
+        let strictest = said.entry((finding.span.clone(), finding.effect.gist()));
         let strictest = strictest.or_insert(Verdict::Allow);
         let is_news = finding.ruling.verdict > *strictest;
         *strictest = finding.ruling.verdict.max(*strictest);
@@ -64,11 +66,12 @@ fn findings(judgement: &Judgement) -> String {
         let (effect, ruling) = (finding.effect, finding.ruling);
         let number = line_ends.partition_point(|&end| end < finding.span.start) + 1;
         let shown = |text: &str| visible_line(&masker.mask(text));
-        let (verdict, summary) = (ruling.verdict.name(), shown(&finding.summary()));
+        let (verdict, summary) = (ruling.verdict, shown(&finding.summary()));
         let _ = write!(report, "\n  line {number}: {verdict}: {}: {summary}", effect.kind);
         let is_configured = ruling.verdict == Verdict::Block || ruling.needs_person();
         let ground = is_configured.then(|| format!("by {}", ruling.ground));
-        for note in [&effect.origin, &ground, &ruling.near_miss].into_iter().flatten() {
+        let origin = effect.origin.as_ref().map(ToString::to_string);
+        for note in [&origin, &ground, &ruling.near_miss].into_iter().flatten() {
             let _ = write!(report, "\n    {}", shown(note));
         }
     }

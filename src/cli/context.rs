@@ -84,7 +84,6 @@ impl Args {
                 whitelist: self.whitelist,
                 trust_project: self.trust_project || trusted_by_variable,
             },
-            ..Context::default()
         })
     }
 }

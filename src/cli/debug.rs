@@ -9,7 +9,7 @@ use crate::confine::Support;
 use crate::gate::{Context, Gate};
 use crate::notify;
 use crate::places::PROJECT_SETTINGS;
-use crate::policy::{Listed, Pattern};
+use crate::policy::{Listed, Pattern, Sourced};
 use crate::store::log::Log;
 use crate::store::whitelist::Whitelist;
 use crate::text::{counted, visible_line};
@@ -52,7 +52,7 @@ pub fn run(context: &Context) -> Result<String> {
     writeln!(report, "log        {}\n", places.show(&log.path))?;
     problems.extend(
         gate.settings
-            .keeps_log()
+            .keeps_log
             .then(|| log.open().err())
             .flatten()
             .map(|error| format!("the log cannot be written: {error}")),
@@ -65,7 +65,7 @@ pub fn run(context: &Context) -> Result<String> {
     );
 
     for key in KEYS {
-        for (value, source) in gate.settings.values_of(key) {
+        for Sourced { value, source } in key.values_in(&gate.settings) {
             writeln!(report, "{} = {}  ({source})", key.short_name(), key.show(&value))?;
         }
     }

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use super::check::CommandArgs;
+use super::input::CommandArgs;
+use super::output::warn;
 use crate::credentials::Masker;
 use crate::gate::{Answer, Context, Gate, Judgement};
 use crate::text::{excerpt, visible_line};
@@ -18,24 +19,21 @@ pub fn run(command: CommandArgs, context: &Context) -> Result<String> {
     {
         let judgement = gate.judge(line)?;
         report += if readings.len() > 1 { heading } else { "" };
-        report += &describe(&judgement, gate.stakes(&judgement));
+        report += &describe(&judgement, true);
         report += &gate.describe_confinement(&judgement);
     }
     Ok(report)
 }
 
-/// With `"debug": true`, each decision is explained as it is made.
-pub fn if_debugging(gate: &Gate, answer: &Answer) {
-    if gate.settings.explains_decisions() {
-        super::warn(&format!(
-            "{}\n{}",
-            answer.headline,
-            describe(&answer.judgement, &[]).trim_end()
-        ));
+/// Gives the answer's warning, and with `"debug": true` explains it.
+pub fn report_aside(gate: &Gate, answer: &Answer) {
+    if gate.settings.debug {
+        warn(&format!("{}\n{}", answer.headline, describe(&answer.judgement, false).trim_end()));
     }
+    answer.warning.iter().for_each(|warning| warn(warning));
 }
 
-pub fn describe(judgement: &Judgement, stakes: &[Vec<Option<String>>]) -> String {
+fn describe(judgement: &Judgement, with_stakes: bool) -> String {
     let masker = Masker::for_quotes_from(&judgement.line);
     let (mut report, mut last_part) = (String::new(), None);
     let findings = judgement.findings();
@@ -55,10 +53,10 @@ pub fn describe(judgement: &Judgement, stakes: &[Vec<Option<String>>]) -> String
                 || next.ruling.ground != ruling.ground
                 || next.ruling.verdict != ruling.verdict
         });
-        let decided =
-            is_last_so_ruled.then(|| format!("{}: {}", ruling.verdict.name(), ruling.ground));
-        let notes =
-            [finding.stake(stakes).or(effect.origin.as_deref()), ruling.near_miss.as_deref()];
+        let decided = is_last_so_ruled.then(|| format!("{}: {}", ruling.verdict, ruling.ground));
+        let origin = effect.origin.as_ref().map(ToString::to_string);
+        let stake = with_stakes.then(|| judgement.stake(finding)).flatten();
+        let notes = [stake.or(origin.as_deref()), ruling.near_miss.as_deref()];
         for line in notes.into_iter().flatten().flat_map(str::lines) {
             let _ = writeln!(report, "             {}", masker.mask(line));
         }
@@ -69,5 +67,5 @@ pub fn describe(judgement: &Judgement, stakes: &[Vec<Option<String>>]) -> String
     if judgement.untrusted.is_some() {
         report += "This project's settings or whitelist would allow it, but they are not trusted; see `bash-confirm trust`.\n";
     }
-    report + &format!("verdict: {}\n", judgement.decision.verdict.name())
+    report + &format!("verdict: {}\n", judgement.decision.verdict)
 }

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use crate::ask::Terminal;
+use super::prompts::Prompts;
 use crate::credentials::mask;
 use crate::gate::{Context, Gate};
-use crate::learn::generalize::Plan;
+use crate::learn::generalize::{Plan, generalize};
 use crate::policy::Listed;
 use crate::store::whitelist::Whitelist;
 use crate::text::{counted, excerpt, visible_line};
@@ -24,17 +24,17 @@ pub fn run(Args { global }: Args, context: &Context) -> Result<String> {
     let whitelist =
         if global { gate.global_whitelist() } else { Whitelist::of_project(&gate.places) };
     let (file, before) = (gate.places.show(&whitelist.path), whitelist.entries()?);
-    let Some(plan) = gate.generalize(&before, global || context.options.trust_project)? else {
+    let Some(plan) = generalize(&gate, &before, global || context.options.trust_project)? else {
         return Ok(format!("{file} has too few trusted exact entries to generalize.\n"));
     };
     let description = describe(&plan)?;
     if plan.verified.is_empty() {
         return Ok(description + "There is no pattern to add.\n");
     }
-    let Some(mut terminal) = Terminal::open() else {
+    let Some(prompts) = Prompts::open() else {
         return Ok(description + "Nothing was changed. Run this in a terminal to apply it.\n");
     };
-    if terminal.confirm(&format!("{description}Apply this to {file}?")) != Ok(true) {
+    if !prompts.confirm(&format!("{description}Apply this to {file}?")) {
         return Ok(description + "Nothing was changed.\n");
     }
     let (mut old, mut new) = (Vec::new(), Vec::new());

@@ -6,22 +6,22 @@ use std::process;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Context as _, Result, anyhow};
 
-use super::{Exit, context, warn};
-use crate::agents::{Agent, Event, Reply, Request, respond};
+use super::context;
+use super::input::within_limit;
+use super::output::{Exit, warn};
+use crate::agents::{Agent, HookEvent, OwnChannel, Payload, Reply, respond, sender_of, worded};
 use crate::credentials::mask;
 use crate::os::deadline;
 use crate::text::visible;
-
-const LARGEST_INPUT: usize = 16 << 20;
 
 /// The denial for when time runs out: before the payload is read, and then for its sender and event.
 static TOO_LATE: [OnceLock<String>; 2] = [const { OnceLock::new() }; 2];
 
 #[derive(clap::Args)]
 pub struct Args {
-    agent: Agent,
+    agent: &'static Agent,
     /// Deny after this long. Keep it below the agent's own time-out for the hook
     #[arg(long, value_name = "SECONDS", default_value_t = 25)]
     deadline: u32,
@@ -30,26 +30,31 @@ pub struct Args {
 pub fn run(Args { agent, deadline }: Args, context: context::Args) -> ! {
     let allowed = Duration::from_secs(deadline.into());
     let too_late = |sender, event| {
-        denial(&anyhow!("there was no decision within {deadline} seconds"))
-            .worded_for(sender, agent, event)
+        worded(
+            denial(&anyhow!("there was no decision within {deadline} seconds")),
+            sender,
+            agent,
+            event,
+        )
     };
-    let (mut sender, mut event) = (agent, Event::default());
+    let (mut sender, mut event) = (agent, HookEvent::default());
     let attempt = || {
         // A person gets a little less, so that their silence is reported and logged as such.
         let last_answer = Instant::now() + allowed - (allowed / 4).min(Duration::from_secs(5));
         TOO_LATE[0].get_or_init(|| too_late(sender, event));
         let latest = || TOO_LATE.iter().rev().find_map(OnceLock::get).map_or("", String::as_str);
         deadline::say_after(deadline, latest).context("cannot keep the deadline")?;
-        let request = Request::parse(agent, &read_input(agent)?)?;
-        if (request.sender(agent), request.event) != (sender, event) {
-            (sender, event) = (request.sender(agent), request.event);
+        let payload = Payload::parse(agent.name, &read_payload(agent)?)?;
+        let real = (sender_of(&payload, agent), payload.event);
+        if real != (sender, event) {
+            (sender, event) = real;
             TOO_LATE[1].get_or_init(|| too_late(sender, event));
         }
-        respond(sender, &request, &context.resolve()?, last_answer)
+        respond(sender, payload, &context.resolve()?, last_answer)
     };
     let result = catch_unwind(AssertUnwindSafe(attempt))
         .unwrap_or_else(|_| Err(anyhow!("an internal fault")));
-    finish(&result.unwrap_or_else(|error| denial(&error)).worded_for(sender, agent, event))
+    finish(&worded(result.unwrap_or_else(|error| denial(&error)), sender, agent, event))
 }
 
 fn denial(error: &anyhow::Error) -> Reply {
@@ -57,16 +62,14 @@ fn denial(error: &anyhow::Error) -> Reply {
     Reply::Deny(format!("Not run: bash-confirm could not judge it: {problem}. Tell a person."))
 }
 
-fn read_input(agent: Agent) -> Result<Vec<u8>> {
-    let (mut source, mut input) = (io::stdin().lock().take(LARGEST_INPUT as u64 + 1), Vec::new());
-    match agent {
+fn read_payload(agent: &Agent) -> Result<Vec<u8>> {
+    let mut input = Vec::new();
+    let read = within_limit(io::stdin().lock(), |source| match agent.asks_on {
         // The lines after the first are the person's answers.
-        Agent::Pi => source.read_until(b'\n', &mut input),
+        OwnChannel::Relay => source.read_until(b'\n', &mut input),
         _ => source.read_to_end(&mut input),
-    }
-    .context("cannot read the hook's input")?;
-    ensure!(input.len() <= LARGEST_INPUT, "the hook's input is larger than 16 MiB");
-    Ok(input)
+    });
+    read.context("cannot read the hook's input").map(|_| input)
 }
 
 fn finish(answer: &str) -> ! {

@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 
 use super::profile::{self, Where};
-use crate::ask::Terminal;
+use super::prompts::Prompts;
 use crate::gate::Context;
 use crate::policy::Profile;
 
@@ -18,10 +18,9 @@ pub fn run(place: &Where, context: &Context) -> Result<String> {
     let profile = match &context.options.profile {
         Some(named) => named.value,
         None => {
-            let mut terminal = Terminal::open().context("there is no terminal to ask on; name the profile, as in `bash-confirm init --profile developer`")?;
+            let prompts = Prompts::open().context("there is no terminal to ask on; name the profile, as in `bash-confirm init --profile developer`")?;
             let options = CHOICES.map(|(profile, allows)| format!("{profile:<10} {allows}"));
-            let chosen =
-                terminal.choose("What may run without a question?", &options, 0).ok().flatten();
+            let chosen = prompts.choose("What may run without a question?", &options);
             CHOICES[chosen.context("no profile was chosen, and nothing was written")?].0
         }
     };

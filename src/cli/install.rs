@@ -3,13 +3,12 @@
 use std::fmt::Write;
 
 use anyhow::{Result, ensure};
-use clap::ValueEnum;
 
 use super::init;
 use super::profile::Where;
+use super::prompts::Prompts;
 use crate::agents::setup::{self, Change};
-use crate::agents::{Agent, Wiring, superseded};
-use crate::ask::Terminal;
+use crate::agents::{AGENTS, Agent, Wiring, superseded};
 use crate::gate::{Context, Gate};
 use crate::places::Places;
 use crate::store::document::ensure_no_link;
@@ -17,7 +16,7 @@ use crate::store::document::ensure_no_link;
 #[derive(clap::Args)]
 pub struct Args {
     /// With none: for install those that are found, Cursor aside; for uninstall all
-    agents: Vec<Agent>,
+    agents: Vec<&'static Agent>,
     #[command(flatten)]
     place: Where,
     /// Show what would change, and change nothing
@@ -30,15 +29,15 @@ impl Args {
     fn plan(
         &self,
         places: &Places,
-        by_default: impl Fn(Agent) -> bool,
+        by_default: impl Fn(&Agent) -> bool,
         change: fn(&Wiring) -> Result<Change>,
     ) -> Result<Vec<(Wiring, Change)>> {
         ensure!(!self.place.project || places.in_project, "there is no project here; use --root");
-        let is_chosen = |agent: &&Agent| match self.agents.is_empty() {
-            true => by_default(**agent),
+        let is_chosen = |agent: &&'static Agent| match self.agents.is_empty() {
+            true => by_default(agent),
             false => self.agents.contains(agent),
         };
-        let planned = |&agent| {
+        let planned = |agent| {
             let wiring = Wiring::new(agent, self.place.project, places)?;
             let change = change(&wiring)?;
             if self.place.project && change.is_needed() {
@@ -46,14 +45,14 @@ impl Args {
             }
             Ok((wiring, change))
         };
-        Agent::value_variants().iter().filter(is_chosen).map(planned).collect()
+        AGENTS.into_iter().filter(is_chosen).map(planned).collect()
     }
 }
 
 pub fn install(args: &Args, context: &Context) -> Result<String> {
     let gate = Gate::open(context)?;
     let places = &gate.places;
-    let is_found = |agent: Agent| agent != Agent::Cursor && agent.is_found(places);
+    let is_found = |agent: &Agent| agent.is_tested && agent.is_found(places);
     let plan = args.plan(places, is_found, Wiring::installation)?;
     ensure!(!plan.is_empty(), "no agent was found; name one, as in `bash-confirm install claude`");
     let mut report = if args.dry_run { String::new() } else { choose_profile(args, &gate)? };
@@ -63,11 +62,11 @@ pub fn install(args: &Args, context: &Context) -> Result<String> {
             (true, true) => "would install in",
             (true, false) => change.apply().map(|()| "installed in")?,
         };
-        writeln!(report, "{}: {verb} {}", wiring.agent, places.show(&change.file))?;
+        writeln!(report, "{}: {verb} {}", wiring.agent.name, places.show(&change.file))?;
         let mut steps = [change.notes, wiring.steps_left()].concat();
         let switch = setup::switched_off(wiring.agent, places);
         steps.extend(switch.map(|switch| format!("No hook runs until you remove {switch}.")));
-        if wiring.agent == Agent::Pi {
+        if wiring.agent.has_superseded {
             steps.extend(offer_removals(args, places)?);
         }
         report.extend(steps.iter().map(|step| format!("  {step}\n")));
@@ -78,7 +77,7 @@ pub fn install(args: &Args, context: &Context) -> Result<String> {
 fn choose_profile(args: &Args, gate: &Gate) -> Result<String> {
     let is_first_use = &*gate.settings.policy.profile.source == "default";
     let is_named = gate.settings.policy.profile.source.starts_with("--");
-    Ok(if is_named || is_first_use && Terminal::open().is_some() {
+    Ok(if is_named || is_first_use && Prompts::open().is_some() {
         init::run(&args.place, &gate.context)?
     } else if is_first_use {
         "The profile is read-only until you choose another with `bash-confirm init`.\n".to_owned()
@@ -93,10 +92,12 @@ fn offer_removals(args: &Args, places: &Places) -> Result<Vec<String>> {
         let file = places.show(&change.file);
         let question =
             format!("This replaces {names}, and reads the same files.\nRemove from {file}?");
-        let terminal = (!args.dry_run).then(Terminal::open).flatten();
-        notes.push(match terminal.is_some_and(|mut it| matches!(it.confirm(&question), Ok(true))) {
+        let prompts = (!args.dry_run).then(Prompts::open).flatten();
+        notes.push(match prompts.is_some_and(|prompts| prompts.confirm(&question)) {
             true => change.apply().map(|()| format!("Removed {names} from {file}."))?,
-            false => format!("This replaces {names}: take that out of `packages` in {file}, or pi asks twice."),
+            false => format!(
+                "This replaces {names}: take that out of `packages` in {file}, or pi asks twice."
+            ),
         });
     }
     Ok(notes)
@@ -112,7 +113,7 @@ pub fn uninstall(args: &Args, context: &Context) -> Result<String> {
             (true, true) => "would remove from",
             (true, false) => change.apply().map(|()| "removed from")?,
         };
-        writeln!(report, "{}: {verb} {}", wiring.agent, places.show(&change.file))?;
+        writeln!(report, "{}: {verb} {}", wiring.agent.name, places.show(&change.file))?;
         report.extend(change.notes.iter().map(|note| format!("  {note}\n")));
     }
     Ok(if report.is_empty() { "Nothing is installed.\n".to_owned() } else { report })

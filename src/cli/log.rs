@@ -10,7 +10,7 @@ use super::session::effect_parser;
 use crate::effect::Kind;
 use crate::gate::Context;
 use crate::policy::Verdict;
-use crate::store::log::{self, Log, Outcome, Record};
+use crate::store::log::{self, Decider, Ending, Log, Record};
 use crate::text::{counted, excerpt};
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Args {
     limit: usize,
     /// Only those with this outcome
     #[arg(long)]
-    outcome: Option<Outcome>,
+    outcome: Option<Ending>,
     /// Only those with this effect
     #[arg(long, value_parser = effect_parser())]
     effect: Option<Kind>,
@@ -109,7 +109,7 @@ fn as_text(record: &Record) -> String {
         .unwrap_or_default();
     format!(
         "{time}Z  {:<7}  {:<13}  {gravest:<10}  {}{edited}\n",
-        record.outcome.name(),
+        record.outcome,
         record.by,
         excerpt(&record.command, 100)
     )
@@ -118,20 +118,22 @@ fn as_text(record: &Record) -> String {
 fn stats<'a>(records: impl Iterator<Item = Record<'a>>) -> String {
     const MOST_SHOWN: usize = 10;
     let (mut total, mut waits) = (0, Vec::new());
-    let mut tallies: [HashMap<std::borrow::Cow<str>, usize>; 4] = Default::default();
+    let mut tallies: [HashMap<String, usize>; 4] = Default::default();
     let [allowed, asked, blocked, askers] = &mut tallies;
     for record in records {
         total += 1;
-        waits.extend(record.waited_ms.filter(|_| record.by == "person"));
-        record.asked.into_iter().for_each(|name| *askers.entry(name.into()).or_default() += 1);
+        waits.extend(record.waited_ms.filter(|_| record.by == Decider::Person));
+        record.asked.into_iter().for_each(|name| *askers.entry(name).or_default() += 1);
         let (tally, key) = match record.verdict {
-            Verdict::Allow => (&mut *allowed, record.by),
-            Verdict::Ask if record.by == "person" || record.outcome == Outcome::Deferred => {
-                (&mut *asked, record.outcome.name().into())
+            Verdict::Allow => (&mut *allowed, record.by.to_string()),
+            Verdict::Ask if record.by == Decider::Person || record.outcome == Ending::Deferred => {
+                (&mut *asked, record.outcome.to_string())
             }
-            Verdict::Ask if record.outcome == Outcome::Allowed => (&mut *allowed, record.by),
+            Verdict::Ask if record.outcome == Ending::Allowed => {
+                (&mut *allowed, record.by.to_string())
+            }
             Verdict::Ask => (&mut *asked, "unanswered".into()),
-            Verdict::Block => (&mut *blocked, record.by),
+            Verdict::Block => (&mut *blocked, record.by.to_string()),
         };
         *tally.entry(key).or_default() += 1;
     }

@@ -10,9 +10,12 @@ mod explain;
 mod generalize;
 mod hook;
 mod init;
+mod input;
 mod install;
 mod log;
+mod output;
 mod profile;
+mod prompts;
 mod run;
 mod session;
 mod suggest;
@@ -29,6 +32,8 @@ use crate::credentials::mask;
 use crate::gate::Context;
 use crate::notify;
 use crate::text::visible;
+use output::Exit;
+use output::warn;
 
 const EXIT_CODES: &str = "\
 Exit codes of check:
@@ -42,7 +47,7 @@ Exit codes of check:
 #[command(name = "bash-confirm", version, after_help = EXIT_CODES)]
 pub struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Task,
     #[command(flatten)]
     context: context::Args,
 }
@@ -50,14 +55,14 @@ pub struct Cli {
 #[derive(Subcommand)]
 // Only the subcommand that is used gets built.
 #[command(defer = true)]
-enum Command {
+enum Task {
     /// Decide whether a command may run, asking a person if need be
     #[command(after_help = EXIT_CODES)]
     Check(check::Args),
     /// Check a command, then run it; a refusal exits 126
     Run(run::Args),
     /// Show each part of a command, its effects, and what decides them
-    Explain(check::CommandArgs),
+    Explain(input::CommandArgs),
     /// Answer, in this terminal, the checks that have none
     Approve,
     /// Put the gate in front of coding agents
@@ -91,17 +96,7 @@ enum Command {
     /// Send a Telegram message now, to check the settings
     TestNotify,
     #[command(name = notify::SUBCOMMAND, hide = true)]
-    Courier,
-}
-
-#[derive(Clone, Copy)]
-enum Exit {
-    Success = 0,
-    Refused = 1,
-    Fault = 2,
-    Edited = 3,
-    NotRun = 126,
-    NotFound = 127,
+    Worker,
 }
 
 /// Returns the exit code.
@@ -128,16 +123,16 @@ pub fn main() -> i32 {
 /// Building every subcommand's definition takes as long as judging a command, so those that run before
 /// each command are first tried alone. Errors and help come from the whole definition.
 fn parse() -> Result<Cli, clap::Error> {
-    fn alone<A: clap::Args>(subcommand: fn(A) -> Command) -> Option<Cli> {
+    fn alone<A: clap::Args>(subcommand: fn(A) -> Task) -> Option<Cli> {
         let definition = context::Args::augment_args(A::augment_args(clap::Command::new("")));
         let mut matches = definition.try_get_matches_from(std::env::args_os().skip(1)).ok()?;
         let command = subcommand(A::from_arg_matches_mut(&mut matches).ok()?);
         Some(Cli { command, context: context::Args::from_arg_matches_mut(&mut matches).ok()? })
     }
     let quick = match std::env::args_os().nth(1).unwrap_or_default().to_str() {
-        Some("check") => alone(Command::Check),
-        Some("hook") => alone(Command::Hook),
-        Some("run") => alone(Command::Run),
+        Some("check") => alone(Task::Check),
+        Some("hook") => alone(Task::Hook),
+        Some("run") => alone(Task::Run),
         _ => None,
     };
     quick.map_or_else(Cli::try_parse, Ok)
@@ -146,44 +141,39 @@ fn parse() -> Result<Cli, clap::Error> {
 fn run(Cli { command, context }: Cli) -> Result<Exit> {
     match command {
         // A hook answers even a bad context in its agent's own words.
-        Command::Hook(args) => hook::run(args, context),
-        Command::Check(args) => check::run(args, &context.resolve()?),
-        Command::Run(args) => run::run(args, &context.resolve()?),
+        Task::Hook(args) => hook::run(args, context),
+        Task::Check(args) => check::run(args, &context.resolve()?),
+        Task::Run(args) => run::run(args, &context.resolve()?),
         other => report(other, &context.resolve()?),
     }
 }
 
 /// The subcommands that print a report. Their code stays apart from what every check loads.
 #[inline(never)]
-fn report(command: Command, context: &Context) -> Result<Exit> {
+fn report(command: Task, context: &Context) -> Result<Exit> {
     let report = match command {
-        Command::Hook(_) | Command::Check(_) | Command::Run(_) => unreachable!("`run` takes these"),
-        Command::Explain(args) => explain::run(args, context),
-        Command::Install(args) => install::install(&args, context),
-        Command::Uninstall(args) => install::uninstall(&args, context),
-        Command::Init(args) => init::run(&args, context),
-        Command::Profile(args) => profile::run(args, context),
-        Command::Whitelist(args) => whitelist::run(args, context),
-        Command::Trust => trust::accept(context),
-        Command::Untrust => trust::withdraw(context),
-        Command::Session(args) => session::run(args, context),
-        Command::Log(args) => log::run(&args, context),
-        Command::Suggest(args) => suggest::run(&args, context),
-        Command::Approve => approve::run(context),
-        Command::TestNotify => test_notify::run(context),
-        Command::Courier => notify::deliver().map(|()| String::new()),
-        Command::SuggestGeneralize(args) => generalize::run(args, context),
-        Command::AutoAccept(args) => auto_accept::run(args, context),
-        Command::Debug => debug::run(context),
+        Task::Hook(_) | Task::Check(_) | Task::Run(_) => unreachable!("`run` takes these"),
+        Task::Explain(args) => explain::run(args, context),
+        Task::Install(args) => install::install(&args, context),
+        Task::Uninstall(args) => install::uninstall(&args, context),
+        Task::Init(args) => init::run(&args, context),
+        Task::Profile(args) => profile::run(args, context),
+        Task::Whitelist(args) => whitelist::run(args, context),
+        Task::Trust => trust::accept(context),
+        Task::Untrust => trust::withdraw(context),
+        Task::Session(args) => session::run(args, context),
+        Task::Log(args) => log::run(&args, context),
+        Task::Suggest(args) => suggest::run(&args, context),
+        Task::Approve => approve::run(context),
+        Task::TestNotify => test_notify::run(context),
+        Task::Worker => notify::work().map(|()| String::new()),
+        Task::SuggestGeneralize(args) => generalize::run(args, context),
+        Task::AutoAccept(args) => auto_accept::run(args, context),
+        Task::Debug => debug::run(context),
     }?;
     // A reader such as `head` may leave early.
     match io::stdout().write_all(visible(&report).as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(Exit::Success),
     }
-}
-
-/// Writes to stderr, which may be closed.
-fn warn(message: &str) {
-    let _ = io::stderr().write_all(format!("bash-confirm: {}\n", visible(message)).as_bytes());
 }

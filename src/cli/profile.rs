@@ -64,8 +64,8 @@ pub fn run(Args { name, place }: Args, context: &Context) -> Result<String> {
 pub fn set(profile: Profile, place: &Where, context: &Context) -> Result<String> {
     let places = context.places()?;
     let (path, owner) = place.file(context, &places);
-    config::set(&path, owner, "profile", &profile.name().into())?;
-    place.accept(&places, "profile", profile.name().into())?;
+    config::set(&path, owner, "profile", &profile.to_string().into())?;
+    place.accept(&places, "profile", profile.to_string().into())?;
     let mut report = format!("Set the profile to {profile} in {}.\n", places.show(&path));
     let in_force = Gate::open(context)?.settings.policy.profile;
     if in_force.value != profile {

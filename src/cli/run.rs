@@ -1,18 +1,19 @@
 //! `run`: checks a command, then becomes it.
 
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::{Exit, check, explain, warn};
+use super::input::{ensure_readable, read_input, read_text};
+use super::output::{Exit, warn};
+use super::{ci, explain};
 use crate::config::{KEYS, Type};
 use crate::confine::Support;
-use crate::gate::{Answer, Context, Gate, Reach};
+use crate::gate::{Channels, Context, Gate, Outcome, Permit, Request};
 use crate::os;
-use crate::store::log::Outcome;
 use crate::syntax::Shell;
 use crate::text::shell_join;
 
@@ -32,12 +33,12 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["text", "file", "stdin"])]
     argv: bool,
     #[command(flatten)]
-    source: Source,
+    source: CommandSource,
 }
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
-struct Source {
+struct CommandSource {
     /// Run this shell text, as make asks of its SHELL
     #[arg(short = 'c', value_name = "CMD", allow_hyphen_values = true)]
     text: Option<String>,
@@ -58,18 +59,21 @@ impl Args {
     }
 
     fn line(&self) -> Result<String> {
-        let Source { text, file, stdin, command } = &self.source;
+        let CommandSource { text, file, stdin, command } = &self.source;
         match file {
-            Some(file) => read_script(file).with_context(|| format!("--file {}", file.display())),
-            None if *stdin => check::read_input(),
+            Some(file) => os::open_regular(file)
+                .map_err(Into::into)
+                .and_then(read_text)
+                .with_context(|| format!("--file {}", file.display())),
+            None if *stdin => read_input(),
             None if self.is_direct() => Ok(shell_join(command)),
             None => Ok(text.as_ref().or(command.first()).cloned().unwrap_or_default()),
         }
     }
 
     /// Bash gets the text that was judged and not its file, which could change as it runs.
-    fn program(&self, answer: &Answer) -> Command {
-        if self.is_direct() && answer.outcome != Outcome::Edited {
+    fn program(&self, permit: &Permit) -> Command {
+        if self.is_direct() && !permit.is_edited() {
             let mut program = Command::new(&self.source.command[0]);
             program.args(&self.source.command[1..]);
             return program;
@@ -77,43 +81,37 @@ impl Args {
         let mut bash = Command::new("bash");
         // With a socket as its input, as Node gives it, bash would read `~/.bashrc`.
         bash.arg("--norc").args(["-e", "-o", "pipefail"].iter().filter(|_| self.errexit));
-        bash.args(["-c", "--", &answer.judgement.line]).args(&self.source.file);
+        bash.args(["-c", "--", permit.command()]).args(&self.source.file);
         bash
     }
-}
-
-fn read_script(file: &Path) -> Result<String> {
-    let mut text = String::new();
-    os::open_regular(file)?.take(check::LARGEST_INPUT as u64 + 1).read_to_string(&mut text)?;
-    ensure!(text.len() <= check::LARGEST_INPUT, "it is larger than 16 MiB");
-    Ok(text)
 }
 
 /// Returns only if the command did not start.
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     ensure!(context.shell == Shell::Bash, "`run` runs bash only; use `check` for another shell");
     let line = args.line()?;
-    check::ensure_readable(&line)?;
-    let mut gate = Gate::open(context)?;
-    let support = (args.confine || gate.confines_by_default())
-        .then(|| Support::probe_for(gate.required_level()));
-    gate.context.shortfall = support.as_ref().and_then(|support| gate.shortfall(support));
-
-    let answer = gate.check(&[line], &Reach::everywhere(!args.no_prompt))?;
-    explain::if_debugging(&gate, &answer);
-    answer.warning.iter().for_each(|warning| warn(warning));
-    if answer.outcome == Outcome::Blocked {
-        let is_script = args.source.stdin || args.source.file.is_some();
-        warn(&if is_script { super::ci::refusal(&answer) } else { answer.reason() });
+    ensure_readable(&line)?;
+    let gate = Gate::open(context)?;
+    let is_confined = args.confine || gate.settings.confine.enabled;
+    let support = is_confined.then(|| Support::probe_for(gate.required_level()));
+    let outcome = gate.decide(&Request {
+        readings: vec![line],
+        channels: Channels::everywhere(!args.no_prompt),
+        shortfall: support.as_ref().and_then(|support| gate.shortfall(support)),
+        ..Request::default()
+    })?;
+    explain::report_aside(&gate, outcome.answer());
+    let Outcome::Allowed(permit) = outcome else {
+        ci::refuse(outcome.answer(), args.source.stdin || args.source.file.is_some());
         return Ok(Exit::NotRun);
-    }
+    };
 
-    let mut program = args.program(&answer);
+    let mut program = args.program(&permit);
     if context.cwd.is_some() {
         program.current_dir(&gate.places.cwd).env("PWD", &gate.places.cwd);
     }
     if let Some(support) = support.filter(Support::can_confine)
-        && let Err(error) = confine(&mut program, &gate, &answer, &support)
+        && let Err(error) = confine(&mut program, &gate, &permit, &support)
     {
         warn(&format!("Not run: confinement could not be set up: {error:#}"));
         return Ok(Exit::NotRun);
@@ -123,10 +121,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     Ok(if error.kind() == io::ErrorKind::NotFound { Exit::NotFound } else { Exit::NotRun })
 }
 
-fn confine(program: &mut Command, gate: &Gate, answer: &Answer, support: &Support) -> Result<()> {
+fn confine(program: &mut Command, gate: &Gate, permit: &Permit, support: &Support) -> Result<()> {
     // Only a folder that exists can be hidden, and a socket may appear in this one later.
     let _ = os::create_private_folder(&gate.places.state_folder);
-    let Some(grant) = gate.grant(&answer.judgement, answer.by == "person") else {
+    let Some(grant) = gate.grant(permit) else {
         return Ok(());
     };
     let tokens = KEYS.iter().filter(|key| key.kind == Type::Token);

@@ -7,22 +7,23 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Subcommand;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::output::table;
 use crate::effect::Kind;
 use crate::gate::Context;
 use crate::places::Places;
 use crate::policy::Silenced;
 use crate::store::log::{self, Log};
-use crate::store::session::{self, Fingerprint, Session, State};
+use crate::store::session::{self, Fingerprint, Session, SessionState};
 use crate::text::{counted, visible_line};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<SessionTask>,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum SessionTask {
     /// Show the sessions that were active lately
     List,
     /// Show what is allowed for a session
@@ -48,7 +49,7 @@ struct Which {
 }
 
 pub fn effect_parser() -> impl TypedValueParser<Value = Kind> {
-    PossibleValuesParser::new(Kind::ALL.map(Kind::name))
+    PossibleValuesParser::new(Kind::ALL.iter().copied().map(Kind::name))
         .try_map(|name| serde_json::from_value::<Kind>(name.into()))
 }
 
@@ -58,14 +59,14 @@ pub fn run(Args { action }: Args, context: &Context) -> Result<String> {
         let session = id.map(|id| Session::new(id, &places)).or_else(|| context.session(&places));
         session.context("there is no session here; name one from `bash-confirm session list`")
     };
-    let session = match action.unwrap_or(Action::Status(Which::default())) {
-        Action::List => return list(context, &places),
-        Action::Status(which) => open(which)?,
-        Action::Reset(which) => {
+    let session = match action.unwrap_or(SessionTask::Status(Which::default())) {
+        SessionTask::List => return list(context, &places),
+        SessionTask::Status(which) => open(which)?,
+        SessionTask::Reset(which) => {
             open(which).and_then(|session| session.reset().map(|()| session))?
         }
-        Action::On(which) => silence(open(which)?, &places, |_| Silenced::None)?,
-        Action::Off { which, effect } => {
+        SessionTask::On(which) => silence(open(which)?, &places, |_| Silenced::None)?,
+        SessionTask::Off { which, effect } => {
             ensure!(
                 effect.iter().all(|&kind| kind < Kind::Tamper),
                 "tamper and disaster cannot be switched off"
@@ -74,7 +75,8 @@ pub fn run(Args { action }: Args, context: &Context) -> Result<String> {
                 _ if effect.is_empty() => Silenced::All,
                 Silenced::Effects(kinds) => Silenced::Effects(
                     Kind::ALL
-                        .into_iter()
+                        .iter()
+                        .copied()
                         .filter(|kind| kinds.contains(kind) || effect.contains(kind))
                         .collect(),
                 ),
@@ -105,7 +107,7 @@ fn questions(silenced: &Silenced) -> String {
     }
 }
 
-fn status(id: &str, state: &State) -> String {
+fn status(id: &str, state: &SessionState) -> String {
     let mut report = format!(
         "Session {}: questions are {}, {}.\n",
         visible_line(id),
@@ -140,7 +142,7 @@ fn status(id: &str, state: &State) -> String {
             .unwrap_or_default()
 }
 
-fn approvals(state: &State) -> String {
+fn approvals(state: &SessionState) -> String {
     counted(state.commands.len() + state.programs.len(), "approval")
 }
 
@@ -156,27 +158,23 @@ fn list(context: &Context, places: &Places) -> Result<String> {
         if let Some(id) =
             record.session.filter(|id| !known.contains(&**id) && known.insert(id.to_string()))
         {
-            states.push(State {
+            states.push(SessionState {
                 id: id.into_owned(),
                 directory: record.directory.into_owned(),
-                ..State::default()
+                ..SessionState::default()
             });
         }
     }
     let current = context.session(places).map(|session| session.id);
-    let line = |state: &State| {
+    let line = |state: &SessionState| {
         let mark = if current.as_ref() == Some(&state.id) { '*' } else { ' ' };
         let directory = places.show_from_home(state.directory.as_ref());
-        visible_line(&format!(
-            "{mark} {}  {directory}  questions {}, {}",
-            state.id,
-            questions(&state.silenced),
-            approvals(state)
-        )) + "\n"
+        let summary = format!("questions {}, {}", questions(&state.silenced), approvals(state));
+        [format!("{mark} {}", state.id), directory, summary].map(|cell| visible_line(&cell))
     };
     Ok(if states.is_empty() {
         "No session has been active lately.\n".to_owned()
     } else {
-        states.iter().map(line).collect()
+        table(&Vec::from_iter(states.iter().map(line)))
     })
 }

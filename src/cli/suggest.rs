@@ -5,10 +5,10 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::profile::Where;
-use crate::ask::Terminal;
+use super::prompts::Prompts;
 use crate::config;
 use crate::gate::{Context, Gate};
-use crate::learn::suggest::Suggestion;
+use crate::learn::suggest::{Suggestion, suggestions};
 use crate::text::{counted, visible_line};
 
 #[derive(clap::Args)]
@@ -23,21 +23,20 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<String> {
     let gate = Gate::open(context)?;
-    let suggestions = gate.suggestions(args.global)?;
+    let suggestions = suggestions(&gate, args.global)?;
     if suggestions.is_empty() {
         return Ok("No rule would have saved more than one question.\n".to_owned());
     }
     let place = Where { project: !args.global };
     let (path, owner) = place.file(context, &gate.places);
     let file = gate.places.show(&path);
-    let mut terminal = (!args.no_prompt).then(Terminal::open).flatten();
+    let prompts = (!args.no_prompt).then(Prompts::open).flatten();
     let mut report = String::new();
     for suggestion in &suggestions {
         let description = describe(suggestion);
         report += &description;
-        if terminal.as_mut().is_some_and(|terminal| {
-            terminal.confirm(&format!("{description}Add this to {file}?")) == Ok(true)
-        }) {
+        let question = format!("{description}Add this to {file}?");
+        if prompts.as_ref().is_some_and(|prompts| prompts.confirm(&question)) {
             for rule in &suggestion.rules {
                 config::append_rule(&path, owner, rule)?;
                 place.accept(&gate.places, "rules", rule.clone())?;
@@ -45,7 +44,7 @@ pub fn run(args: &Args, context: &Context) -> Result<String> {
             writeln!(report, "  Added to {file}.")?;
         }
     }
-    if terminal.is_none() {
+    if prompts.is_none() {
         writeln!(
             report,
             "Nothing was changed. Run this in a terminal to add them, or put them under `rules` in {file}."

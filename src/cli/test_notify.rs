@@ -2,12 +2,14 @@
 
 use anyhow::{Error, Result};
 
-use crate::gate::{Context, Gate, Reach};
+use crate::gate::{Channels, Context, Gate};
 
 pub fn run(context: &Context) -> Result<String> {
     let gate = Gate::open(context)?;
     let telegram = gate.telegram();
-    telegram.test(&gate.message("🔔 Test Notification", &Reach::default())).map_err(Error::msg)?;
+    telegram
+        .test(&gate.message("🔔 Test Notification", &Channels::default()))
+        .map_err(Error::msg)?;
     let off = telegram
         .switches_off()
         .into_iter()

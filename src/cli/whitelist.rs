@@ -6,26 +6,27 @@ use std::fmt::Write;
 use anyhow::{Result, anyhow, ensure};
 use clap::Subcommand;
 
-use super::{generalize, warn};
-use crate::ask::Terminal;
+use super::generalize;
+use super::output::warn;
+use super::prompts::Prompts;
 use crate::credentials;
 use crate::gate::{Context, Gate};
 use crate::policy::{Listed, Pattern, Verdict};
 use crate::store::trust::Trust;
-use crate::store::whitelist::{Item, Whitelist};
+use crate::store::whitelist::{NotedEntry, Whitelist};
 use crate::text::{counted, visible_line};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Action,
+    action: WhitelistTask,
     /// Use your own whitelist, which holds in every project
     #[arg(long, global = true)]
     global: bool,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum WhitelistTask {
     /// Show the entries
     List,
     /// Always accept exactly this command
@@ -61,19 +62,19 @@ pub fn run(Args { action, global }: Args, context: &Context) -> Result<String> {
         if global { gate.global_whitelist() } else { Whitelist::of_project(&gate.places) };
     let file = gate.places.show(&whitelist.path);
     match action {
-        Action::List => list(&gate, &whitelist, global),
-        Action::Add(New { value, note }) => {
+        WhitelistTask::List => list(&gate, &whitelist, global),
+        WhitelistTask::Add(New { value, note }) => {
             add(&gate, &whitelist, Listed::Exact(value.join(" ")), note, global)
         }
-        Action::AddPattern(New { value, note }) => {
+        WhitelistTask::AddPattern(New { value, note }) => {
             let source = value.join(" ");
             Pattern::new(&source)
                 .compile()
                 .map_err(|problem| anyhow!("the pattern is invalid: {problem}"))?;
             add(&gate, &whitelist, Listed::Pattern(source), note, global)
         }
-        Action::SuggestGeneralize => generalize::run(generalize::Args { global }, context),
-        Action::Remove { value } => {
+        WhitelistTask::SuggestGeneralize => generalize::run(generalize::Args { global }, context),
+        WhitelistTask::Remove { value } => {
             let removed = whitelist.remove(Some(&value.join(" ")))?;
             ensure!(
                 removed > 0,
@@ -81,10 +82,10 @@ pub fn run(Args { action, global }: Args, context: &Context) -> Result<String> {
             );
             Ok(format!("Removed {} from {file}.\n", counted(removed, "item")))
         }
-        Action::Clear => {
+        WhitelistTask::Clear => {
             Ok(format!("Removed {} from {file}.\n", counted(whitelist.remove(None)?, "item")))
         }
-        Action::Path => Ok(format!("{}\n", whitelist.path.display())),
+        WhitelistTask::Path => Ok(format!("{}\n", whitelist.path.display())),
     }
 }
 
@@ -95,7 +96,7 @@ fn list(gate: &Gate, whitelist: &Whitelist, global: bool) -> Result<String> {
     }
     let accepted: HashSet<_> = Trust::of(&gate.places).read()?.entries.into_iter().collect();
     let mut report = String::new();
-    for Item { listed, note } in items {
+    for NotedEntry { listed, note } in items {
         let Some(listed) = listed else {
             report += "unknown  an entry of a type that this version does not use\n";
             continue;
@@ -130,11 +131,8 @@ fn add(
         warn(&format!(
             "warning: this holds a credential, and {file} {fate}. Name it by a variable instead."
         ));
-        ensure!(
-            Terminal::open()
-                .is_none_or(|mut terminal| terminal.confirm("Store it anyway?") == Ok(true)),
-            "nothing was stored"
-        );
+        let is_wanted = Prompts::open().is_none_or(|prompts| prompts.confirm("Store it anyway?"));
+        ensure!(is_wanted, "nothing was stored");
     }
     let entries = [entry];
     let added = whitelist.add(&entries, note.as_deref())?;

@@ -1,6 +1,11 @@
 //! Every setting: its name, its type and its default.
 
+use Type::*;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
+
+use super::settings::Settings;
+use crate::policy::Sourced;
 
 pub const ENABLED: &str = "bashConfirm.enabled";
 pub const PROFILE: &str = "bashConfirm.profile";
@@ -38,59 +43,74 @@ pub struct Key {
     pub default: &'static str,
     /// The environment variables that override it; the first that is set wins.
     pub variables: &'static str,
+    /// None for the keys that the policy is built from.
+    pub field: Option<FieldOf>,
 }
 
-const fn key(name: &'static str, kind: Type, default: &'static str) -> Key {
-    Key { name, kind, default, variables: "" }
+type FieldOf = fn(&mut Settings) -> &mut dyn Slot;
+
+/// A field of [`Settings`], of whichever type.
+pub trait Slot {
+    fn fill(&mut self, value: Value) -> serde_json::Result<()>;
 }
 
+impl<T: DeserializeOwned> Slot for T {
+    fn fill(&mut self, value: Value) -> serde_json::Result<()> {
+        serde_json::from_value(value).map(|value| *self = value)
+    }
+}
+
+const fn of_policy(name: &'static str, kind: Type, default: &'static str) -> Key {
+    Key { name, kind, default, variables: "", field: None }
+}
+
+const fn key(name: &'static str, kind: Type, default: &'static str, field: FieldOf) -> Key {
+    Key { field: Some(field), ..of_policy(name, kind, default) }
+}
+
+#[rustfmt::skip]
 pub static KEYS: &[Key] = &[
-    key(ENABLED, Type::Flag, "true"),
-    key(PROFILE, Type::OneOf("manual read-only developer guard"), r#""read-only""#),
-    key(SAFE, Type::AllowingPatterns, ""),
-    key(BLOCKED, Type::RestrictingPatterns, ""),
-    key(RULES, Type::Rules, ""),
-    key("bashConfirm.promptTimeoutMs", Type::Milliseconds, "300000"),
-    key("bashConfirm.debug", Type::Flag, "false"),
-    key("bashConfirm.log.enabled", Type::Flag, "true"),
-    key("bashConfirm.confine.enabled", Type::Flag, "false"),
-    key("bashConfirm.confine.require", Type::OneOf("basic full"), r#""basic""#),
-    key("bashConfirm.confine.writable", Type::Paths, ""),
-    key("bashConfirm.confine.readable", Type::Paths, ""),
-    key("bashConfirm.autoAccept.enabled", Type::Flag, "false"),
-    key("bashConfirm.autoAccept.model", Type::Text, ""),
-    key("bashConfirm.autoAccept.baseUrl", Type::Text, ""),
-    key("bashConfirm.autoAccept.timeoutMs", Type::Milliseconds, "5000"),
-    key("bashConfirm.autoAccept.strictness", Type::OneOf("strict permissive"), r#""strict""#),
-    key("bashConfirm.autoAccept.neverAllowPatterns", Type::RestrictingPatterns, ""),
-    key("bashConfirm.notifications.enabled", Type::Flag, "false"),
-    key("bashConfirm.notifications.onShown", Type::Flag, "false"),
-    key("bashConfirm.notifications.onBlocked", Type::Flag, "true"),
-    key("bashConfirm.notifications.onModified", Type::Flag, "true"),
-    key("bashConfirm.notifications.onAllowed", Type::Flag, "false"),
-    key("bashConfirm.notifications.telegram.enabled", Type::Flag, ""),
-    key("bashConfirm.notifications.telegram.token", Type::Token, "")
-        .or_from("TELEGRAM_BOT_TOKEN PI_TELEGRAM_TOKEN"),
-    key("bashConfirm.notifications.telegram.chatId", Type::Id, "")
-        .or_from("TELEGRAM_CHAT_ID PI_TELEGRAM_CHAT_ID"),
-    key("bashConfirm.notifications.telegram.timeoutMs", Type::Milliseconds, "5000"),
-    key("bashConfirm.notifications.telegram.forceIpv4", Type::Flag, "true"),
-    key("bashConfirm.notifications.telegram.apiUrl", Type::Text, r#""https://api.telegram.org""#),
-    key("bashConfirm.notifications.telegram.approvals", Type::Flag, "false"),
-    key("bashConfirm.notifications.telegram.userIds", Type::Ids, ""),
-    key(RM_GUARD_ENABLED, Type::Flag, ""),
-    key("rmGuard.backend", Type::OneOf("classifier decisions"), r#""classifier""#)
-        .or_from("RM_GUARD_BACKEND"),
-    key("rmGuard.classifier", Type::Text, r#""typesafe/jev-latest""#)
-        .or_from("RM_GUARD_CLASSIFIER"),
-    key("rmGuard.url", Type::Text, r#""http://localhost:4000/v1/decisions""#)
-        .or_from("RM_GUARD_URL"),
-    key("rmGuard.model", Type::Text, r#""gemma4""#).or_from("RM_GUARD_MODEL"),
-    key("rmGuard.timeoutMs", Type::Milliseconds, "1500").or_from("RM_GUARD_TIMEOUT_MS"),
-    key("rmGuard.threshold", Type::Fraction, "").or_from("RM_GUARD_THRESHOLD"),
-    key("rmGuard.registerProvider", Type::Flag, "false").or_from("RM_GUARD_REGISTER_PROVIDER"),
-    key("rmGuard.keyFile", Type::Text, r#""~/.secrets/jev.key""#).or_from("RM_GUARD_JEV_KEY_FILE"),
-    key("rmGuard.apiKey", Type::Token, "").or_from("RM_GUARD_API_KEY"),
+    of_policy(ENABLED, Flag, "true"),
+    of_policy(PROFILE, OneOf("manual read-only developer guard"), r#""read-only""#),
+    of_policy(SAFE, AllowingPatterns, ""),
+    of_policy(BLOCKED, RestrictingPatterns, ""),
+    of_policy(RULES, Rules, ""),
+    key("bashConfirm.promptTimeoutMs", Milliseconds, "300000", |s| &mut s.prompt_timeout_ms),
+    key("bashConfirm.debug", Flag, "false", |s| &mut s.debug),
+    key("bashConfirm.log.enabled", Flag, "true", |s| &mut s.keeps_log),
+    key("bashConfirm.confine.enabled", Flag, "false", |s| &mut s.confine.enabled),
+    key("bashConfirm.confine.require", OneOf("basic full"), r#""basic""#, |s| &mut s.confine.require),
+    key("bashConfirm.confine.writable", Paths, "", |s| &mut s.confine.writable),
+    key("bashConfirm.confine.readable", Paths, "", |s| &mut s.confine.readable),
+    key("bashConfirm.autoAccept.enabled", Flag, "false", |s| &mut s.auto_accept.enabled),
+    key("bashConfirm.autoAccept.model", Text, "", |s| &mut s.auto_accept.model),
+    key("bashConfirm.autoAccept.baseUrl", Text, "", |s| &mut s.auto_accept.base_url),
+    key("bashConfirm.autoAccept.timeoutMs", Milliseconds, "5000", |s| &mut s.auto_accept.timeout_ms),
+    key("bashConfirm.autoAccept.strictness", OneOf("strict permissive"), r#""strict""#, |s| &mut s.auto_accept.strictness),
+    key("bashConfirm.autoAccept.neverAllowPatterns", RestrictingPatterns, "", |s| &mut s.auto_accept.never_allow),
+    key("bashConfirm.notifications.enabled", Flag, "false", |s| &mut s.notify.enabled),
+    key("bashConfirm.notifications.onShown", Flag, "false", |s| &mut s.notify.on_shown),
+    key("bashConfirm.notifications.onBlocked", Flag, "true", |s| &mut s.notify.on_blocked),
+    key("bashConfirm.notifications.onModified", Flag, "true", |s| &mut s.notify.on_modified),
+    key("bashConfirm.notifications.onAllowed", Flag, "false", |s| &mut s.notify.on_allowed),
+    key("bashConfirm.notifications.telegram.enabled", Flag, "", |s| &mut s.notify.telegram_enabled),
+    key("bashConfirm.notifications.telegram.token", Token, "", |s| &mut s.notify.token).or_from("TELEGRAM_BOT_TOKEN PI_TELEGRAM_TOKEN"),
+    key("bashConfirm.notifications.telegram.chatId", Id, "", |s| &mut s.notify.chat).or_from("TELEGRAM_CHAT_ID PI_TELEGRAM_CHAT_ID"),
+    key("bashConfirm.notifications.telegram.timeoutMs", Milliseconds, "5000", |s| &mut s.notify.timeout_ms),
+    key("bashConfirm.notifications.telegram.forceIpv4", Flag, "true", |s| &mut s.notify.force_ipv4),
+    key("bashConfirm.notifications.telegram.apiUrl", Text, r#""https://api.telegram.org""#, |s| &mut s.notify.api_url),
+    key("bashConfirm.notifications.telegram.approvals", Flag, "false", |s| &mut s.notify.approvals),
+    key("bashConfirm.notifications.telegram.userIds", Ids, "", |s| &mut s.notify.users),
+    key(RM_GUARD_ENABLED, Flag, "", |s| &mut s.rm_guard.enabled),
+    key("rmGuard.backend", OneOf("classifier decisions"), r#""classifier""#, |s| &mut s.rm_guard.backend).or_from("RM_GUARD_BACKEND"),
+    key("rmGuard.classifier", Text, r#""typesafe/jev-latest""#, |s| &mut s.rm_guard.classifier).or_from("RM_GUARD_CLASSIFIER"),
+    key("rmGuard.url", Text, r#""http://localhost:4000/v1/decisions""#, |s| &mut s.rm_guard.url).or_from("RM_GUARD_URL"),
+    key("rmGuard.model", Text, r#""gemma4""#, |s| &mut s.rm_guard.model).or_from("RM_GUARD_MODEL"),
+    key("rmGuard.timeoutMs", Milliseconds, "1500", |s| &mut s.rm_guard.timeout_ms).or_from("RM_GUARD_TIMEOUT_MS"),
+    key("rmGuard.threshold", Fraction, "", |s| &mut s.rm_guard.threshold).or_from("RM_GUARD_THRESHOLD"),
+    key("rmGuard.registerProvider", Flag, "false", |s| &mut s.rm_guard.register_provider).or_from("RM_GUARD_REGISTER_PROVIDER"),
+    key("rmGuard.keyFile", Text, r#""~/.secrets/jev.key""#, |s| &mut s.rm_guard.key_file).or_from("RM_GUARD_JEV_KEY_FILE"),
+    key("rmGuard.apiKey", Token, "", |s| &mut s.rm_guard.api_key).or_from("RM_GUARD_API_KEY"),
 ];
 
 impl Key {
@@ -108,6 +128,24 @@ impl Key {
             (_, text) => text.into(),
         };
         self.check(&value).map(|()| value)
+    }
+
+    /// Each of its values that is in force, or else its default.
+    pub fn values_in(&self, settings: &Settings) -> Vec<Sourced<Value>> {
+        let given = settings.given.iter().filter(|(name, _)| *name == self.name);
+        let patterns = match self.name {
+            SAFE => &settings.policy.safe[..],
+            BLOCKED => &settings.policy.blocked,
+            _ => &[],
+        };
+        let patterns = patterns
+            .iter()
+            .map(|it| Sourced { value: it.value.source().into(), source: it.source.clone() });
+        let mut values: Vec<_> = given.map(|(_, value)| value.clone()).chain(patterns).collect();
+        let default = (values.is_empty() && !self.default.is_empty())
+            .then(|| serde_json::from_str(self.default).ok());
+        values.extend(default.flatten().map(|value| Sourced { value, source: "default".into() }));
+        values
     }
 
     pub fn named(name: &str) -> Option<&'static Key> {

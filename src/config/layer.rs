@@ -1,14 +1,13 @@
 //! One settings file, checked and flattened into dotted keys.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow, bail};
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::json::Members;
 use super::keys::{Key, RM_GUARD_ENABLED, Type, near_miss};
 use super::rules;
 use crate::policy::Pattern;
@@ -48,29 +47,6 @@ pub struct Layer {
     pub items: Vec<Item>,
     /// Keys that do nothing.
     pub ignored: Vec<String>,
-}
-
-/// An object's members in order, repeats included, each still pointing into the file.
-pub struct Members<'a>(pub Vec<(String, &'a RawValue)>);
-
-impl<'de> Deserialize<'de> for Members<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Collector;
-        impl<'de> Visitor<'de> for Collector {
-            type Value = Members<'de>;
-
-            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-                out.write_str("an object in { }")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Members<'de>, A::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose())
-                    .collect::<Result<_, _>>()
-                    .map(Members)
-            }
-        }
-        deserializer.deserialize_map(Collector)
-    }
 }
 
 impl Layer {

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use super::keys::{BLOCKED, ENABLED, KEYS, Key, PROFILE, RULES, SAFE, Type};
 use super::layer::{Item, Layer};
 use super::{Settings, rules};
+use crate::catalog::Catalog;
 use crate::places::{PROJECT_SETTINGS, Places};
 use crate::policy::{Pattern, Policy, Profile, Sourced, Switch};
 use crate::store::document::Document;
@@ -70,7 +71,7 @@ impl Config {
                 .profile
                 .as_ref()
                 .zip(Key::named(PROFILE))
-                .map(|(profile, key)| Item { key, value: profile.value.name().into() }),
+                .map(|(profile, key)| Item { key, value: profile.value.to_string().into() }),
         );
         Ok(Config {
             global,
@@ -151,6 +152,7 @@ impl Config {
         };
         let profile = merged.last(PROFILE);
         let policy = Policy {
+            catalog: Catalog::default(),
             switch: switch(&merged).map_or(Switch::On, |source| {
                 off_for_user.map_or(Switch::NoQuestions(source), Switch::Off)
             }),
@@ -163,13 +165,26 @@ impl Config {
             rules: merged.all(RULES).map(rule).collect::<Result<_>>()?,
             project: places.in_project.then(|| places.root.clone()),
         };
-        let shown =
-            merged.0.iter().filter(|(item, _)| item.key.name != SAFE && item.key.name != BLOCKED);
-        Ok(Settings {
-            policy,
-            values: shown.map(|&(item, layer)| sourced(item.clone(), layer)).collect(),
-        })
+        // The patterns can be many, and the policy has them already.
+        let others = merged.0.iter().filter(|(item, _)| !matches!(item.key.name, SAFE | BLOCKED));
+        let given =
+            others.map(|&(item, layer)| (item.key.name, sourced(item.value.clone(), layer)));
+        with_fields(Settings { policy, given: given.collect(), ..Settings::default() })
     }
+}
+
+/// Fills each field from its key.
+fn with_fields(mut settings: Settings) -> Result<Settings> {
+    // Any setting of the rm guard's own turns it on.
+    settings.rm_guard.enabled = settings.given.iter().any(|(name, _)| name.starts_with("rmGuard."));
+    for (key, field) in KEYS.iter().filter_map(|key| Some((key, key.field?))) {
+        let mut values = key.values_in(&settings).into_iter().map(|given| given.value);
+        let value = if key.is_list() { Some(values.collect()) } else { values.next_back() };
+        // serde's own message would quote the value, which may be a token.
+        let filled = value.map(|value| field(&mut settings).fill(value)).transpose();
+        filled.map_err(|_| anyhow!("`{}` has a value of the wrong type", key.name))?;
+    }
+    Ok(settings)
 }
 
 /// A layer for each variable that is set.

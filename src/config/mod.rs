@@ -1,9 +1,9 @@
 //! Layers of settings, checked and merged into one policy.
 
 mod edit;
+pub mod json;
 mod keys;
 mod layer;
-pub mod lists;
 mod merge;
 mod rules;
 mod settings;
@@ -11,4 +11,4 @@ mod settings;
 pub use edit::{append_rule, set};
 pub use keys::{KEYS, Key, Type};
 pub use merge::{Config, Options};
-pub use settings::Settings;
+pub use settings::{Backend, ChatId, NotifySettings, Requirement, RmGuardSettings, Settings};

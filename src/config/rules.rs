@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::json::Members;
 use super::keys::{near_miss, one_of};
-use super::layer::Members;
 use crate::effect::Kind;
 use crate::policy::Rule;
 
@@ -39,7 +39,7 @@ pub fn check(rule: &RawValue) -> Result<(), (&RawValue, String)> {
 fn check_member(name: &str, value: &Value) -> Result<(), String> {
     let problem = match (name, value.as_str().map(str::trim)) {
         ("verdict", _) => return one_of(["allow", "ask", "block"].into_iter(), value),
-        ("effect", _) => return one_of(Kind::ALL.into_iter().map(Kind::name), value),
+        ("effect", _) => return one_of(Kind::ALL.iter().copied().map(Kind::name), value),
         ("command" | "path" | "host" | "reason", None) => "must be text in quotes",
         ("command" | "path" | "host", Some("")) => "is empty",
         ("command", Some(command))

@@ -1,77 +1,104 @@
-//! The settings in force, and looking one up.
+//! The settings in force. `keys` says which key fills each field, and gives the defaults.
 
-use std::rc::Rc;
-use std::time::Duration;
+use std::path::PathBuf;
 
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::keys::{BLOCKED, KEYS, Key, SAFE};
-use super::layer::Item;
-use crate::policy::{Pattern, Policy, Sourced};
+use crate::policy::{Policy, Sourced, Strictness};
 
+#[derive(Default)]
 pub struct Settings {
     pub policy: Policy,
-    pub values: Vec<Sourced<Item>>,
+    /// 0 waits for ever.
+    pub prompt_timeout_ms: u64,
+    pub debug: bool,
+    pub keeps_log: bool,
+    pub confine: ConfineSettings,
+    pub auto_accept: AutoAcceptSettings,
+    pub rm_guard: RmGuardSettings,
+    pub notify: NotifySettings,
+    /// The values that were given, by the names of their keys, to show where each comes from.
+    pub given: Vec<(&'static str, Sourced<Value>)>,
 }
 
-impl Settings {
-    /// Each value of a key that is in force, or else its default, with its source.
-    pub fn values_of(&self, key: &Key) -> Vec<(Value, Rc<str>)> {
-        let patterns = |list: &[Sourced<Pattern>]| {
-            list.iter()
-                .map(|pattern| (pattern.value.source().into(), pattern.source.clone()))
-                .collect()
-        };
-        let set: Vec<_> = match key.name {
-            SAFE => patterns(&self.policy.safe),
-            BLOCKED => patterns(&self.policy.blocked),
-            name => self
-                .values
-                .iter()
-                .filter(|item| item.value.key.name == name)
-                .map(|item| (item.value.value.clone(), item.source.clone()))
-                .collect(),
-        };
-        if set.is_empty() {
-            serde_json::from_str(key.default)
-                .into_iter()
-                .map(|value| (value, "default".into()))
-                .collect()
-        } else {
-            set
+#[derive(Default)]
+pub struct ConfineSettings {
+    pub enabled: bool,
+    pub require: Requirement,
+    pub writable: Vec<PathBuf>,
+    pub readable: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Requirement {
+    Basic,
+    #[default]
+    Full,
+}
+
+#[derive(Default)]
+pub struct AutoAcceptSettings {
+    pub enabled: bool,
+    pub model: String,
+    pub base_url: String,
+    pub timeout_ms: u64,
+    pub strictness: Strictness,
+    pub never_allow: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct RmGuardSettings {
+    pub enabled: bool,
+    pub backend: Backend,
+    pub classifier: String,
+    pub url: String,
+    pub model: String,
+    pub timeout_ms: u64,
+    pub threshold: Option<f64>,
+    pub register_provider: bool,
+    pub key_file: String,
+    pub api_key: String,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Backend {
+    #[default]
+    Classifier,
+    Decisions,
+}
+
+#[derive(Default)]
+pub struct NotifySettings {
+    pub enabled: bool,
+    pub on_shown: bool,
+    pub on_blocked: bool,
+    pub on_modified: bool,
+    pub on_allowed: bool,
+    pub telegram_enabled: Option<bool>,
+    pub token: String,
+    pub chat: Option<ChatId>,
+    pub timeout_ms: u64,
+    pub force_ipv4: bool,
+    pub api_url: String,
+    pub approvals: bool,
+    pub users: Vec<ChatId>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum ChatId {
+    Number(i64),
+    Text(String),
+}
+
+impl ChatId {
+    pub fn number(&self) -> Option<i64> {
+        match self {
+            ChatId::Number(number) => Some(*number),
+            ChatId::Text(text) => text.trim().parse().ok(),
         }
-    }
-
-    /// A setting by its name, which needs no `bashConfirm.` in front; null if it has no value.
-    pub fn value(&self, name: &str) -> Value {
-        let key = KEYS.iter().find(|key| key.short_name() == name);
-        key.and_then(|key| self.values_of(key).pop()).map_or(Value::Null, |(value, _)| value)
-    }
-
-    /// A setting's text, unless it is empty.
-    pub fn text(&self, name: &str) -> Option<String> {
-        self.value(name).as_str().filter(|text| !text.is_empty()).map(str::to_owned)
-    }
-
-    /// The items of a list of texts.
-    pub fn texts(&self, name: &str) -> Vec<String> {
-        let values = Key::named(&format!("bashConfirm.{name}")).map(|key| self.values_of(key));
-        values.iter().flatten().filter_map(|(value, _)| Some(value.as_str()?.to_owned())).collect()
-    }
-
-    pub fn explains_decisions(&self) -> bool {
-        self.value("debug") == true
-    }
-
-    pub fn keeps_log(&self) -> bool {
-        self.value("log.enabled") == true
-    }
-
-    /// `None` waits for ever.
-    pub fn prompt_timeout(&self) -> Option<Duration> {
-        self.value("promptTimeoutMs")
-            .as_u64()
-            .filter(|&milliseconds| milliseconds > 0)
-            .map(Duration::from_millis)
     }
 }

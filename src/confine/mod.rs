@@ -13,19 +13,14 @@ use linux as platform;
 
 use crate::places::Places;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Level {
     None,
     /// Landlock and seccomp.
     Basic,
     /// With mount and network namespaces too.
     Full,
-}
-
-impl Level {
-    pub fn name(self) -> &'static str {
-        ["none", "basic", "full"][self as usize]
-    }
 }
 
 /// What can be enforced on this machine, for this process.
@@ -69,7 +64,7 @@ impl Support {
 
 impl fmt::Display for Support {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(self.level.name())?;
+        write!(out, "{}", self.level)?;
         if self.inherited {
             out.write_str(", inherited from an enclosing run")?;
         }

@@ -1,16 +1,16 @@
 //! Finds credentials by where they stand in a command. One never reaches past its own word.
 
-use super::names::{Naming, naming};
+use super::names::{Sensitivity, naming};
 use super::prose::{before_next_command, span_in, suspects};
 use super::values::{is_plain, looks_random};
-use super::words::{Command, EXPANSION, Word, commands};
+use super::words::{EXPANSION, LooseCommand, LooseWord, commands};
 use crate::catalog::{CredentialForm, credential_forms};
 use crate::effect::Span;
 use crate::places;
 use crate::text::{is_listed, wildcard};
 
-/// Cutting text into words takes fifty times its size. Nothing that is stored or sent is nearly so long.
-const LONGEST_CUT: usize = 256 << 10;
+/// Cutting text into words takes up to seventy times its size. Nothing that is stored or sent is nearly so long.
+const LONGEST_CUT: usize = 200 << 10;
 /// How many levels of quotes are looked into, as in `ssh host "sh -c '…'"`.
 const MOST_LEVELS: usize = 3;
 /// After these, a word may be run as shell text.
@@ -31,7 +31,7 @@ fn find_at(text: &str, level: usize) -> Vec<Span> {
     let (commands, mut found) = (commands(text), Vec::new());
     for command in &commands {
         let mut hide =
-            |word: &Word, part: &str| found.extend(word.sources(span_in(&word.text, part)));
+            |word: &LooseWord, part: &str| found.extend(word.sources(span_in(&word.text, part)));
         by_names(command, text, &mut hide);
         let takes_input = by_catalog(&command.words, &mut hide);
         let feeder = command.piped_from.map(|index| &commands[index]);
@@ -74,11 +74,11 @@ fn find_at(text: &str, level: usize) -> Vec<Span> {
 fn is_credential_file(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
     places::is_secret_name(&name.to_ascii_lowercase())
-        || naming(name) > Some(Naming::Vague) && !name.contains('.')
+        || naming(name) > Some(Sensitivity::Vague) && !name.contains('.')
 }
 
 /// The words that a command is known to print.
-fn printed(command: &Command) -> impl Iterator<Item = &Word> {
+fn printed(command: &LooseCommand) -> impl Iterator<Item = &LooseWord> {
     let (program, arguments) =
         command.words.split_first().map_or(("", &[][..]), |(first, rest)| (&first.text, rest));
     let words = match (program, arguments) {
@@ -91,7 +91,7 @@ fn printed(command: &Command) -> impl Iterator<Item = &Word> {
 }
 
 /// `NAME=value`, `--name value` and `set NAME value`, where the name says what the value is.
-fn by_names(command: &Command, source: &str, hide: &mut impl FnMut(&Word, &str)) {
+fn by_names(command: &LooseCommand, source: &str, hide: &mut impl FnMut(&LooseWord, &str)) {
     let (mut runs_text, mut sets) = (false, false);
     for (index, word) in command.words.iter().enumerate() {
         let (text, next) = (word.text.as_str(), command.words.get(index + 1));
@@ -118,7 +118,9 @@ fn by_names(command: &Command, source: &str, hide: &mut impl FnMut(&Word, &str))
         if let Some((name, holder, value)) =
             named.filter(|(name, _, value)| is_name(name) && !is_plain(value))
             && let Some(kind) = naming(name)
-            && (kind > Naming::Vague || looks_random(value) || !name.contains(char::is_lowercase))
+            && (kind > Sensitivity::Vague
+                || looks_random(value)
+                || !name.contains(char::is_lowercase))
             && !value
                 .strip_prefix(EXPANSION)
                 .is_some_and(|rest| rest.trim_start_matches(EXPANSION).starts_with('/'))
@@ -133,7 +135,7 @@ fn by_names(command: &Command, source: &str, hide: &mut impl FnMut(&Word, &str))
 }
 
 /// Returns whether the command's input is a credential.
-fn by_catalog(words: &[Word], hide: &mut impl FnMut(&Word, &str)) -> bool {
+fn by_catalog(words: &[LooseWord], hide: &mut impl FnMut(&LooseWord, &str)) -> bool {
     // A wrapped program can stand anywhere. Few commands have many, and each costs a pass over the rest.
     const MOST_FORMS: usize = 64;
     let forms = words.iter().enumerate().flat_map(|(index, word)| {
@@ -154,7 +156,7 @@ fn by_catalog(words: &[Word], hide: &mut impl FnMut(&Word, &str)) -> bool {
     for (form, arguments) in forms.take(MOST_FORMS) {
         let mut later = arguments.iter();
         let is_given = |wanted: &str| {
-            let fits = |word: &Word| wanted.split('|').any(|glob| wildcard(glob, &word.text));
+            let fits = |word: &LooseWord| wanted.split('|').any(|glob| wildcard(glob, &word.text));
             // A flag may stand anywhere, and a subcommand only after the one before it.
             if wanted.starts_with('-') { arguments.iter().any(fits) } else { later.any(fits) }
         };
@@ -167,7 +169,11 @@ fn by_catalog(words: &[Word], hide: &mut impl FnMut(&Word, &str)) -> bool {
     takes_input
 }
 
-fn by_flags(form: &CredentialForm, arguments: &[Word], hide: &mut impl FnMut(&Word, &str)) {
+fn by_flags(
+    form: &CredentialForm,
+    arguments: &[LooseWord],
+    hide: &mut impl FnMut(&LooseWord, &str),
+) {
     let mut words = arguments.iter().peekable();
     while let Some(word) =
         words.next().filter(|word| !form.flags_first || word.text.starts_with('-'))
@@ -214,7 +220,11 @@ fn after_flag<'a>(word: &'a str, flag: &str, shape: &str) -> Option<&'a str> {
     (others.is_empty() || is_cluster).then_some(rest)
 }
 
-fn by_operands(form: &CredentialForm, arguments: &[Word], hide: &mut impl FnMut(&Word, &str)) {
+fn by_operands(
+    form: &CredentialForm,
+    arguments: &[LooseWord],
+    hide: &mut impl FnMut(&LooseWord, &str),
+) {
     let operands: Vec<_> = arguments.iter().filter(|word| !word.text.starts_with('-')).collect();
     for (count, word) in (1..).zip(&operands) {
         let text = word.text.as_str();

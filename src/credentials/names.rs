@@ -3,7 +3,7 @@
 use crate::text::is_listed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Naming {
+pub enum Sensitivity {
     /// As often used for something else: `key`, `auth`.
     Vague,
     /// Something that a machine made up: `API_KEY`, `accessToken`.
@@ -38,7 +38,7 @@ const SWITCHES: &str = "no with without use skip show ask has is allow require p
 /// Addresses that hold a password more often than not.
 const ADDRESS_VARIABLES: &str = "*DATABASE_UR? *_DB_UR? *REDIS_URL *MONGO*_UR? *POSTGRES*_URL *CONNECTION_STRING *WEBHOOK* *_KEY_ID";
 
-pub fn naming(name: &str) -> Option<Naming> {
+pub fn naming(name: &str) -> Option<Sensitivity> {
     // Each telling word holds one of these pairs, and most names lack them all.
     const CLUES: [&[u8; 2]; 12] =
         [b"pa", b"pw", b"ps", b"cr", b"mn", b"ke", b"jw", b"be", b"au", b"ds", b"ok", b"bh"];
@@ -55,9 +55,9 @@ pub fn naming(name: &str) -> Option<Naming> {
         return None;
     }
     match naming {
-        Naming::Vague if is_before(HARMLESS_KINDS) => None,
-        Naming::Vague if words[at].starts_with("key") && is_before(KEY_KINDS) => {
-            Some(Naming::Token)
+        Sensitivity::Vague if is_before(HARMLESS_KINDS) => None,
+        Sensitivity::Vague if words[at].starts_with("key") && is_before(KEY_KINDS) => {
+            Some(Sensitivity::Token)
         }
         naming => Some(naming),
     }
@@ -68,23 +68,23 @@ pub fn is_secret_variable(name: &str) -> bool {
     match naming(name) {
         _ if name == "PWD" => false,
         // A script's own `$key` is seldom one.
-        Some(Naming::Vague) => name.contains('_') || !name.contains(char::is_lowercase),
+        Some(Sensitivity::Vague) => name.contains('_') || !name.contains(char::is_lowercase),
         Some(_) => true,
         None => crate::text::any_wildcard(ADDRESS_VARIABLES, name),
     }
 }
 
-fn of_word(word: &str) -> Option<Naming> {
+fn of_word(word: &str) -> Option<Sensitivity> {
     let is_key = || word.strip_suffix("key").is_some_and(|kind| is_listed(KEY_KINDS, kind));
     if PASSWORD_ENDINGS.iter().any(|ending| word.ends_with(ending))
         && !is_listed(OTHER_PASSES, word)
         || is_listed(PASSWORD_WORDS, word)
     {
-        Some(Naming::Password)
+        Some(Sensitivity::Password)
     } else if word.ends_with("token") || is_listed(TOKEN_WORDS, word) || is_key() {
-        Some(Naming::Token)
+        Some(Sensitivity::Token)
     } else {
-        is_listed(VAGUE_WORDS, word).then_some(Naming::Vague)
+        is_listed(VAGUE_WORDS, word).then_some(Sensitivity::Vague)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds credentials in text of any kind: a config file, a URL, JSON, SQL, code.
 
-use super::names::{Naming, naming};
+use super::names::{Sensitivity, naming};
 use super::values::{SHORTEST_TOKEN, is_plain, is_real, is_stand_in, is_token, looks_random};
 use crate::effect::Span;
 use crate::text::{is_digits, is_listed};
@@ -156,7 +156,8 @@ fn by_name(text: &str, word: &Span) -> Option<Span> {
     let in_query = before.ends_with(['?', '&'])
         && is_tight
         && is_listed(QUERY_NAMES, &name.to_ascii_lowercase());
-    let kind = if in_query || name == "BY" || name == "by" { Naming::Token } else { naming(name)? };
+    let kind =
+        if in_query || name == "BY" || name == "by" { Sensitivity::Token } else { naming(name)? };
     // requests' `auth=("me", "password")`.
     let pair = value
         .strip_prefix('(')
@@ -195,7 +196,7 @@ fn by_name(text: &str, word: &Span) -> Option<Span> {
             });
         stands_alone && !is_code
     };
-    let is_telling = kind > Naming::Vague
+    let is_telling = kind > Sensitivity::Vague
         || pair.is_some()
         || looks_random(found)
         || is_tight && !name.contains(char::is_lowercase);

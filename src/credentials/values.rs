@@ -1,6 +1,6 @@
 //! What a value's own shape says: a service's token, something random, or a stand-in for a credential.
 
-use super::names::{Naming, naming, spaced};
+use super::names::{Sensitivity, naming, spaced};
 use crate::text::is_listed;
 
 /// How the tokens of well-known services start.
@@ -113,12 +113,12 @@ pub fn is_real(name: &str, value: &str) -> bool {
             && value[1..].chars().all(|c| c.is_lowercase() || ":*-".contains(c));
     match kind {
         _ if is_other || is_name || is_label => false,
-        Naming::Password => value.len() >= if has(u8::is_ascii_digit) { 6 } else { 8 },
-        Naming::Token if has(u8::is_ascii_digit) => {
+        Sensitivity::Password => value.len() >= if has(u8::is_ascii_digit) { 6 } else { 8 },
+        Sensitivity::Token if has(u8::is_ascii_digit) => {
             value.len() >= 8 && has(u8::is_ascii_alphabetic)
         }
-        Naming::Token => value.len() >= SHORTEST_TOKEN && !value.contains('-'),
-        Naming::Vague => {
+        Sensitivity::Token => value.len() >= SHORTEST_TOKEN && !value.contains('-'),
+        Sensitivity::Vague => {
             looks_random(value) && (name.contains(['_', '-']) || name.eq_ignore_ascii_case("auth"))
         }
     }

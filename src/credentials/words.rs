@@ -10,16 +10,16 @@ pub const EXPANSION: char = '\0';
 const MOST_NESTING: usize = 16;
 
 #[derive(Default)]
-pub struct Word {
+pub struct LooseWord {
     /// Without quotes and escapes.
     pub text: String,
     /// Where each unbroken run of `text` starts, in `text` and in the source.
     runs: Vec<(usize, usize)>,
 }
 
-impl Word {
-    fn verbatim(source: &str, span: Span) -> Word {
-        Word { text: source[span.clone()].to_owned(), runs: vec![(0, span.start)] }
+impl LooseWord {
+    fn verbatim(source: &str, span: Span) -> LooseWord {
+        LooseWord { text: source[span.clone()].to_owned(), runs: vec![(0, span.start)] }
     }
 
     fn push(&mut self, c: char, at: usize) {
@@ -49,18 +49,18 @@ impl Word {
 }
 
 #[derive(Default)]
-pub struct Command {
-    pub words: Vec<Word>,
+pub struct LooseCommand {
+    pub words: Vec<LooseWord>,
     /// Here-documents and here-strings.
-    pub input: Vec<Word>,
+    pub input: Vec<LooseWord>,
     /// The files of its redirects.
-    pub files: Vec<Word>,
-    pub comment: Option<Word>,
+    pub files: Vec<LooseWord>,
+    pub comment: Option<LooseWord>,
     /// The index of the command that is piped into it.
     pub piped_from: Option<usize>,
 }
 
-pub fn commands(source: &str) -> Vec<Command> {
+pub fn commands(source: &str) -> Vec<LooseCommand> {
     let mut cutter = Cutter { source, at: 0, commands: Vec::new(), heredocs: Vec::new() };
     cutter.list(None, 0);
     cutter.commands
@@ -69,7 +69,7 @@ pub fn commands(source: &str) -> Vec<Command> {
 struct Cutter<'a> {
     source: &'a str,
     at: usize,
-    commands: Vec<Command>,
+    commands: Vec<LooseCommand>,
     /// The delimiters of here-documents that start on the next line, each with its command.
     heredocs: Vec<(String, usize)>,
 }
@@ -92,7 +92,7 @@ impl Cutter<'_> {
     }
 
     fn start(&mut self, piped_from: Option<usize>) -> usize {
-        self.commands.push(Command { piped_from, ..Command::default() });
+        self.commands.push(LooseCommand { piped_from, ..LooseCommand::default() });
         self.commands.len() - 1
     }
 
@@ -120,7 +120,7 @@ impl Cutter<'_> {
                 self.commands[current].files.push(file);
             } else if next == '#' {
                 let comment = self.skip(|c| c != '\n');
-                self.commands[current].comment = Some(Word::verbatim(self.source, comment));
+                self.commands[current].comment = Some(LooseWord::verbatim(self.source, comment));
             } else if self.eat("\n") {
                 self.read_heredocs();
                 current = if self.commands[current].words.is_empty() {
@@ -150,13 +150,13 @@ impl Cutter<'_> {
                 }
                 body.end = self.at;
             }
-            self.commands[command].input.push(Word::verbatim(self.source, body));
+            self.commands[command].input.push(LooseWord::verbatim(self.source, body));
         }
     }
 
-    fn word(&mut self, depth: usize) -> Word {
+    fn word(&mut self, depth: usize) -> LooseWord {
         self.skip(|c| c == ' ');
-        let (mut word, mut quote, mut open_braces) = (Word::default(), None, 0);
+        let (mut word, mut quote, mut open_braces) = (LooseWord::default(), None, 0);
         while let Some(c) = self.peek().filter(|&c| quote.is_some() || !" \t\n;&|()<>`".contains(c))
         {
             let at = self.at;

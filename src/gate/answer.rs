@@ -1,26 +1,73 @@
-//! How a check ended, in words for an agent and as a line of the log.
+//! How a check ended, and that in words for an agent.
 
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::{Gate, Judgement};
-use crate::credentials::{self, Masker, mask};
-use crate::policy::Verdict;
-use crate::store::log::{LONGEST_COMMAND, Log, Outcome, Record};
-use crate::store::timestamp;
-use crate::syntax::Shell;
+use super::Judgement;
+use crate::credentials::{self, Masker};
+use crate::policy::{Ruling, Verdict};
+use crate::store::log::{Decider, Ending};
 use crate::text::{excerpt, shell_quote, visible, visible_line};
 
 pub const DEVELOPER_HINT: &str =
     "`bash-confirm profile developer` allows edits, builds and tests like this.";
 const MOST_LISTED: usize = 12;
 
+#[must_use]
+pub enum Outcome {
+    Allowed(Permit),
+    Refused(Answer),
+    /// The gate neither allows nor refuses. Only a request with an agent's oversight can end so.
+    Deferred(Answer, Handover),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Handover {
+    /// The agent goes on as if there were no gate, and nothing is logged.
+    Untouched,
+    /// Its own permissions or sandbox deal with the question.
+    Permissions,
+    /// It must ask a person.
+    Dialog,
+}
+
+/// Leave to run one command. Only the gate can make one.
+pub struct Permit {
+    pub(super) answer: Answer,
+    pub(super) skips_prompt: bool,
+}
+
+impl Permit {
+    /// What may run, which after an edit is not what was asked for.
+    pub fn command(&self) -> &str {
+        &self.answer.judgement.line
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.answer.ending == Ending::Edited
+    }
+
+    /// Whether the agent may be told to leave out its own check.
+    pub fn skips_prompt(&self) -> bool {
+        self.skips_prompt
+    }
+}
+
+impl Outcome {
+    pub fn answer(&self) -> &Answer {
+        let (Outcome::Allowed(Permit { answer, .. })
+        | Outcome::Refused(answer)
+        | Outcome::Deferred(answer, _)) = self;
+        answer
+    }
+}
+
+/// The account of a decision.
 pub struct Answer {
     /// The policy's verdict on the command as it was given.
     pub verdict: Verdict,
-    pub outcome: Outcome,
-    /// Who or what decided.
-    pub by: &'static str,
+    pub ending: Ending,
+    pub by: Decider,
     /// One sentence; [`Answer::reason`] has the rest.
     pub headline: String,
     /// On the command as it stands, which after an edit is the new one.
@@ -37,14 +84,14 @@ pub struct Answer {
 impl Answer {
     pub(super) fn new(
         judgement: Judgement,
-        outcome: Outcome,
-        by: &'static str,
+        ending: Ending,
+        by: Decider,
         headline: impl Into<String>,
     ) -> Answer {
         let verdict = judgement.decision.verdict;
         Answer {
             verdict,
-            outcome,
+            ending,
             by,
             headline: headline.into(),
             judgement,
@@ -55,30 +102,26 @@ impl Answer {
         }
     }
 
-    /// For a verdict of allow or block.
+    /// Anything but a verdict of allow counts as blocked.
     pub(super) fn by_policy(judgement: Judgement) -> Answer {
-        let ruling = judgement.chief_ruling().clone();
-        match ruling.verdict {
-            Verdict::Allow => Answer::new(
-                judgement,
-                Outcome::Allowed,
-                ruling.by.name(),
-                format!("Allowed by {}.", ruling.ground),
-            ),
-            _ => Answer::new(
-                judgement,
-                Outcome::Blocked,
-                ruling.by.name(),
-                format!("Blocked by {}.", ruling.ground.trim_end_matches('.')),
-            ),
-        }
+        let Ruling { verdict, by, ground, .. } = judgement.chief_ruling().clone();
+        let (ending, headline) = match verdict {
+            Verdict::Allow => (Ending::Allowed, format!("Allowed by {ground}.")),
+            _ => (Ending::Blocked, format!("Blocked by {}.", ground.trim_end_matches('.'))),
+        };
+        Answer::new(judgement, ending, Decider::Policy(by), headline)
+    }
+
+    pub(super) fn deferred(self) -> Answer {
+        let headline = "bash-confirm wants a person's approval for this.".into();
+        Answer { ending: Ending::Deferred, by: Decider::Agent, headline, ..self }
     }
 
     /// Why, and what can be done about it. Credentials are masked, and hidden characters spelled out.
     pub fn reason(&self) -> String {
         let masker = Masker::for_quotes_from(&self.judgement.line);
         let mut reason = masker.mask(&self.headline);
-        if self.outcome == Outcome::Blocked && self.feedback.is_none() {
+        if self.ending == Ending::Blocked && self.feedback.is_none() {
             self.list_effects(&masker, &mut reason);
             reason
                 .extend(self.judgement.notes.iter().map(|note| format!("\n{}", masker.mask(note))));
@@ -101,15 +144,9 @@ impl Answer {
         let findings = self.judgement.deciding();
         for finding in findings.iter().take(MOST_LISTED) {
             let _ = write!(reason, "\n  {}: {}", finding.effect.kind, shown(&finding.summary()));
-            let asked_by = finding
-                .ruling
-                .needs_person()
-                .then(|| format!("asked every time, by {}", finding.ruling.ground));
-            for note in
-                [&finding.effect.origin, &asked_by, &finding.ruling.near_miss].into_iter().flatten()
-            {
-                let _ = write!(reason, "\n    {}", shown(note));
-            }
+            reason.extend(
+                finding.details(None).iter().map(|detail| format!("\n    {}", shown(detail))),
+            );
         }
         if findings.len() > MOST_LISTED {
             let _ = write!(
@@ -125,7 +162,7 @@ impl Answer {
         let line = &judgement.line;
         if judgement.decision.verdict == Verdict::Block {
             return "Nobody can approve this. Do not try it in other words; find a way that does not need it.".into();
-        } else if self.by == "person" {
+        } else if self.by == Decider::Person {
             return "Do not try it again. Carry on another way, or ask the person what they would prefer.".into();
         } else if judgement.always_asks() {
             return "Ask a person to run it, or to approve it in a terminal.".into();
@@ -140,44 +177,5 @@ impl Answer {
         format!(
             "Ask a person to run it, or to allow it from now on with: bash-confirm whitelist add -- {entry}{hint}"
         )
-    }
-}
-
-impl Gate {
-    /// A log that cannot be written never changes a verdict; `debug` reports it.
-    pub(super) fn log(&self, answer: &Answer) {
-        if !self.settings.keeps_log() {
-            return;
-        }
-        // Masked before it is cut, so that half a credential is not left.
-        let stored = |command: &str| {
-            let masked = mask(&command[..command.floor_char_boundary(LONGEST_COMMAND * 2)]);
-            let kept = &masked[..masked.floor_char_boundary(LONGEST_COMMAND)];
-            if command.len() > LONGEST_COMMAND { format!("{kept}…") } else { masked.into_owned() }
-                .into()
-        };
-        let judgement = &answer.judgement;
-        let mut effects: Vec<_> = judgement.ruled().map(|(_, effect, _)| effect.kind).collect();
-        effects.sort_unstable();
-        effects.dedup();
-        let names = judgement.asking_parts().filter_map(|part| part.name()).take(MOST_LISTED);
-        let mut asked: Vec<_> = names.map(|name| excerpt(&mask(&name), 60)).collect();
-        asked.sort_unstable();
-        asked.dedup();
-        let record = Record {
-            time: timestamp().into(),
-            session: self.session().map(|session| session.id.as_str().into()),
-            directory: self.places.cwd.to_string_lossy(),
-            command: stored(answer.original.as_ref().unwrap_or(&judgement.line)),
-            edited: answer.original.as_ref().map(|_| stored(&judgement.line)),
-            shell: Some(self.context.shell).filter(|&shell| shell != Shell::Bash),
-            effects,
-            verdict: answer.verdict,
-            outcome: answer.outcome,
-            by: answer.by.into(),
-            asked,
-            waited_ms: answer.waited.map(|waited| waited.as_millis() as u64),
-        };
-        let _ = Log::of(&self.places).append(&record);
     }
 }

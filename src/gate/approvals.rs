@@ -7,17 +7,14 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use super::{Gate, Judgement};
-use crate::analysis::{self, Part};
+use crate::analysis::Part;
 use crate::credentials::mask;
-use crate::policy::{
-    Approvals, By, Listed, ProgramApproval, Sourced, approved_script_effects, script_effects,
-    without_redirects,
-};
-use crate::store::digest;
+use crate::effect::Effect;
+use crate::host;
+use crate::policy::{Approvals, By, Listed, ProgramApproval, Ruling, Sourced};
 use crate::store::session::{CommandApproval, Fingerprint};
 use crate::store::trust::Trust;
 use crate::store::whitelist::Whitelist;
-use crate::syntax::Shell;
 use crate::text::excerpt;
 
 impl Gate {
@@ -31,8 +28,8 @@ impl Gate {
         )
     }
 
-    /// All that a person has allowed and that still holds for `line`.
-    pub fn approvals(&self, line: &str) -> Result<Approvals> {
+    /// All that a person has allowed and that still holds. Without a command, what is tied to one is left out.
+    pub fn approvals(&self, command: Option<&Judgement>) -> Result<Approvals> {
         let mut approvals = Approvals::default();
         let (global, project) = (self.global_whitelist(), Whitelist::of_project(&self.places));
         ensure!(
@@ -58,13 +55,17 @@ impl Gate {
                 }
             }
         }
-        approvals.script_effects = accepted.script_effects;
+        approvals.scripts = accepted.scripts;
+        let parts = command.iter().flat_map(|judgement| &judgement.parts);
+        approvals.scripts_changed =
+            parts.flat_map(|part| &part.scripts).filter_map(|it| host::changed_at(it)).max();
         if let Some(session) = self.session() {
             let state = session.read()?;
             let unchanged = |scripts: &[Fingerprint]| scripts.iter().all(Fingerprint::is_current);
             approvals.silenced = state.silenced;
-            approvals.line = state.commands.iter().any(|command| {
-                command.key == self.command_key(line) && unchanged(&command.scripts)
+            approvals.line = state.commands.iter().any(|approved| {
+                command.is_some_and(|command| approved.key == command.key())
+                    && unchanged(&approved.scripts)
             });
             approvals.programs = state
                 .programs
@@ -74,13 +75,6 @@ impl Gate {
                 .collect();
         }
         Ok(approvals)
-    }
-
-    pub fn command_key(&self, line: &str) -> String {
-        // An agent whose shell is in doubt shares its approvals with the same session's bash.
-        let shell =
-            if self.context.shell == Shell::BashOrZsh { Shell::Bash } else { self.context.shell };
-        digest(format!("{shell:?}\0{:?}\0{line}", self.places.cwd))
     }
 
     pub fn program_approvals(&self, judgement: &Judgement) -> Vec<ProgramApproval> {
@@ -110,7 +104,7 @@ impl Gate {
                     state.programs.push((program, own));
                 }
             } else {
-                let key = self.command_key(&judgement.line);
+                let key = judgement.key();
                 state.commands.retain(|old| old.key != key);
                 state.commands.push(CommandApproval {
                     key,
@@ -124,42 +118,47 @@ impl Gate {
     /// Records what the scripts of these exact entries do now.
     pub fn accept_scripts_of(&self, entries: &[Listed]) -> Result<()> {
         let commands = entries.iter().filter(|entry| matches!(entry, Listed::Exact(_)));
-        let parts: Vec<_> = commands
-            .flat_map(|entry| analysis::analyze(entry.value(), self.context.shell, &self.places))
-            .collect();
-        self.accept_scripts(parts.iter(), true)
+        let parts: Vec<_> =
+            commands.flat_map(|entry| self.parts_of(entry.value(), self.context.shell)).collect();
+        self.accept_scripts(&parts)
     }
 
-    /// A pattern, or an entry that was written by hand, vouches for a script as it is on first use.
-    pub fn note_script_effects(&self, judgement: &Judgement) {
-        let mut whitelisted: Vec<_> = judgement
-            .ruled()
-            .filter(|(part, _, ruling)| ruling.by == By::Whitelist && !part.scripts.is_empty())
-            .map(|(part, ..)| part)
+    /// Takes all that the scripts of `parts` do now as approved.
+    pub fn accept_scripts(&self, parts: &[Part]) -> Result<()> {
+        self.note_scripts(parts.iter().map(|part| (part, Vec::from_iter(&part.effects))))
+    }
+
+    /// A pattern, or an entry that was written by hand, covers a script as it is on first use.
+    pub(super) fn note_scripts_in_use(&self, judgement: &Judgement) {
+        let parts = judgement.parts.iter().zip(&judgement.decision.rulings);
+        let is_listed = |rulings: &[Ruling]| rulings.iter().any(|it| it.by == By::Whitelist);
+        let parts: Vec<_> = parts
+            .filter(|(part, rulings)| !part.scripts.is_empty() && is_listed(rulings))
             .collect();
-        whitelisted.dedup_by(|part, other| std::ptr::eq(*part, *other));
+        let Some(Ok(known)) = parts.first().map(|_| self.approvals(Some(judgement))) else {
+            return;
+        };
+        let (scripts, project) = (&known.scripts, self.settings.policy.project.as_deref());
+        let new = parts.iter().filter(|(part, _)| !scripts.knows(part)).map(|&(part, _)| {
+            let is_covered =
+                |effect: &&Effect| scripts.covers(part, effect, project, known.scripts_changed);
+            (part, part.effects.iter().filter(is_covered).collect())
+        });
         // Where the state folder cannot be written, as in some CI jobs, the entry alone decides.
-        let _ = self.accept_scripts(whitelisted.into_iter(), false);
+        let _ = self.note_scripts(new);
     }
 
-    pub fn accept_scripts<'p>(
+    fn note_scripts<'p>(
         &self,
-        parts: impl Iterator<Item = &'p Part>,
-        replace: bool,
+        parts: impl Iterator<Item = (&'p Part, Vec<&'p Effect>)>,
     ) -> Result<()> {
-        let mut parts: Vec<_> = parts.filter(|part| !part.scripts.is_empty()).collect();
-        if !replace && !parts.is_empty() {
-            let known = Trust::of(&self.places).read()?.script_effects;
-            parts.retain(|part| approved_script_effects(&known, part).is_none());
+        let parts: Vec<_> = parts.filter(|(part, _)| !part.scripts.is_empty()).collect();
+        if parts.is_empty() {
+            return Ok(());
         }
-        let keyed = parts
-            .iter()
-            .map(|part| (mask(without_redirects(part)).into_owned(), script_effects(part)));
-        let keyed: Vec<_> = keyed.collect();
-        if keyed.is_empty() {
-            Ok(())
-        } else {
-            Trust::of(&self.places).update(|accepted| accepted.script_effects.extend(keyed))
-        }
+        let project = self.settings.policy.project.as_deref();
+        Trust::of(&self.places).update(|accepted| {
+            parts.iter().for_each(|(part, effects)| accepted.scripts.note(part, effects, project))
+        })
     }
 }

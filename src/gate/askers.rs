@@ -6,64 +6,45 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::Gate;
-use crate::ask::{Choice, Line, Person, Question, Relay, Silence, Terminal};
+use super::request::Channels;
+use crate::ask::{ApproveClient, Choice, Person, Question, Relay, Silence, Terminal};
 use crate::credentials::Masker;
-use crate::notify::{Button, Call, Event, Message};
+use crate::notify::{Button, Message, Occasion, PendingApproval};
 
-/// Where a check may ask.
-#[derive(Clone, Default)]
-pub struct Reach {
-    /// On the controlling terminal.
-    pub terminal: bool,
-    /// In the caller's own interface, by way of the standard streams.
-    pub relay: bool,
-    /// Through `approve` and Telegram.
-    pub remote: bool,
-    /// The agent that wants to run the command.
-    pub agent: Option<String>,
-    /// When the caller stops waiting, if that may be before `promptTimeoutMs`.
-    pub deadline: Option<Instant>,
-}
-
-impl Reach {
-    pub fn everywhere(may_prompt: bool) -> Reach {
-        Reach { terminal: may_prompt, remote: may_prompt, ..Reach::default() }
-    }
-}
-
-pub struct Panel<'a> {
+pub struct Askers<'a> {
     gate: &'a Gate,
-    reach: &'a Reach,
+    channels: &'a Channels,
     pub terminal: Option<Terminal>,
-    line: Option<Line>,
+    line: Option<ApproveClient>,
     deadline: Option<Instant>,
     /// Why Telegram could not be asked.
     pub trouble: Option<String>,
 }
 
 /// An answer from elsewhere, or why that place will give none.
-type Reply = Result<Choice, Option<String>>;
+type RemoteAnswer = Result<Choice, Option<String>>;
 
-impl<'a> Panel<'a> {
-    pub fn gather(gate: &'a Gate, reach: &'a Reach) -> Panel<'a> {
+impl<'a> Askers<'a> {
+    pub fn gather(gate: &'a Gate, channels: &'a Channels) -> Askers<'a> {
+        let timeout = Some(gate.settings.prompt_timeout_ms).filter(|&timeout| timeout > 0);
         let own_deadline =
-            gate.settings.prompt_timeout().and_then(|timeout| Instant::now().checked_add(timeout));
-        let deadline = own_deadline.into_iter().chain(reach.deadline).min();
-        let mut terminal = reach.terminal.then(Terminal::open).flatten();
+            timeout.and_then(|it| Instant::now().checked_add(Duration::from_millis(it)));
+        let deadline = own_deadline.into_iter().chain(channels.deadline).min();
+        let mut terminal = channels.terminal.then(Terminal::open).flatten();
         terminal.iter_mut().for_each(|terminal| terminal.deadline = deadline);
-        let line = (reach.remote && terminal.is_none() && !reach.relay)
-            .then(|| Line::open(&gate.places))
+        let line = (channels.remote && terminal.is_none() && !channels.relay)
+            .then(|| ApproveClient::open(&gate.places))
             .flatten();
-        Panel { gate, reach, terminal, line, deadline, trouble: None }
+        Askers { gate, channels, terminal, line, deadline, trouble: None }
     }
 
     fn has_phone(&self) -> bool {
-        self.reach.remote && self.gate.telegram().takes_approvals()
+        self.channels.remote && self.gate.telegram().takes_approvals()
     }
 
     /// Whether the person is asked where the command was given.
     pub fn is_local(&self) -> bool {
-        self.terminal.is_some() || self.reach.relay
+        self.terminal.is_some() || self.channels.relay
     }
 
     pub fn is_empty(&self) -> bool {
@@ -73,9 +54,9 @@ impl<'a> Panel<'a> {
     fn call(
         &mut self,
         question: &Question,
-        replies: Sender<Reply>,
+        replies: Sender<RemoteAnswer>,
         withdrawn: Arc<AtomicBool>,
-    ) -> Option<Call> {
+    ) -> Option<PendingApproval> {
         let is_whole = Message::shows_whole(&question.command);
         let warning = (!is_whole).then_some(
             "This command cannot be shown whole, so it cannot be allowed from here.".to_owned(),
@@ -90,7 +71,7 @@ impl<'a> Panel<'a> {
         let effects = warning.into_iter().chain(concerns).collect::<Vec<_>>().join("\n");
         let message = self
             .gate
-            .message(SHOWN, self.reach)
+            .message(SHOWN, self.channels)
             .command("Command", &question.command)
             .about("Effects", &effects);
         let offered = [
@@ -120,7 +101,7 @@ impl<'a> Panel<'a> {
             .ok()
     }
 
-    fn wait(&mut self, replies: &mpsc::Receiver<Reply>) -> Result<Choice, Silence> {
+    fn wait(&mut self, replies: &mpsc::Receiver<RemoteAnswer>) -> Result<Choice, Silence> {
         loop {
             let left = self.deadline.map_or(Duration::MAX, |deadline| {
                 deadline.saturating_duration_since(Instant::now())
@@ -137,7 +118,7 @@ impl<'a> Panel<'a> {
 
 const SHOWN: &str = "⏳ Command Confirmation Requested";
 
-impl Person for Panel<'_> {
+impl Person for Askers<'_> {
     fn ask(&mut self, question: &Question) -> Result<Choice, Silence> {
         let (sender, replies) = mpsc::channel();
         let withdrawn = Arc::new(AtomicBool::new(false));
@@ -145,14 +126,15 @@ impl Person for Panel<'_> {
             .has_phone()
             .then(|| self.call(question, sender.clone(), withdrawn.clone()))
             .flatten();
-        if call.is_none() && self.gate.telegram().notifies(Event::Shown) {
+        if call.is_none() && self.gate.telegram().notifies(Occasion::Shown) {
             self.gate.telegram().notify(
-                &self.gate.message(SHOWN, self.reach).command("Command", &question.command),
+                &self.gate.message(SHOWN, self.channels).command("Command", &question.command),
             );
         }
         // After an edit there is a second question, which needs a line of its own.
         let line = self.line.take().or_else(|| {
-            (self.reach.remote && !self.is_local()).then(|| Line::open(&self.gate.places))?
+            (self.channels.remote && !self.is_local())
+                .then(|| ApproveClient::open(&self.gate.places))?
         });
         match &line {
             Some(line) => line.ask(question, move |choice| drop(sender.send(choice.ok_or(None)))),
@@ -161,7 +143,7 @@ impl Person for Panel<'_> {
         let relay = Relay { deadline: self.deadline, withdrawn: &withdrawn };
         let local = match &mut self.terminal {
             Some(terminal) => Some(terminal.ask_until(question, withdrawn.clone())),
-            None => self.reach.relay.then(|| relay.ask(question)),
+            None => self.channels.relay.then(|| relay.ask(question)),
         };
         let answer = match local {
             None | Some(Err(Silence::Withdrawn)) => self.wait(&replies),

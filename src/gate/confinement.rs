@@ -2,45 +2,35 @@
 
 use std::path::PathBuf;
 
+use super::answer::Permit;
 use super::{Gate, Judgement};
+use crate::config::Requirement;
 use crate::confine::{Boundary, Grant, Level, Support};
 use crate::effect::{Effect, Kind};
 use crate::policy::{By, Ruling, Verdict};
+use crate::store::log::Decider;
 
 impl Gate {
-    pub fn confines_by_default(&self) -> bool {
-        self.settings.value("confine.enabled") == true
-    }
-
     pub fn required_level(&self) -> Level {
-        if self.settings.value("confine.require") == "full" { Level::Full } else { Level::Basic }
+        match self.settings.confine.require {
+            Requirement::Basic => Level::Basic,
+            Requirement::Full => Level::Full,
+        }
     }
 
     /// Why `support` is less than the settings require, if it is.
     pub fn shortfall(&self, support: &Support) -> Option<String> {
         let required = self.required_level();
-        (support.level < required).then(|| {
-            format!("needs {} confinement, and this machine offers {support}", required.name())
-        })
+        (support.level < required)
+            .then(|| format!("needs {} confinement, and this machine offers {support}", required))
     }
 
-    pub(super) fn ask_about_shortfall(&self, judgement: &mut Judgement) {
-        let Some(shortfall) = &self.context.shortfall else { return };
-        if is_released(judgement, false) {
-            return;
-        }
-        judgement.parts[0].effects.push(Effect::new(Kind::Unknown, shortfall, 0..0));
-        judgement.decision.rulings[0].push(Ruling {
-            verdict: Verdict::Ask,
-            by: By::Confinement,
-            ground: "the setting confine.require".into(),
-            near_miss: None,
-        });
-        judgement.decision.verdict = judgement.decision.verdict.max(Verdict::Ask);
+    /// What a permitted command may do within its boundary; `None` if it runs without one.
+    pub fn grant(&self, Permit { answer, .. }: &Permit) -> Option<Grant> {
+        self.grant_for(&answer.judgement, answer.by == Decider::Person)
     }
 
-    /// What an allowed line may do within its boundary; `None` if it runs without one.
-    pub fn grant(&self, judgement: &Judgement, by_person: bool) -> Option<Grant> {
+    fn grant_for(&self, judgement: &Judgement, by_person: bool) -> Option<Grant> {
         if is_released(judgement, by_person) {
             return None;
         }
@@ -50,19 +40,17 @@ impl Gate {
             // `git fetch` and installers write what they download.
             project: kinds.iter().any(|&kind| kind != Kind::Read),
             network: kinds.contains(&Kind::Network),
-            writable: self.paths_in("confine.writable"),
-            readable: self.paths_in("confine.readable"),
+            writable: self.absolute(&self.settings.confine.writable),
+            readable: self.absolute(&self.settings.confine.readable),
         })
     }
 
-    fn paths_in(&self, setting: &str) -> Vec<PathBuf> {
-        let paths: Vec<PathBuf> =
-            serde_json::from_value(self.settings.value(setting)).unwrap_or_default();
-        let absolute = |path: PathBuf| match path.strip_prefix("~") {
+    fn absolute(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        let absolute = |path: &PathBuf| match path.strip_prefix("~") {
             Ok(inner) => self.places.home.join(inner),
             Err(_) => self.places.root.join(path),
         };
-        paths.into_iter().map(absolute).collect()
+        paths.iter().map(absolute).collect()
     }
 
     /// What `run --confine` would enforce here, were the line allowed.
@@ -71,7 +59,7 @@ impl Gate {
             return String::new();
         }
         let support = Support::probe();
-        let grant = self.grant(judgement, true);
+        let grant = self.grant_for(judgement, true);
         let terms = match grant.map(|grant| Boundary::new(&self.places, &grant)) {
             _ if !support.can_confine() => support.to_string(),
             None => "none, once its grave effect is allowed".to_owned(),
@@ -84,6 +72,16 @@ impl Gate {
         };
         let asks = self.shortfall(&support).map_or("", |_| "; less than required, so it asks");
         format!("under run --confine: {terms}{asks}\n")
+    }
+}
+
+/// A command that would be confined less than the settings require needs a person, every time.
+pub fn ask_about_shortfall(judgement: &mut Judgement, shortfall: &str) {
+    if !is_released(judgement, false) {
+        let ruling = Ruling::new(Verdict::Ask, By::Confinement, "the setting confine.require");
+        judgement.parts[0].effects.push(Effect::told(Kind::Unknown, shortfall));
+        judgement.decision.rulings[0].push(ruling);
+        judgement.decision.verdict = judgement.decision.verdict.max(Verdict::Ask);
     }
 }
 

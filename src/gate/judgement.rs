@@ -2,18 +2,26 @@
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 
-use super::trust::Changes;
+use super::Gate;
+use super::trust::TrustChanges;
 use crate::analysis::Part;
-use crate::effect::{Effect, Kind, Span};
-use crate::policy::{By, Decision, Ruling, Verdict};
+use crate::effect::{Effect, Kind, Span, Target};
+use crate::places::Places;
+use crate::policy::{Approvals, By, Decision, Ruling, Verdict, decide};
+use crate::preview::at_stake;
+use crate::syntax::Shell;
+use crate::text::digest;
 
 pub struct Judgement {
     pub line: String,
+    pub shell: Shell,
+    pub places: Rc<Places>,
     pub parts: Vec<Part>,
     pub decision: Decision,
     /// The project's unaccepted settings and entries, if accepting them would allow the line.
-    pub untrusted: Option<Changes>,
+    pub untrusted: Option<TrustChanges>,
     /// Why a model did not settle the question, one line each.
     pub notes: Vec<String>,
     pub(super) stakes: OnceCell<Vec<Vec<Option<String>>>>,
@@ -27,30 +35,80 @@ pub struct Finding<'a> {
     pub ruling: &'a Ruling,
     /// The cause's place in the line.
     pub span: Span,
-    others: usize,
+    /// The targets of the rest.
+    pub others: Vec<&'a Target>,
+    places: &'a Places,
 }
 
-impl Finding<'_> {
+impl<'a> Finding<'a> {
+    fn add(&mut self, target: &'a Target) {
+        self.others.extend((*target != self.effect.target).then_some(target));
+    }
+
     pub fn summary(&self) -> String {
-        match self.others {
-            0 => self.effect.summary.clone(),
-            count => format!("{}, and {count} more", self.effect.summary),
+        let first = self.effect.describe(self.places);
+        match self.others.len() {
+            count @ 1.. if self.effect.target.path().is_some() => {
+                format!("{first}, and {count} more")
+            }
+            _ => first,
         }
     }
 
-    pub fn stake<'s>(&self, stakes: &'s [Vec<Option<String>>]) -> Option<&'s str> {
-        stakes.get(self.place.0)?.get(self.place.1)?.as_deref()
+    /// What is at stake or else the script's line, why it is asked every time, and what nearly allows it.
+    pub fn details(&self, stake: Option<&str>) -> Vec<String> {
+        let origin = || self.effect.origin.as_ref().map(ToString::to_string);
+        let Ruling { ground, near_miss, .. } = self.ruling;
+        let asked_by = self.ruling.needs_person().then(|| format!("asked every time, by {ground}"));
+        let stake = stake.map(str::to_owned).or_else(origin);
+        [stake, asked_by, near_miss.clone()].into_iter().flatten().collect()
     }
 }
 
 impl Judgement {
-    /// Of several readings of a command, the one that decides; the first, where they are alike.
-    pub fn strictest(mut judged: Vec<Judgement>) -> Judgement {
-        judged.sort_by_key(|judgement| std::cmp::Reverse(judgement.gravity()));
-        judged.swap_remove(0)
+    pub fn new(
+        gate: &Gate,
+        line: &str,
+        shell: Shell,
+        parts: Vec<Part>,
+        approvals: &Approvals,
+    ) -> Self {
+        Judgement {
+            decision: decide(line, &parts, &gate.settings.policy, approvals),
+            line: line.to_owned(),
+            shell,
+            places: gate.places.clone(),
+            parts,
+            untrusted: None,
+            notes: Vec::new(),
+            stakes: OnceCell::new(),
+        }
     }
 
-    pub fn gravity(&self) -> (Verdict, Option<Kind>) {
+    /// Of several readings of a command, the strictest decides. Those that are alike keep their order.
+    pub fn strictest_first(readings: &mut [Judgement]) {
+        readings.sort_by_key(|judgement| std::cmp::Reverse(judgement.gravity()));
+    }
+
+    /// Tells this command from any other in a session's approvals, which are stored, so it must not change.
+    pub fn key(&self) -> String {
+        let shell = match self.shell {
+            // An agent whose shell is in doubt shares its approvals with the same session's bash.
+            Shell::Bash | Shell::BashOrZsh => "Bash",
+            Shell::Zsh => "Zsh",
+            Shell::Powershell => "Powershell",
+        };
+        digest(format!("{shell}\0{:?}\0{}", self.places.cwd, self.line))
+    }
+
+    /// What is at stake in a finding. Only a command that asks pays for the look.
+    pub fn stake(&self, finding: &Finding) -> Option<&str> {
+        let look = || self.stakes.get_or_init(|| at_stake(&self.parts, &self.places));
+        let stakes = (self.decision.verdict == Verdict::Ask).then(look)?;
+        stakes[finding.place.0][finding.place.1].as_deref()
+    }
+
+    fn gravity(&self) -> (Verdict, Option<Kind>) {
         let verdict = self.decision.verdict;
         (
             verdict,
@@ -74,28 +132,18 @@ impl Judgement {
         for (index, (part, rulings)) in self.parts.iter().zip(&self.decision.rulings).enumerate() {
             let (start, mut groups) = (findings.len(), HashMap::new());
             for (position, (effect, ruling)) in part.effects.iter().zip(rulings).enumerate() {
-                let verb = effect.summary.split(' ').next();
-                let is_on_path = matches!(
-                    effect.target,
-                    crate::effect::Target::File(_) | crate::effect::Target::Tree(_)
-                );
-                let key = (
-                    effect.kind,
-                    &effect.cause,
-                    &effect.origin,
-                    ruling.verdict,
-                    if is_on_path { verb } else { Some(&*effect.summary) },
-                );
+                // The files of a glob are one finding, whatever is noted of each.
+                let what = effect.target.path().map_or(Err(effect.gist()), |_| Ok(effect.action));
+                let key = (effect.kind, &effect.cause, effect.script_line(), ruling.verdict, what);
                 match *groups.entry(key).or_insert(findings.len()) {
-                    group if group < findings.len() => {
-                        findings[group].others += usize::from(is_on_path)
-                    }
+                    group if group < findings.len() => findings[group].add(&effect.target),
                     _ => findings.push(Finding {
                         place: (index, position),
                         effect,
                         ruling,
                         span: part.line_span(&effect.cause),
-                        others: 0,
+                        others: Vec::new(),
+                        places: &self.places,
                     }),
                 }
             }
@@ -118,7 +166,7 @@ impl Judgement {
                 .take_while(|earlier| earlier.place.0 == finding.place.0)
                 .take(16);
             if !in_part.any(|earlier| {
-                earlier.effect.summary == finding.effect.summary
+                earlier.effect.gist() == finding.effect.gist()
                     && earlier.ruling.ground == finding.ruling.ground
             }) {
                 deciding.push(finding);
@@ -159,7 +207,7 @@ impl Judgement {
     pub fn is_routine(&self) -> bool {
         let mut asking = self.ruled().filter(|(_, _, ruling)| ruling.verdict == Verdict::Ask);
         asking.all(|(_, effect, ruling)| {
-            ruling.by == By::Profile && matches!(effect.kind, Kind::Write | Kind::Run)
+            ruling.by == By::Profile && effect.kind.is_routine() && effect.kind != Kind::Read
         })
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::Judgement;
 use crate::analysis::{Call, Part};
 use crate::config::Settings;
-use crate::effect::{Effect, Kind, Target};
+use crate::effect::{Effect, Kind};
 use crate::host::{self, FileKind, Step};
 use crate::places::{Places, Zone};
 use crate::policy::{Pattern, Strictness, Verdict};
@@ -24,8 +24,8 @@ pub fn for_any_model(judgement: &Judgement, settings: &Settings) -> Result<()> {
     let spellings: Vec<_> = calls.map(|call| call.words.join(" ")).collect();
     let written = judgement.parts.iter().map(|part| &part.text).chain([&judgement.line]);
     let texts = written.chain(&spellings);
-    for source in settings.texts("autoAccept.neverAllowPatterns") {
-        let pattern = Pattern::restricting(&source);
+    for source in &settings.auto_accept.never_allow {
+        let pattern = Pattern::restricting(source);
         ensure!(
             texts.clone().all(|text| pattern.restricts(text) == Ok(false)),
             "it matches `{source}` in neverAllowPatterns"
@@ -41,7 +41,7 @@ pub fn for_auto_accept(judgement: &Judgement, strictness: Strictness) -> Result<
         bail!("`{grave}` is a grave effect");
     }
     match asking(judgement).find(|(_, effect)| !strictness.admits(effect.kind)) {
-        Some((_, effect)) => bail!("{} mode does not cover `{}`", strictness.name(), effect.kind),
+        Some((_, effect)) => bail!("{} mode does not cover `{}`", strictness, effect.kind),
         None => Ok(()),
     }
 }
@@ -53,16 +53,19 @@ pub fn asks_about_forced_rm(judgement: &Judgement) -> bool {
 pub fn for_rm_guard(judgement: &Judgement, places: &Places) -> Result<()> {
     const MORE: &str = "more than the delete needs approval";
     for (_, effect) in asking(judgement) {
-        ensure!(matches!(effect.kind, Kind::Write | Kind::Destroy) && !effect.by_redirect, MORE);
+        ensure!(
+            matches!(effect.kind, Kind::Write | Kind::Destroy) && !effect.cause.is_redirect(),
+            MORE
+        );
     }
     let deadline = Instant::now() + LOOK_TIME;
     for part in judgement.asking_parts() {
         ensure!(!part.calls.is_empty() && part.calls.iter().all(is_forced_rm), MORE);
         ensure!(part.calls.iter().all(|call| call.is_certain), "its targets are not all known");
         for effect in part.effects.iter().filter(|effect| is_change(effect)) {
-            let Target::Tree(path) = &effect.target else { bail!("its targets are not all known") };
+            let Some(path) = effect.target.tree() else { bail!("its targets are not all known") };
             ensure!(
-                places.zone(path) == Zone::Project && *path != places.root,
+                places.zone(path) == Zone::Project && path != places.root,
                 "its targets are not all inside the project"
             );
             spares_repositories(path, deadline)?;
@@ -70,7 +73,7 @@ pub fn for_rm_guard(judgement: &Judgement, places: &Places) -> Result<()> {
     }
     // The disk does not yet show what the line moves into a target.
     for (_, effect, _) in judgement.ruled().filter(|(part, ..)| is_move(part)) {
-        if let Target::Tree(path) = &effect.target {
+        if let Some(path) = effect.target.tree() {
             spares_repositories(path, deadline)?;
         }
     }
@@ -91,7 +94,7 @@ fn is_forced_rm(call: &Call) -> bool {
 }
 
 fn is_change(effect: &Effect) -> bool {
-    effect.kind != Kind::Read && !effect.by_redirect
+    effect.kind != Kind::Read && !effect.cause.is_redirect()
 }
 
 fn is_move(part: &Part) -> bool {

@@ -1,26 +1,23 @@
-//! The last step: puts the question to a person, and acts on the answer.
+//! Puts the question to a person, and acts on the answer.
 
 use std::time::Instant;
 
 use anyhow::Result;
+use serde_json::{Value, json};
 
-use super::askers::{Panel, Reach};
-use super::{Answer, Gate, Judgement};
+use super::Gate;
+use super::answer::Answer;
+use super::askers::Askers;
+use super::judgement::{Finding, Judgement};
+use super::question::question;
+use super::request::Request;
 use crate::ask::{Choice, Missed, Person, Question, Silence};
 use crate::os;
 use crate::policy::{Listed, Verdict};
-use crate::store::digest;
-use crate::store::log::Outcome;
+use crate::store::log::{Decider, Ending};
 use crate::store::session::Fingerprint;
 use crate::store::whitelist::Whitelist;
-
-const NO_TERMINAL: &str = "no-terminal";
-
-/// Someone to ask, and the name that the agent goes by there.
-struct Audience<'a> {
-    person: &'a mut dyn Person,
-    agent: Option<String>,
-}
+use crate::text::{digest, is_listed};
 
 /// An answer that was given in `approve` before the command was tried again.
 struct Earlier(Option<Choice>);
@@ -31,133 +28,127 @@ impl Person for Earlier {
     }
 }
 
-impl Gate {
-    pub(super) fn ask(&self, judged: Vec<Judgement>, reach: &Reach) -> Result<Answer> {
-        if !reach.terminal && !reach.remote {
-            return Ok(not_run(Judgement::strictest(judged), "no-prompt", "prompts are off"));
-        }
-        let missed = reach.remote.then(|| Missed::new(&self.places, &self.retry_key(&judged)));
-        if let Some(choice) = missed.as_ref().and_then(Missed::take_answer) {
-            return self.ask_person(judged, &mut Earlier(Some(choice)));
-        }
-        let (mut panel, started) = (Panel::gather(self, reach), Instant::now());
-        let agent = (!panel.is_local()).then(|| reach.agent.clone().or_else(caller)).flatten();
-        let turn = panel.terminal.as_mut().map_or(Ok(false), |terminal| {
-            terminal.take_turn(&self.places.state_folder.join("turns"))
-        });
-        let (nobody, has_terminal) = (panel.is_empty(), panel.is_local());
-        let audience = &mut Audience { person: &mut panel, agent: agent.clone() };
-        let mut answer = match turn {
-            _ if nobody => {
-                not_run(Judgement::strictest(judged), NO_TERMINAL, "there is no terminal to ask on")
-            }
-            Err(silence) => unanswered(Judgement::strictest(judged), silence),
-            Ok(false) => self.converse(audience, judged)?,
-            // The answer to an earlier question may have settled this one.
-            Ok(true) => self.judge_again(audience, &judged)?,
-        };
-        if let Some(missed) = missed
-            .filter(|_| answer.by == NO_TERMINAL && !has_terminal && answer.original.is_none())
-        {
-            missed.leave(self.question(&answer.judgement, agent.as_deref())?);
-            answer.headline +=
-                " A person can run `bash-confirm approve` in another terminal; then retry.";
-        }
-        if let Some(trouble) = panel.trouble.take().filter(|_| answer.outcome == Outcome::Blocked) {
-            answer.headline += &format!(" The phone was not asked: {trouble}.");
-        }
-        Ok(Answer { verdict: Verdict::Ask, waited: (!nobody).then(|| started.elapsed()), ..answer })
+/// `readings` has the strictest first.
+pub fn ask(
+    gate: &Gate,
+    request: &Request,
+    mut readings: Vec<Judgement>,
+    may_ask: bool,
+) -> Result<Answer> {
+    let channels = &request.channels;
+    if !may_ask || !channels.terminal && !channels.remote {
+        return Ok(not_run(readings.swap_remove(0), Decider::NoPrompt, "prompts are off"));
     }
-
-    /// Puts the question to someone whom the caller supplies.
-    fn ask_person(&self, judged: Vec<Judgement>, person: &mut dyn Person) -> Result<Answer> {
-        Ok(Answer {
-            verdict: Verdict::Ask,
-            ..self.converse(&mut Audience { person, agent: None }, judged)?
-        })
+    let missed = channels.remote.then(|| Missed::new(&gate.places, &retry_key(&readings)));
+    if let Some(choice) = missed.as_ref().and_then(Missed::take_answer) {
+        let person = &mut Earlier(Some(choice));
+        let answer = Conversation { request, person, agent: None }.converse(gate, readings)?;
+        return Ok(Answer { verdict: Verdict::Ask, ..answer });
     }
-
-    /// What makes a later check the same one: the text, the place, the effects and the scripts.
-    fn retry_key(&self, judged: &[Judgement]) -> String {
-        let facts = judged.iter().map(|judgement| {
-            let effects: Vec<_> =
-                judgement.ruled().map(|(_, effect, _)| (effect.kind, &effect.target)).collect();
-            format!("{}{effects:?}{:?}", self.command_key(&judgement.line), fingerprints(judgement))
-        });
-        digest(facts.collect::<String>())
+    let (mut askers, started) = (Askers::gather(gate, channels), Instant::now());
+    let (nobody, is_local) = (askers.is_empty(), askers.is_local());
+    let agent = (!is_local).then(|| channels.agent.clone().or_else(caller)).flatten();
+    let turns = gate.places.state_folder.join("turns");
+    let has_waited = askers.terminal.as_mut().map_or(Ok(false), |it| it.take_turn(&turns));
+    let mut conversation = Conversation { request, person: &mut askers, agent: agent.as_deref() };
+    let mut answer = match has_waited {
+        _ if nobody => {
+            not_run(readings.swap_remove(0), Decider::NoTerminal, "there is no terminal to ask on")
+        }
+        Err(silence) => unanswered(readings.swap_remove(0), silence),
+        Ok(false) => conversation.converse(gate, readings)?,
+        // The answer to an earlier question may have settled this one.
+        Ok(true) => conversation.judge_again(gate, &readings)?,
+    };
+    let found_nobody = answer.by == Decider::NoTerminal && !is_local && answer.original.is_none();
+    if let Some(missed) = missed.filter(|_| found_nobody) {
+        missed.leave(question(gate, request, &answer.judgement, agent.as_deref())?);
+        answer.headline +=
+            " A person can run `bash-confirm approve` in another terminal; then retry.";
     }
-
-    fn judge_again(&self, audience: &mut Audience, judged: &[Judgement]) -> Result<Answer> {
-        let gate = Gate::open(&self.context)?;
-        let again =
-            |old: &Judgement| Ok(Judgement { notes: old.notes.clone(), ..gate.judge(&old.line)? });
-        let judged = judged.iter().map(again).collect::<Result<_>>()?;
-        gate.converse(audience, judged)
+    if let Some(trouble) = askers.trouble.take().filter(|_| answer.ending == Ending::Blocked) {
+        answer.headline += &format!(" The phone was not asked: {trouble}.");
     }
+    Ok(Answer { verdict: Verdict::Ask, waited: (!nobody).then(|| started.elapsed()), ..answer })
+}
 
-    fn converse(&self, audience: &mut Audience, mut judged: Vec<Judgement>) -> Result<Answer> {
-        judged.sort_by_key(|judgement| std::cmp::Reverse(judgement.gravity()));
-        let judgement = judged.remove(0);
+/// What makes a later check the same one: the text, the place, the effects and the scripts.
+fn retry_key(readings: &[Judgement]) -> String {
+    let facts = readings.iter().map(|judgement| {
+        let effects = judgement.ruled().map(|(_, effect, _)| (effect.kind, effect.target.named()));
+        json!([
+            judgement.key(),
+            Vec::from_iter(effects),
+            fingerprints(judgement).iter().map(|it| &it.content).collect::<Vec<_>>()
+        ])
+    });
+    digest(Value::from_iter(facts).to_string())
+}
+
+/// An edit, a grant of trust or another reading of the command can each bring a further question.
+struct Conversation<'a> {
+    request: &'a Request,
+    person: &'a mut dyn Person,
+    /// The name that the agent goes by where the person is.
+    agent: Option<&'a str>,
+}
+
+impl Conversation<'_> {
+    fn converse(&mut self, gate: &Gate, mut readings: Vec<Judgement>) -> Result<Answer> {
+        Judgement::strictest_first(&mut readings);
+        let judgement = readings.remove(0);
         if judgement.decision.verdict != Verdict::Ask {
             return Ok(Answer::by_policy(judgement));
         }
         // Another reading of the same arguments needs its own question only if it does something else.
-        let is_shown = |kind, summary: &str| {
-            judgement.ruled().any(|(_, shown, _)| shown.kind == kind && shown.summary == summary)
+        let is_shown = |Finding { effect, .. }: &Finding| {
+            judgement
+                .ruled()
+                .any(|(_, shown, _)| shown.kind == effect.kind && shown.gist() == effect.gist())
         };
-        judged.retain(|other| other.decision.verdict == Verdict::Ask);
-        let (alike, different): (Vec<_>, Vec<_>) = judged.into_iter().partition(|other| {
-            other
-                .deciding()
-                .iter()
-                .all(|finding| is_shown(finding.effect.kind, &finding.effect.summary))
-        });
-        let readings: Vec<_> = [&judgement].into_iter().chain(&alike).collect();
+        readings.retain(|other| other.decision.verdict == Verdict::Ask);
+        let (alike, different): (Vec<_>, Vec<_>) =
+            readings.into_iter().partition(|other| other.deciding().iter().all(is_shown));
+        let shown: Vec<_> = [&judgement].into_iter().chain(&alike).collect();
         let scripts = fingerprints(&judgement);
+        let whitelist = |entries: Vec<Listed>, note| {
+            Whitelist::of_project(&gate.places).add(&entries, Some(note))?;
+            gate.accept_scripts(&judgement.parts)
+        };
 
         let remembered =
-            match audience.person.ask(&self.question(&judgement, audience.agent.as_deref())?) {
+            match self.person.ask(&question(gate, self.request, &judgement, self.agent)?) {
                 Err(silence) => return Ok(unanswered(judgement, silence)),
                 Ok(Choice::Block) => {
-                    return Ok(Answer::new(
-                        judgement,
-                        Outcome::Blocked,
-                        "person",
-                        "The person blocked this command.",
-                    ));
+                    return Ok(blocked(judgement, "The person blocked this command."));
                 }
                 Ok(Choice::Stop(words)) => return Ok(stopped(judgement, words)),
-                Ok(Choice::Edit(line)) => return self.after_edit(audience, judgement.line, &line),
+                Ok(Choice::Edit(line)) => return self.after_edit(gate, judgement.line, &line),
                 Ok(Choice::Trust) => {
-                    judgement.untrusted.iter().try_for_each(|changes| self.trust(changes))?;
+                    judgement.untrusted.iter().try_for_each(|changes| gate.trust(changes))?;
                     let all: Vec<_> =
                         [judgement].into_iter().chain(alike).chain(different).collect();
-                    return self.judge_again(audience, &all);
+                    return self.judge_again(gate, &all);
                 }
                 Ok(Choice::Allow) => Ok(()),
-                Ok(Choice::Exact) => self.whitelist(
-                    readings.iter().map(|reading| Listed::Exact(reading.line.clone())).collect(),
-                    "Always accept exact",
-                    &judgement,
-                ),
-                Ok(Choice::Generic(patterns)) => self.whitelist(
-                    patterns.into_iter().map(Listed::Pattern).collect(),
-                    "Always accept generic",
-                    &judgement,
-                ),
-                Ok(Choice::SessionCommand) => readings
-                    .iter()
-                    .try_for_each(|reading| self.approve_for_session(reading, false, &scripts)),
-                Ok(Choice::SessionPrograms) => self.approve_for_session(&judgement, true, &scripts),
+                Ok(Choice::Exact) => {
+                    let entries = shown.iter().map(|reading| Listed::Exact(reading.line.clone()));
+                    whitelist(entries.collect(), "Always accept exact")
+                }
+                Ok(Choice::Generic(patterns)) => {
+                    let entries = patterns.into_iter().map(Listed::Pattern);
+                    whitelist(entries.collect(), "Always accept generic")
+                }
+                Ok(Choice::SessionCommand) => {
+                    shown.iter().try_for_each(|it| gate.approve_for_session(it, false, &scripts))
+                }
+                Ok(Choice::SessionPrograms) => gate.approve_for_session(&judgement, true, &scripts),
             };
-        let answer = match different.is_empty() {
-            true => Answer::new(
-                judgement,
-                Outcome::Allowed,
-                "person",
-                "The person allowed this command.",
-            ),
-            false => self.converse(audience, different)?,
+        let answer = if different.is_empty() {
+            let headline = "The person allowed this command.";
+            Answer::new(judgement, Ending::Allowed, Decider::Person, headline)
+        } else {
+            self.converse(gate, different)?
         };
         // The person has said yes, and has been told so, whether or not that can be stored.
         let warning =
@@ -165,15 +156,24 @@ impl Gate {
         Ok(Answer { warning: warning.or(answer.warning), ..answer })
     }
 
-    fn whitelist(&self, entries: Vec<Listed>, note: &str, judgement: &Judgement) -> Result<()> {
-        Whitelist::of_project(&self.places).add(&entries, Some(note))?;
-        self.accept_scripts(judgement.parts.iter(), true)
+    fn judge(&self, gate: &Gate, line: &str) -> Result<Judgement> {
+        gate.rule(line, gate.analyse(line, self.request), self.request)
     }
 
-    fn after_edit(&self, audience: &mut Audience, original: String, line: &str) -> Result<Answer> {
-        let mut answer = self.converse(audience, vec![self.judge(line)?])?;
-        if answer.outcome != Outcome::Blocked {
-            (answer.outcome, answer.by) = (Outcome::Edited, "person");
+    /// With the settings read anew.
+    fn judge_again(&mut self, gate: &Gate, readings: &[Judgement]) -> Result<Answer> {
+        let gate = Gate::open(&gate.context)?;
+        let again = |old: &Judgement| {
+            Ok(Judgement { notes: old.notes.clone(), ..self.judge(&gate, &old.line)? })
+        };
+        let anew = readings.iter().map(again).collect::<Result<_>>()?;
+        self.converse(&gate, anew)
+    }
+
+    fn after_edit(&mut self, gate: &Gate, original: String, line: &str) -> Result<Answer> {
+        let mut answer = self.converse(gate, vec![self.judge(gate, line)?])?;
+        if answer.ending != Ending::Blocked {
+            (answer.ending, answer.by) = (Ending::Edited, Decider::Person);
             answer.headline = "The person edited the command; run the new one instead.".into();
         }
         Ok(Answer { original: Some(original), ..answer })
@@ -181,35 +181,30 @@ impl Gate {
 }
 
 fn fingerprints(judgement: &Judgement) -> Vec<Fingerprint> {
-    judgement
-        .parts
-        .iter()
-        .flat_map(|part| &part.scripts)
-        .map(|script| Fingerprint::of(script))
-        .collect()
+    let scripts = judgement.parts.iter().flat_map(|part| &part.scripts);
+    scripts.map(|script| Fingerprint::of(script)).collect()
 }
 
-/// The nearest program above this one that is not a shell.
+/// The nearest program above this one that does more than pass a command on.
 fn caller() -> Option<String> {
-    os::ancestor_names().take(8).find(|name| {
-        !name.ends_with("sh") && !matches!(name.as_str(), "env" | "timeout" | "setsid")
-    })
+    const GO_BETWEENS: &str = "sh bash zsh dash ash ksh mksh fish csh tcsh env timeout setsid";
+    os::ancestor_names().take(8).find(|name| !is_listed(GO_BETWEENS, name.trim_start_matches('-')))
 }
 
-fn not_run(judgement: Judgement, by: &'static str, why: &str) -> Answer {
-    Answer::new(
-        judgement,
-        Outcome::Blocked,
-        by,
-        format!("Not run: it needs a person's approval, and {why}."),
-    )
+fn not_run(judgement: Judgement, by: Decider, why: &str) -> Answer {
+    let headline = format!("Not run: it needs a person's approval, and {why}.");
+    Answer::new(judgement, Ending::Blocked, by, headline)
+}
+
+fn blocked(judgement: Judgement, headline: &str) -> Answer {
+    Answer::new(judgement, Ending::Blocked, Decider::Person, headline)
 }
 
 fn unanswered(judgement: Judgement, silence: Silence) -> Answer {
     match silence {
-        Silence::TimedOut => not_run(judgement, "timeout", "nobody answered in time"),
+        Silence::TimedOut => not_run(judgement, Decider::Timeout, "nobody answered in time"),
         Silence::Lost | Silence::Withdrawn => {
-            not_run(judgement, NO_TERMINAL, "the dialog was cut off")
+            not_run(judgement, Decider::NoTerminal, "the dialog was cut off")
         }
     }
 }
@@ -222,5 +217,5 @@ fn stopped(judgement: Judgement, words: String) -> Answer {
             "The person blocked this command and wants you to stop what you were doing. They say: {words}"
         ),
     };
-    Answer { feedback: Some(words), ..Answer::new(judgement, Outcome::Blocked, "person", headline) }
+    Answer { feedback: Some(words), ..blocked(judgement, &headline) }
 }

@@ -3,113 +3,104 @@
 use anyhow::Result;
 
 use super::answer::DEVELOPER_HINT;
+use super::request::Request;
 use super::{Gate, Judgement};
 use crate::ask::{Concern, Question};
 use crate::host::Repository;
 use crate::policy::{
-    Approvals, Listed, Sourced, Verdict, decide, generic_pattern, without_redirects,
+    Approvals, Listed, ScriptApprovals, Sourced, Verdict, decide, generic_pattern,
+    without_redirects,
 };
 use crate::store::whitelist::Whitelist;
 
 /// More patterns or programs than this are not offered in one choice.
 const MOST_OFFERED: usize = 8;
 
-impl Gate {
-    pub(super) fn question(&self, judgement: &Judgement, agent: Option<&str>) -> Result<Question> {
-        let would_allow = |add: &dyn Fn(&mut Approvals)| -> Result<bool> {
-            let mut approvals = self.approvals(&judgement.line)?;
-            approvals.script_effects.clear();
-            add(&mut approvals);
-            Ok(decide(&judgement.line, &judgement.parts, &self.settings.policy, &approvals).verdict
-                == Verdict::Allow)
+pub fn question(
+    gate: &Gate,
+    request: &Request,
+    judgement: &Judgement,
+    agent: Option<&str>,
+) -> Result<Question> {
+    let would_allow = |add: &dyn Fn(&mut Approvals)| -> Result<bool> {
+        let mut approvals = gate.approvals(Some(judgement))?;
+        approvals.scripts = ScriptApprovals::default();
+        add(&mut approvals);
+        Ok(decide(&judgement.line, &judgement.parts, &gate.settings.policy, &approvals).verdict
+            == Verdict::Allow)
+    };
+    let mut patterns = Vec::new();
+    for part in judgement.asking_parts().take(MOST_OFFERED) {
+        let Some(pattern) = generic_pattern(part) else { continue };
+        let text = if crate::policy::Pattern::new(&pattern).occurs_in(&part.text) == Ok(true) {
+            &part.text
+        } else {
+            without_redirects(part)
         };
-        let mut patterns = Vec::new();
-        for part in judgement.asking_parts().take(MOST_OFFERED) {
-            let Some(pattern) = generic_pattern(part) else { continue };
-            let text = if crate::policy::Pattern::new(&pattern).occurs_in(&part.text) == Ok(true) {
-                &part.text
-            } else {
-                without_redirects(part)
-            };
-            if patterns.iter().all(|(known, _)| *known != pattern) {
-                patterns.push((pattern, text.to_owned()));
-            }
+        if patterns.iter().all(|(known, _)| *known != pattern) {
+            patterns.push((pattern, text.to_owned()));
         }
-        let as_entry = |(pattern, _): &(String, String)| Sourced {
-            value: Listed::Pattern(pattern.clone()).into(),
-            source: "".into(),
-        };
-        let patterns_help =
-            would_allow(&|approvals| approvals.entries.extend(patterns.iter().map(as_entry)))?;
-        let programs = self.program_approvals(judgement);
-        let programs_help = self.session().is_some()
-            && would_allow(&|approvals| {
-                approvals.programs.extend(programs.iter().take(MOST_OFFERED).cloned())
-            })?;
-        let mut names: Vec<_> =
-            programs.into_iter().filter(|_| programs_help).map(|program| program.name).collect();
-        names.sort_unstable();
-        names.dedup();
-        let branch =
-            Repository::around(&self.places.cwd).and_then(|repository| repository.branch());
-        let unstorable = Whitelist::of_project(&self.places)
-            .ensure_editable()
-            .err()
-            .filter(|_| !judgement.always_asks());
-        Ok(Question {
-            command: judgement.line.clone(),
-            place: agent.map(|agent| format!("{agent} in ")).unwrap_or_default()
-                + &self.places.show_from_home(&self.places.cwd)
-                + &branch.map(|branch| format!(" ({branch})")).unwrap_or_default(),
-            concerns: self.concerns(judgement),
-            can_whitelist: !judgement.always_asks(),
-            patterns: if patterns_help { patterns } else { Vec::new() },
-            can_edit: self.context.files.is_none(),
-            can_approve_for_session: !judgement.always_asks() && self.session().is_some(),
-            programs: names,
-            untrusted: judgement
-                .untrusted
-                .as_ref()
-                .map(|changes| changes.added.clone())
-                .unwrap_or_default(),
-            notes: judgement
-                .notes
-                .iter()
-                .cloned()
-                .chain(
-                    unstorable
-                        .map(|why| format!("Always Accept would allow it only once: {why:#}")),
-                )
-                .chain(judgement.is_routine().then(|| DEVELOPER_HINT.to_owned()))
-                .collect(),
-        })
     }
+    let as_entry = |(pattern, _): &(String, String)| Sourced {
+        value: Listed::Pattern(pattern.clone()).into(),
+        source: "".into(),
+    };
+    let patterns_help =
+        would_allow(&|approvals| approvals.entries.extend(patterns.iter().map(as_entry)))?;
+    let programs = gate.program_approvals(judgement);
+    let programs_help = gate.session().is_some()
+        && would_allow(&|approvals| {
+            approvals.programs.extend(programs.iter().take(MOST_OFFERED).cloned())
+        })?;
+    let mut names: Vec<_> =
+        programs.into_iter().filter(|_| programs_help).map(|program| program.name).collect();
+    names.sort_unstable();
+    names.dedup();
+    let branch = Repository::around(&gate.places.cwd).and_then(|repository| repository.branch());
+    let unstorable = Whitelist::of_project(&gate.places)
+        .ensure_editable()
+        .err()
+        .filter(|_| !judgement.always_asks());
+    let mut notes = judgement.notes.clone();
+    notes.extend(unstorable.map(|why| format!("Always Accept would allow it only once: {why:#}")));
+    notes.extend(judgement.is_routine().then(|| DEVELOPER_HINT.to_owned()));
+    Ok(Question {
+        command: judgement.line.clone(),
+        place: agent.map(|agent| format!("{agent} in ")).unwrap_or_default()
+            + &gate.places.show_from_home(&gate.places.cwd)
+            + &branch.map(|branch| format!(" ({branch})")).unwrap_or_default(),
+        concerns: concerns(judgement),
+        can_whitelist: !judgement.always_asks(),
+        patterns: if patterns_help { patterns } else { Vec::new() },
+        can_edit: request.files.is_none(),
+        can_approve_for_session: !judgement.always_asks() && gate.session().is_some(),
+        programs: names,
+        untrusted: judgement
+            .untrusted
+            .as_ref()
+            .map(|changes| changes.added.clone())
+            .unwrap_or_default(),
+        notes,
+    })
+}
 
-    fn concerns(&self, judgement: &Judgement) -> Vec<Concern> {
-        let stakes = self.stakes(judgement);
-        let mut concerns: Vec<Concern> = Vec::new();
-        for finding in judgement.deciding() {
-            let (effect, ruling) = (finding.effect, finding.ruling);
-
-            let stake = finding.stake(stakes).map(str::to_owned).or(effect.origin.clone());
-            let asked_by =
-                ruling.needs_person().then(|| format!("asked every time, by {}", ruling.ground));
-            let details =
-                [stake, asked_by, ruling.near_miss.clone()].into_iter().flatten().collect();
-            let summary = finding.summary();
-            match concerns.iter_mut().rev().take(32).find(|known| {
-                known.kind == effect.kind && known.summary == summary && known.details == details
-            }) {
-                Some(known) => known.spans.push(finding.span),
-                None => concerns.push(Concern {
-                    kind: effect.kind,
-                    summary,
-                    spans: vec![finding.span],
-                    details,
-                }),
-            }
+fn concerns(judgement: &Judgement) -> Vec<Concern> {
+    let mut concerns: Vec<Concern> = Vec::new();
+    for finding in judgement.deciding() {
+        let (effect, summary, details) =
+            (finding.effect, finding.summary(), finding.details(judgement.stake(&finding)));
+        match concerns.iter_mut().rev().take(32).find(|known| {
+            known.kind == effect.kind && known.summary == summary && known.details == details
+        }) {
+            Some(known) => known.spans.push(finding.span),
+            None => concerns.push(Concern {
+                kind: effect.kind,
+                summary,
+                spans: vec![finding.span],
+                details,
+            }),
         }
-        concerns.sort_by_key(|concern| std::cmp::Reverse(concern.kind));
-        concerns
     }
+    concerns.sort_by_key(|concern| std::cmp::Reverse(concern.kind));
+    concerns
 }

@@ -1,23 +1,22 @@
-//! The step before the person: a model may settle a question that `bounds` lets it see.
+//! The step before the person: a model may settle a question that `model_limits` lets it see.
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
+use super::request::Request;
 use super::{Answer, Gate, Judgement, model_limits};
 use crate::credentials::{Masker, blanked, mask};
 use crate::model::{AutoAccept, Evidence, Opinion, RmGuard, Stance};
 use crate::policy::Verdict;
-use crate::store::log::Outcome;
+use crate::store::log::{Decider, Ending};
 
-const AUTO_ACCEPT: &str = "auto-accept";
-const RM_GUARD: &str = "rm-guard";
 /// In bytes of JSON. Nothing is cut to fit, since the rest could be what matters.
 const LARGEST_FACTS: usize = 8000;
 
 pub struct Review {
-    pub by: &'static str,
+    pub by: Decider,
     pub result: Reviewed,
 }
 
@@ -45,129 +44,126 @@ impl Review {
     }
 }
 
-impl Gate {
-    pub fn auto_accept(&self) -> Result<AutoAccept> {
-        let session = self.session().map(|session| session.read()).transpose()?;
-        let mut auto_accept = AutoAccept::new(&self.settings, &session.unwrap_or_default());
-        auto_accept.through_caller = self.context.lends_model;
-        Ok(auto_accept)
-    }
+pub fn auto_accept(gate: &Gate) -> Result<AutoAccept> {
+    let session = gate.session().map(|session| session.read()).transpose()?;
+    Ok(AutoAccept::new(&gate.settings, &session.unwrap_or_default()))
+}
 
-    /// The answer, if a model settles it. If not, the judgements get a note that says why.
-    pub(super) fn settle_by_model(&self, judged: &mut Vec<Judgement>) -> Result<Option<Answer>> {
-        let Some(review) = self.review(judged, &self.auto_accept()?) else { return Ok(None) };
-        let (outcome, verb) = match review.stance() {
-            Stance::Allow => (Outcome::Allowed, "Allowed"),
-            Stance::Deny => (Outcome::Blocked, "Blocked"),
-            Stance::Ask => {
-                judged.iter_mut().for_each(|judgement| judgement.notes.push(review.note()));
-                return Ok(None);
-            }
-        };
-        let judgement = Judgement::strictest(std::mem::take(judged));
-        Ok(Some(Answer::new(
-            judgement,
-            outcome,
-            review.by,
-            format!("{verb} by {}.", review.note()),
-        )))
-    }
-
-    /// What a model makes of the readings of one command; `None` if none is on for it. Nothing is logged.
-    pub fn review(&self, judged: &[Judgement], auto_accept: &AutoAccept) -> Option<Review> {
-        let asking: Vec<_> = judged
-            .iter()
-            .filter(|judgement| judgement.decision.verdict != Verdict::Allow)
-            .collect();
-        let guard = RmGuard::new(&self.settings).filter(|_| {
-            asking.iter().any(|judgement| model_limits::asks_about_forced_rm(judgement))
-        });
-        let by_guard = guard.map(|guard| Review {
-            by: RM_GUARD,
-            result: self.consult(
-                &asking,
-                |judgement| model_limits::for_rm_guard(judgement, &self.places),
-                guard.timeout(),
-                |facts, deadline| guard.ask(facts, &self.evidence()?, &self.places, deadline),
-            ),
-        });
-        // A delete that is no loss may be outside the guard's bounds, and yet within auto-accept's.
-        let is_open = |review: &Review| matches!(review.result, Reviewed::Withheld(_));
-        if !auto_accept.enabled || by_guard.as_ref().is_some_and(|review| !is_open(review)) {
-            return by_guard;
+/// The answer, if a model settles it. If not, the judgements get a note that says why.
+pub fn ask(gate: &Gate, request: &Request, judged: &mut Vec<Judgement>) -> Result<Option<Answer>> {
+    let mut auto_accept = auto_accept(gate)?;
+    auto_accept.through_caller = request.lends_model;
+    let Some(review) = review(gate, request, judged, &auto_accept) else { return Ok(None) };
+    let (outcome, verb) = match review.stance() {
+        Stance::Allow => (Ending::Allowed, "Allowed"),
+        Stance::Deny => (Ending::Blocked, "Blocked"),
+        Stance::Ask => {
+            judged.iter_mut().for_each(|judgement| judgement.notes.push(review.note()));
+            return Ok(None);
         }
-        let result = self.consult(
+    };
+    let headline = format!("{verb} by {}.", review.note());
+    Ok(Some(Answer::new(judged.swap_remove(0), outcome, review.by, headline)))
+}
+
+/// What a model makes of the readings of one command; `None` if none is on for it. Nothing is logged.
+pub fn review(
+    gate: &Gate,
+    request: &Request,
+    judged: &[Judgement],
+    auto_accept: &AutoAccept,
+) -> Option<Review> {
+    let asking: Vec<_> =
+        judged.iter().filter(|judgement| judgement.decision.verdict != Verdict::Allow).collect();
+    let guard = RmGuard::new(&gate.settings)
+        .filter(|_| asking.iter().any(|judgement| model_limits::asks_about_forced_rm(judgement)));
+    let by_guard = guard.map(|guard| Review {
+        by: Decider::RmGuard,
+        result: consult(
+            gate,
             &asking,
-            |judgement| model_limits::for_auto_accept(judgement, auto_accept.strictness),
-            auto_accept.timeout,
-            |facts, deadline| auto_accept.ask(facts, &self.places, deadline),
-        );
-        let review = Review { by: AUTO_ACCEPT, result };
-        by_guard.filter(|_| is_open(&review)).or(Some(review))
+            |judgement| model_limits::for_rm_guard(judgement, &gate.places),
+            guard.timeout(),
+            |facts, deadline| guard.ask(facts, &evidence(gate, request)?, &gate.places, deadline),
+        ),
+    });
+    // A delete that is no loss may be outside the guard's bounds, and yet within auto-accept's.
+    let is_open = |review: &Review| matches!(review.result, Reviewed::Withheld(_));
+    if !auto_accept.enabled || by_guard.as_ref().is_some_and(|review| !is_open(review)) {
+        return by_guard;
     }
+    let result = consult(
+        gate,
+        &asking,
+        |judgement| model_limits::for_auto_accept(judgement, auto_accept.strictness),
+        auto_accept.timeout,
+        |facts, deadline| auto_accept.ask(facts, &gate.places, deadline),
+    );
+    let review = Review { by: Decider::AutoAccept, result };
+    by_guard.filter(|_| is_open(&review)).or(Some(review))
+}
 
-    /// Every reading must be within bounds before any is sent, and each must be approved.
-    fn consult(
-        &self,
-        asking: &[&Judgement],
-        own_bounds: impl Fn(&Judgement) -> Result<()>,
-        timeout: Duration,
-        ask: impl Fn(&Value, Instant) -> Result<Opinion>,
-    ) -> Reviewed {
-        let admitted = asking.iter().map(|judgement| {
-            model_limits::for_any_model(judgement, &self.settings)?;
-            own_bounds(judgement)?;
-            self.facts(judgement)
-        });
-        let all_facts = match admitted.collect::<Result<Vec<_>>>() {
-            Ok(all_facts) => all_facts,
-            Err(why) => return Reviewed::Withheld(why.to_string()),
+/// Every reading must be within bounds before any is sent, and each must be approved.
+fn consult(
+    gate: &Gate,
+    asking: &[&Judgement],
+    own_bounds: impl Fn(&Judgement) -> Result<()>,
+    timeout: Duration,
+    ask: impl Fn(&Value, Instant) -> Result<Opinion>,
+) -> Reviewed {
+    let admitted = asking.iter().map(|judgement| {
+        model_limits::for_any_model(judgement, &gate.settings)?;
+        own_bounds(judgement)?;
+        facts(gate, judgement)
+    });
+    let all_facts = match admitted.collect::<Result<Vec<_>>>() {
+        Ok(all_facts) => all_facts,
+        Err(why) => return Reviewed::Withheld(why.to_string()),
+    };
+    let deadline = Instant::now() + timeout;
+    let mut result = Reviewed::Withheld("it needs no approval".into());
+    for facts in &all_facts {
+        result = match ask(facts, deadline) {
+            Ok(opinion) if opinion.stance == Stance::Allow => Reviewed::Answered(opinion),
+            Ok(opinion) => return Reviewed::Answered(opinion),
+            Err(error) => return Reviewed::Failed(format!("{error:#}")),
         };
-        let deadline = Instant::now() + timeout;
-        let mut result = Reviewed::Withheld("it needs no approval".into());
-        for facts in &all_facts {
-            result = match ask(facts, deadline) {
-                Ok(opinion) if opinion.stance == Stance::Allow => Reviewed::Answered(opinion),
-                Ok(opinion) => return Reviewed::Answered(opinion),
-                Err(error) => return Reviewed::Failed(format!("{error:#}")),
-            };
-        }
-        result
     }
+    result
+}
 
-    /// All that a model learns of the command, with credentials masked.
-    fn facts(&self, judgement: &Judgement) -> Result<Value> {
-        const TOO_LONG: &str = "it is too long to send whole";
-        ensure!(judgement.line.len() <= LARGEST_FACTS, TOO_LONG);
-        let (masker, stakes) = (Masker::for_quotes_from(&judgement.line), self.stakes(judgement));
-        let command = mask(&judgement.line);
-        // What looks like a credential can reach over the commands after it.
-        ensure!(blanked(&judgement.line).is_some(), "masking its credentials would hide a command");
-        let effects = judgement.findings().into_iter().map(|finding| {
-            let mut effect =
-                json!({"kind": finding.effect.kind, "summary": masker.mask(&finding.summary())});
-            if let Some(stake) = finding.stake(stakes) {
-                effect["atStake"] = masker.mask(stake).into();
-            }
-            effect
-        });
-        let facts = json!({
-            "command": command,
-            "cwd": self.places.show_from_home(&self.places.cwd),
-            "effects": effects.collect::<Value>(),
-        });
-        ensure!(facts.to_string().len() <= LARGEST_FACTS, TOO_LONG);
-        Ok(facts)
+/// All that a model learns of the command, with credentials masked.
+fn facts(gate: &Gate, judgement: &Judgement) -> Result<Value> {
+    const TOO_LONG: &str = "it is too long to send whole";
+    ensure!(judgement.line.len() <= LARGEST_FACTS, TOO_LONG);
+    let masker = Masker::for_quotes_from(&judgement.line);
+    let command = mask(&judgement.line);
+    // What looks like a credential can reach over the commands after it.
+    ensure!(blanked(&judgement.line).is_some(), "masking its credentials would hide a command");
+    let effects = judgement.findings().into_iter().map(|finding| {
+        let mut effect =
+            json!({"kind": finding.effect.kind, "summary": masker.mask(&finding.summary())});
+        if let Some(stake) = judgement.stake(&finding) {
+            effect["atStake"] = masker.mask(stake).into();
+        }
+        effect
+    });
+    let facts = json!({
+        "command": command,
+        "cwd": gate.places.show_from_home(&gate.places.cwd),
+        "effects": effects.collect::<Value>(),
+    });
+    ensure!(facts.to_string().len() <= LARGEST_FACTS, TOO_LONG);
+    Ok(facts)
+}
+
+fn evidence(gate: &Gate, request: &Request) -> Result<Evidence> {
+    if let Some(file) = &request.evidence {
+        return Evidence::from_file(file);
     }
-
-    fn evidence(&self) -> Result<Evidence> {
-        if let Some(file) = &self.context.evidence {
-            return Evidence::from_file(file);
-        }
-        let told = self.context.transcript.as_deref().and_then(Evidence::from_transcript);
-        match (told, self.session()) {
-            (None, Some(session)) => Evidence::from_log(&session.id, &self.places),
-            (told, _) => Ok(told.unwrap_or_default()),
-        }
+    let told = request.transcript.as_deref().and_then(Evidence::from_transcript);
+    match (told, gate.session()) {
+        (None, Some(session)) => Evidence::from_log(&session.id, &gate.places),
+        (told, _) => Ok(told.unwrap_or_default()),
     }
 }

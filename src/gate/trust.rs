@@ -13,7 +13,7 @@ use crate::store::trust::{Accepted, Setting, Trust};
 use crate::store::whitelist::Whitelist;
 
 /// The project's files as they were read, and how they differ from the accepted copy.
-pub struct Changes {
+pub struct TrustChanges {
     settings: Vec<Setting>,
     entries: Vec<Listed>,
     /// One line for each thing that is new.
@@ -22,7 +22,7 @@ pub struct Changes {
 }
 
 impl Gate {
-    pub fn project_changes(&self) -> Result<Changes> {
+    pub fn project_changes(&self) -> Result<TrustChanges> {
         let (settings, entries) =
             (self.config.needing_trust(), Whitelist::of_project(&self.places).entries()?);
         let accepted = if settings.is_empty() && entries.is_empty() {
@@ -32,11 +32,11 @@ impl Gate {
         };
         let added = difference((&settings, &entries), (&accepted.settings, &accepted.entries));
         let removed = difference((&accepted.settings, &accepted.entries), (&settings, &entries));
-        Ok(Changes { settings, entries, added, removed })
+        Ok(TrustChanges { settings, entries, added, removed })
     }
 
     /// Accepts what `changes` was made from, even if the files have changed again meanwhile.
-    pub fn trust(&self, changes: &Changes) -> Result<()> {
+    pub fn trust(&self, changes: &TrustChanges) -> Result<()> {
         let mut new = Vec::new();
         Trust::of(&self.places).update(|accepted| {
             let old: HashSet<_> = accepted.entries.iter().collect();
@@ -55,7 +55,7 @@ impl Gate {
         &self,
         judgement: &Judgement,
         mut approvals: Approvals,
-    ) -> Result<Option<Changes>> {
+    ) -> Result<Option<TrustChanges>> {
         if judgement.decision.verdict != Verdict::Ask || self.context.options.trust_project {
             return Ok(None);
         }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use crate::os;
 
@@ -31,6 +33,13 @@ impl From<fs::FileType> for FileKind {
 /// What is at `path` itself, without following a last link.
 pub fn kind_of(path: &Path) -> Option<FileKind> {
     fs::symlink_metadata(path).ok().map(|found| found.file_type().into())
+}
+
+/// When the file was last written or replaced. Unlike the time of modification, no program can set it back.
+pub fn changed_at(path: &Path) -> Option<SystemTime> {
+    let found = fs::metadata(path).ok()?;
+    let since = Duration::new(found.ctime().try_into().ok()?, found.ctime_nsec() as u32);
+    Some(SystemTime::UNIX_EPOCH + since)
 }
 
 pub fn is_folder(path: impl AsRef<Path>) -> bool {
@@ -138,14 +147,14 @@ pub fn links_on(folder: &Path, paths: &[&str]) -> Vec<(PathBuf, PathBuf)> {
 }
 
 /// The text of a file that is run.
-pub enum Script {
+pub enum ScriptText {
     Whole(String),
     /// Only its start, as there is more than the limit.
     Cut(String),
 }
 
 /// `None` for a program in binary form. A stray NUL byte in text is dropped, as bash and make drop it.
-pub fn read_script(path: &Path, limit: usize) -> Option<Script> {
+pub fn read_script(path: &Path, limit: usize) -> Option<ScriptText> {
     let is_binary = |start: &[u8]| {
         let before_nul = start.iter().position(|&byte| byte == 0).map(|at| &start[..at]);
         let is_text = |text: &str| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
@@ -155,7 +164,7 @@ pub fn read_script(path: &Path, limit: usize) -> Option<Script> {
     };
     let bytes = read_unless(path, limit + 1, is_binary)?;
     let text = as_text(&bytes).replace('\0', "");
-    Some(if bytes.len() > limit { Script::Cut(text) } else { Script::Whole(text) })
+    Some(if bytes.len() > limit { ScriptText::Cut(text) } else { ScriptText::Whole(text) })
 }
 
 /// Like [`read_text`], but `None` for a binary file or a script.

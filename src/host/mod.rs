@@ -7,8 +7,8 @@ mod processes;
 mod walk;
 
 pub use files::{
-    FileKind, Script, ensure_no_broken_link, is_folder, kind_of, links_on, names_in, read_data,
-    read_script, read_text, real_path, resolve,
+    FileKind, ScriptText, changed_at, ensure_no_broken_link, is_folder, kind_of, links_on,
+    names_in, read_data, read_script, read_text, real_path, resolve,
 };
 pub use git::{Git, Listing, Repository};
 pub use locate::{locate, variable};

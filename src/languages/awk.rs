@@ -1,13 +1,13 @@
 //! Reads an awk program for the files, commands and variables that it reaches.
 
-use super::cursor::{Cursor, among, is_word, unescape};
-use super::findings::Findings;
+use super::cursor::{TextCursor, among, is_word, unescape};
+use super::findings::Facts;
 use crate::catalog::Role;
 use crate::effect::Kind;
-use Token::{End, Name, Operator, Text, Value};
+use AwkToken::{End, Name, Operator, Text, Value};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token<'a> {
+enum AwkToken<'a> {
     Name(&'a str),
     /// What stands between the quotes.
     Text(&'a str),
@@ -18,9 +18,9 @@ enum Token<'a> {
     End,
 }
 
-pub fn read(program: &str, found: &mut Findings) {
+pub fn read(program: &str, found: &mut Facts) {
     let mut tokens = Vec::new();
-    let mut cursor = Cursor::new(program);
+    let mut cursor = TextCursor::new(program);
     let understood = tokenize(&mut cursor, &mut tokens).is_some();
     find_uses(&tokens, found);
     // Whichever way an awk reads the program, it cannot reach outside without one of these.
@@ -32,7 +32,10 @@ pub fn read(program: &str, found: &mut Findings) {
 }
 
 /// Stops with `None` where the text is malformed or awks differ.
-fn tokenize<'a>(cursor: &mut Cursor<'a>, tokens: &mut Vec<(usize, Token<'a>)>) -> Option<()> {
+fn tokenize<'a>(
+    cursor: &mut TextCursor<'a>,
+    tokens: &mut Vec<(usize, AwkToken<'a>)>,
+) -> Option<()> {
     let mut before_parentheses = Vec::new();
     let mut after_condition = false;
     loop {
@@ -94,7 +97,7 @@ fn tokenize<'a>(cursor: &mut Cursor<'a>, tokens: &mut Vec<(usize, Token<'a>)>) -
     }
 }
 
-fn string<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
+fn string<'a>(cursor: &mut TextCursor<'a>) -> Option<&'a str> {
     let start = cursor.at;
     while !cursor.sees("\"") {
         if cursor.bump().filter(|&byte| byte != b'\n')? == b'\\' {
@@ -104,7 +107,7 @@ fn string<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
     Some(cursor.since(start)).inspect(|_| cursor.at += 1)
 }
 
-fn regex(cursor: &mut Cursor) -> Option<Token<'static>> {
+fn regex(cursor: &mut TextCursor) -> Option<AwkToken<'static>> {
     loop {
         let start = cursor.at;
         match cursor.bump().filter(|&byte| byte != b'\n')? {
@@ -131,7 +134,7 @@ struct Begun {
     getline: bool,
 }
 
-fn find_uses(tokens: &[(usize, Token)], found: &mut Findings) {
+fn find_uses(tokens: &[(usize, AwkToken)], found: &mut Facts) {
     let mut outer = Vec::new();
     let mut begun = Begun::default();
     for (index, &(at, token)) in tokens.iter().enumerate() {
@@ -204,7 +207,7 @@ fn find_uses(tokens: &[(usize, Token)], found: &mut Findings) {
     }
 }
 
-fn file(role: Role, name: Option<String>, found: &mut Findings) {
+fn file(role: Role, name: Option<String>, found: &mut Facts) {
     match name {
         Some(name) if name.starts_with("/inet") => {
             found.effect(Kind::Network, format!("connects to {name} from awk"))

@@ -1,14 +1,14 @@
 //! A position in text that moves by bytes and never panics.
 
 #[derive(Clone, Copy)]
-pub struct Cursor<'a> {
+pub struct TextCursor<'a> {
     text: &'a str,
     pub at: usize,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> TextCursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        Cursor { text, at: 0 }
+        TextCursor { text, at: 0 }
     }
 
     pub fn rest(&self) -> &'a [u8] {

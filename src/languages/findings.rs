@@ -1,23 +1,27 @@
 //! Collects what a reader finds.
 
-use super::{Fact, Finding};
+use super::{Fact, LineFact};
 use crate::catalog::Role;
-use crate::effect::Kind;
+use crate::effect::{Action, Effect, Kind};
 
 #[derive(Default)]
-pub struct Findings {
+pub struct Facts {
     /// The byte offset that new findings are put at.
     pub at: usize,
     facts: Vec<(usize, Fact)>,
 }
 
-impl Findings {
+impl Facts {
     pub fn add(&mut self, fact: Fact) {
         self.facts.push((self.at, fact));
     }
 
     pub fn effect(&mut self, kind: Kind, summary: impl Into<String>) {
-        self.add(Fact::Effect(kind, summary.into()));
+        self.act(kind, Action::usual_for(kind), summary);
+    }
+
+    pub fn act(&mut self, kind: Kind, action: Action, summary: impl Into<String>) {
+        self.add(Fact::Effect(Effect { action, ..Effect::told(kind, summary) }));
     }
 
     pub fn opaque(&mut self, summary: impl Into<String>) {
@@ -49,7 +53,7 @@ impl Findings {
     }
 
     /// The findings in the order of `text`, whose lines are counted only once.
-    pub fn with_lines(mut self, text: &str) -> Vec<Finding> {
+    pub fn with_lines(mut self, text: &str) -> Vec<LineFact> {
         self.facts.sort_by_key(|(at, _)| *at);
         self.facts.dedup();
         let (mut line, mut counted) = (1, 0);
@@ -57,7 +61,7 @@ impl Findings {
             let passed = text.as_bytes().get(counted..at).unwrap_or_default();
             line += passed.iter().filter(|&&byte| byte == b'\n').count();
             counted = at;
-            Finding { line, fact }
+            LineFact { line, fact }
         };
         self.facts.into_iter().map(locate).collect()
     }

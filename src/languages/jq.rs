@@ -1,12 +1,12 @@
 //! Reads a jq or yq filter for what it takes from outside its input.
 
-use super::cursor::{Cursor, is_word};
-use super::findings::Findings;
+use super::cursor::{TextCursor, is_word};
+use super::findings::Facts;
 use crate::catalog::Role;
 use crate::effect::Kind;
 
-pub fn read(filter: &str, found: &mut Findings) {
-    let mut cursor = Cursor::new(filter);
+pub fn read(filter: &str, found: &mut Facts) {
+    let mut cursor = TextCursor::new(filter);
     // The open brackets, with a quote for an interpolation.
     let mut open = Vec::new();
     let mut previous = b' ';
@@ -44,13 +44,13 @@ pub fn read(filter: &str, found: &mut Findings) {
     }
 }
 
-fn ends_key(mut cursor: Cursor) -> bool {
+fn ends_key(mut cursor: TextCursor) -> bool {
     cursor.skip_blanks();
     matches!(cursor.peek(), Some(b':' | b',' | b'}' | b'\n'))
 }
 
 /// Moves past the end of a string, or else past its next `\(`.
-fn reaches_interpolation(cursor: &mut Cursor) -> bool {
+fn reaches_interpolation(cursor: &mut TextCursor) -> bool {
     while let Some(byte) = cursor.bump().filter(|&byte| byte != b'"') {
         if byte == b'\\' && cursor.bump() == Some(b'(') {
             return true;
@@ -59,7 +59,7 @@ fn reaches_interpolation(cursor: &mut Cursor) -> bool {
     false
 }
 
-fn builtin(word: &str, mut after: Cursor, found: &mut Findings) {
+fn builtin(word: &str, mut after: TextCursor, found: &mut Facts) {
     after.skip_blanks();
     match word {
         "env" | "ENV" | "strenv" => match variable(after) {
@@ -78,7 +78,7 @@ fn builtin(word: &str, mut after: Cursor, found: &mut Findings) {
 }
 
 /// The name in `.NAME`, `["NAME"]` or yq's `(NAME)`.
-fn variable(mut cursor: Cursor<'_>) -> Option<&str> {
+fn variable(mut cursor: TextCursor<'_>) -> Option<&str> {
     let name = match cursor.bump()? {
         b'.' => quoted(&mut cursor).unwrap_or_else(|| cursor.take_while(is_word)),
         b'[' => quoted(&mut cursor).filter(|_| cursor.sees("]"))?,
@@ -89,7 +89,7 @@ fn variable(mut cursor: Cursor<'_>) -> Option<&str> {
 }
 
 /// A string with no escapes.
-fn quoted<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
+fn quoted<'a>(cursor: &mut TextCursor<'a>) -> Option<&'a str> {
     let mut ahead = *cursor;
     let text = ahead.eat("\"").then(|| ahead.take_while(|byte| !b"\"\\".contains(&byte)))?;
     ahead.eat("\"").then(|| *cursor = ahead).map(|()| text)

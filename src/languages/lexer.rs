@@ -2,7 +2,7 @@
 //!
 //! Code that a string interpolates follows that string as a group in braces.
 
-use super::cursor::{Cursor, among, is_word, unescape};
+use super::cursor::{TextCursor, among, is_word, unescape};
 use crate::catalog::Language;
 
 /// Each list is separated by spaces.
@@ -65,7 +65,7 @@ fn syntax(language: Language) -> Syntax {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
     Name(&'a str),
-    Text(Text<'a>),
+    Text(Literal<'a>),
     /// A number, a regex or another literal whose value is of no use.
     Value,
     /// `.`, `?.`, `::` or `->`.
@@ -80,7 +80,7 @@ pub enum Token<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Text<'a> {
+pub struct Literal<'a> {
     /// As written, up to the first part that is computed.
     pub head: &'a str,
     pub is_whole: bool,
@@ -88,7 +88,7 @@ pub struct Text<'a> {
     is_raw: bool,
 }
 
-impl Text<'_> {
+impl Literal<'_> {
     pub fn decoded_head(&self) -> Option<String> {
         if self.is_raw { Some(self.head.to_owned()) } else { unescape(self.head) }
     }
@@ -131,7 +131,7 @@ struct Quote {
 struct Lexer<'a> {
     language: Language,
     syntax: Syntax,
-    cursor: Cursor<'a>,
+    cursor: TextCursor<'a>,
     start: usize,
     tokens: Tokens<'a>,
     /// The index of each open bracket, with the string that goes on after it.
@@ -140,7 +140,7 @@ struct Lexer<'a> {
 }
 
 pub fn tokenize(language: Language, code: &str) -> Tokens<'_> {
-    let (syntax, cursor, tokens) = (syntax(language), Cursor::new(code), Tokens::default());
+    let (syntax, cursor, tokens) = (syntax(language), TextCursor::new(code), Tokens::default());
     let mut lexer = Lexer {
         language,
         syntax,
@@ -306,8 +306,12 @@ impl<'a> Lexer<'a> {
                 body = self.cursor.since(start);
             }
             self.doubt_if_code(body);
-            self.tokens.list[index] =
-                Token::Text(Text { head: body, is_whole: false, is_command: false, is_raw: true });
+            self.tokens.list[index] = Token::Text(Literal {
+                head: body,
+                is_whole: false,
+                is_command: false,
+                is_raw: true,
+            });
         }
         let in_list = self
             .open
@@ -392,7 +396,7 @@ impl<'a> Lexer<'a> {
         {
             (head, is_whole) = (before, false);
         }
-        self.push(Token::Text(Text {
+        self.push(Token::Text(Literal {
             head,
             is_whole,
             is_command: quote.is_command,

@@ -16,11 +16,11 @@ mod sql;
 mod testing;
 
 use crate::catalog::{Language, Role};
-use crate::effect::Kind;
-use findings::Findings;
+use crate::effect::Effect;
+use findings::Facts;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
+pub struct LineFact {
     /// Counted from 1.
     pub line: usize,
     pub fact: Fact,
@@ -28,8 +28,7 @@ pub struct Finding {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fact {
-    /// An effect, with its summary.
-    Effect(Kind, String),
+    Effect(Effect),
     /// The reader gave up before the end, for this reason.
     Unread(String),
     /// A literal that is used as a catalog role says: a path, shell text, a variable's name, a URL.
@@ -39,8 +38,8 @@ pub enum Fact {
 }
 
 /// What a program in `language` does, as far as its text shows.
-pub fn read_code(language: Language, code: &str) -> Vec<Finding> {
-    let mut found = Findings::default();
+pub fn read_code(language: Language, code: &str) -> Vec<LineFact> {
+    let mut found = Facts::default();
     match language {
         Language::Sed => sed::read(code, &mut found),
         Language::Awk => awk::read(code, &mut found),
@@ -74,7 +73,7 @@ pub fn recipe_files(language: Language) -> &'static [&'static str] {
 
 /// What running `name` (or with none, the default recipe) does, with all that it depends on.
 /// `None` when the file has no such recipe.
-pub fn read_recipe(language: Language, file: &str, name: Option<&str>) -> Option<Vec<Finding>> {
+pub fn read_recipe(language: Language, file: &str, name: Option<&str>) -> Option<Vec<LineFact>> {
     let file = file.trim_start_matches('\u{feff}');
     match language {
         Language::PackageJson => recipes::package::read(file, name?),

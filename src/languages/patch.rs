@@ -1,6 +1,6 @@
 //! Finds the files that a patch changes: a unified diff, or the form that `apply_patch` takes.
 
-use super::findings::Findings;
+use super::findings::Facts;
 use crate::catalog::Role;
 
 /// The headers whose path is taken as it stands.
@@ -14,7 +14,7 @@ const PLAIN_HEADERS: [(&str, Role); 7] = [
     ("copy to ", Role::Write),
 ];
 
-pub fn read(patch: &str, found: &mut Findings) {
+pub fn read(patch: &str, found: &mut Facts) {
     let mut previous = "";
     for line in patch.split_inclusive('\n') {
         let plain = PLAIN_HEADERS
@@ -37,7 +37,7 @@ pub fn read(patch: &str, found: &mut Findings) {
 }
 
 /// Whether the first folder is dropped depends on `-p`, so both count unless it is git's `a/` or `b/`.
-fn edited(header: &str, found: &mut Findings) {
+fn edited(header: &str, found: &mut Facts) {
     let name = header.split('\t').next().unwrap_or_default().trim().trim_matches('"');
     if name.contains('\\') {
         found.opaque("patches a file whose name is escaped");

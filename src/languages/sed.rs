@@ -1,33 +1,34 @@
 //! Reads a sed script for the files that it opens and the commands that it runs.
 
-use super::cursor::{Cursor, is_word};
-use super::findings::Findings;
+use super::cursor::{TextCursor, is_word};
+use super::findings::Facts;
 use crate::catalog::Role;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Dialect {
+enum SedDialect {
     Gnu,
     Bsd,
 }
 
-pub fn read(script: &str, found: &mut Findings) {
+pub fn read(script: &str, found: &mut Facts) {
     // Text for one sed can be a command for the other, so both readings count. BSD's grammar is
     // the smaller: where only that reading fails, its sed stops with an error.
-    let mut read_as = |dialect| Reader { cursor: Cursor::new(script), dialect, found }.script();
-    read_as(Dialect::Bsd);
-    if read_as(Dialect::Gnu).is_none() {
+    let mut read_as =
+        |dialect| SedReader { cursor: TextCursor::new(script), dialect, found }.script();
+    read_as(SedDialect::Bsd);
+    if read_as(SedDialect::Gnu).is_none() {
         found.unread("has a sed script that is not understood");
     }
 }
 
 /// Each method gives `None` for text that it does not understand.
-struct Reader<'a> {
-    cursor: Cursor<'a>,
-    dialect: Dialect,
-    found: &'a mut Findings,
+struct SedReader<'a> {
+    cursor: TextCursor<'a>,
+    dialect: SedDialect,
+    found: &'a mut Facts,
 }
 
-impl Reader<'_> {
+impl SedReader<'_> {
     fn script(&mut self) -> Option<()> {
         let mut open_blocks = 0usize;
         loop {
@@ -128,12 +129,12 @@ impl Reader<'_> {
     fn file(&mut self, role: Role) -> Option<()> {
         self.cursor.take_while(|byte| matches!(byte, b' ' | b'\t'));
         let name = self.cursor.take_line();
-        let name = if self.dialect == Dialect::Bsd { name.trim_end() } else { name };
+        let name = if self.dialect == SedDialect::Bsd { name.trim_end() } else { name };
         (!name.is_empty()).then(|| self.found.value(role, name))
     }
 
     fn label(&mut self) -> Option<()> {
-        if self.dialect == Dialect::Bsd {
+        if self.dialect == SedDialect::Bsd {
             self.cursor.take_line();
             return Some(());
         }
@@ -148,7 +149,7 @@ impl Reader<'_> {
 
     fn text(&mut self) {
         self.cursor.skip_blanks();
-        if self.dialect == Dialect::Bsd && self.cursor.eat("\\") {
+        if self.dialect == SedDialect::Bsd && self.cursor.eat("\\") {
             self.cursor.skip_blanks();
             self.cursor.eat("\n");
         }

@@ -1,17 +1,17 @@
 //! Reads SQL for the statements that change data, and for a client's ways out of the database.
 
-use super::cursor::{Cursor, among, is_word};
-use super::findings::Findings;
+use super::cursor::{TextCursor, among, is_word};
+use super::findings::Facts;
 use super::lexer::{Token, Tokens, tokenize};
 use crate::catalog::{Language, Role};
-use crate::effect::Kind;
+use crate::effect::{Action, Kind};
 
-pub fn read(sql: &str, found: &mut Findings) {
+pub fn read(sql: &str, found: &mut Facts) {
     let tokens = tokenize(Language::Sql, sql);
     let mut verb = String::new();
     for (index, (&token, &at)) in tokens.list.iter().zip(&tokens.offsets).enumerate() {
         found.at = at;
-        let mut cursor = Cursor::new(sql);
+        let mut cursor = TextCursor::new(sql);
         cursor.at = at + 1;
         match token {
             Token::End if sql.as_bytes()[at] == b';' => verb.clear(),
@@ -26,7 +26,7 @@ pub fn read(sql: &str, found: &mut Findings) {
                 if verb.is_empty() || word == "COPY" {
                     verb.clone_from(&word);
                 }
-                keyword(&word, &verb, Place { sql, tokens: &tokens, index }, found);
+                keyword(&word, &verb, SqlPosition { sql, tokens: &tokens, index }, found);
             }
             _ => {}
         }
@@ -38,13 +38,13 @@ pub fn read(sql: &str, found: &mut Findings) {
 }
 
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct SqlPosition<'a> {
     sql: &'a str,
     tokens: &'a Tokens<'a>,
     index: usize,
 }
 
-impl Place<'_> {
+impl SqlPosition<'_> {
     /// The tokens after this one in its statement, without what brackets hold.
     fn following(&self) -> impl Iterator<Item = Token<'_>> {
         let step = |&index: &usize| match self.tokens.get(index) {
@@ -76,7 +76,7 @@ fn is_any(token: Token, words: &str) -> bool {
     matches!(token, Token::Name(name) if among(&name.to_ascii_uppercase(), words))
 }
 
-fn keyword(word: &str, verb: &str, place: Place, found: &mut Findings) {
+fn keyword(word: &str, verb: &str, place: SqlPosition, found: &mut Facts) {
     let (previous, next) = (place.tokens.before(place.index, 1), place.tokens.get(place.index + 1));
     let is_call = matches!(next, Token::Open(b'(', _));
     // Privileges, triggers, keys and locks name a statement without running it.
@@ -117,7 +117,7 @@ fn keyword(word: &str, verb: &str, place: Place, found: &mut Findings) {
             found.effect(Kind::Publish, format!("changes a database with {word}"))
         }
         "DROP" | "TRUNCATE" | "DELETE" if !is_call && !is_mention() => {
-            found.effect(Kind::Destroy, format!("loses data with {word}"));
+            found.act(Kind::Destroy, Action::Delete, format!("loses data with {word}"));
         }
         "UPDATE" if !is_mention() => {
             // Stopping at the next UPDATE keeps the search linear.
@@ -125,7 +125,9 @@ fn keyword(word: &str, verb: &str, place: Place, found: &mut Findings) {
                 Some(token) if is_any(token, "WHERE") => {
                     found.effect(Kind::Publish, "changes a database with UPDATE")
                 }
-                _ => found.effect(Kind::Destroy, "overwrites every row with UPDATE"),
+                _ => {
+                    found.act(Kind::Destroy, Action::Overwrite, "overwrites every row with UPDATE")
+                }
             }
         }
         _ if among(word, "INSERT CREATE ALTER GRANT REVOKE MERGE REPLACE")
@@ -141,7 +143,7 @@ fn keyword(word: &str, verb: &str, place: Place, found: &mut Findings) {
 }
 
 /// A line for psql, sqlite3 or mysql itself, from just after its backslash or dot.
-fn client_command(mut cursor: Cursor, found: &mut Findings) {
+fn client_command(mut cursor: TextCursor, found: &mut Facts) {
     const LONGEST_LINE: usize = 1024;
     let name = if cursor.eat("!") {
         "!"

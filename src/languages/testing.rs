@@ -1,6 +1,7 @@
 //! Runs the cases that stand beside each reader.
 
 use super::*;
+use crate::effect::Kind;
 
 /// Texts with their findings, written as `describe` does. A file of recipes runs the one named `a`.
 pub type Cases = &'static [(&'static str, &'static str)];
@@ -25,10 +26,10 @@ fn describe(language: Language, text: &str) -> String {
     } else {
         read_recipe(language, text, Some("a"))
     };
-    let word = |finding: Finding| match finding.fact {
+    let word = |finding: LineFact| match finding.fact {
         Fact::Value(Role::Argument, _) => None,
         Fact::Value(role, value) => Some(format!("{role:?}({value})")),
-        Fact::Effect(kind, _) => Some(kind.to_string()),
+        Fact::Effect(effect) => Some(effect.kind.to_string()),
         Fact::Unread(_) => Some(Kind::Opaque.to_string()),
         Fact::Command(words) => Some(format!(
             "Command({})",
@@ -54,7 +55,7 @@ fn a_path_like_string_is_reported_with_its_line() {
     let fact = Fact::Value(Role::Argument, ".env".to_owned());
     assert_eq!(
         read_code(Language::Python, "'''\n'''\r\nopen('.env')"),
-        [Finding { line: 3, fact }]
+        [LineFact { line: 3, fact }]
     );
 }
 

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
 use super::suggest::need;
-use crate::analysis::analyze;
 use crate::credentials;
 use crate::gate::Gate;
+use crate::gate::second_opinion::auto_accept;
 use crate::model::{Proposal, propose_patterns};
 use crate::policy::{Listed, Pattern, covers};
 use crate::store::trust::Trust;
@@ -32,96 +32,90 @@ pub struct Plan {
     pub refused: Vec<(String, String)>,
 }
 
-impl Gate {
-    /// `None` if there are too few exact entries to ask about.
-    pub fn generalize(&self, entries: &[Listed], are_trusted: bool) -> Result<Option<Plan>> {
-        // A pattern gets accepted, so it must not stem from entries that never were.
-        let accepted = Trust::of(&self.places).read()?.entries;
-        let mut open: Vec<_> = entries
-            .iter()
-            .filter(|entry| matches!(entry, Listed::Exact(_)))
-            .filter(|entry| are_trusted || accepted.contains(entry))
-            .map(Listed::value)
-            .filter(|command| command.len() <= LONGEST_SENT && !credentials::holds_any(command))
-            .take(MOST_SENT)
-            .collect();
-        if open.len() < 2 {
-            return Ok(None);
-        }
-        let proposals = propose_patterns(&open, &self.auto_accept()?, &self.places)
-            .context("the model gave no usable answer")?;
-        let mut plan = Plan { verified: Vec::new(), refused: Vec::new() };
-        for proposal in proposals.into_iter().take(MOST_PROPOSALS) {
-            match self.verify(&proposal, &open) {
-                Ok(()) => {
-                    open.retain(|command| !proposal.replaces.iter().any(|gone| gone == command));
-                    plan.verified.push(proposal);
-                }
-                Err(why) => plan.refused.push((proposal.pattern, why.to_string())),
-            }
-        }
-        Ok(Some(plan))
+/// `None` if there are too few exact entries to ask about.
+pub fn generalize(gate: &Gate, entries: &[Listed], are_trusted: bool) -> Result<Option<Plan>> {
+    // A pattern gets accepted, so it must not stem from entries that never were.
+    let accepted = Trust::of(&gate.places).read()?.entries;
+    let mut open: Vec<_> = entries
+        .iter()
+        .filter(|entry| matches!(entry, Listed::Exact(_)))
+        .filter(|entry| are_trusted || accepted.contains(entry))
+        .map(Listed::value)
+        .filter(|command| command.len() <= LONGEST_SENT && !credentials::holds_any(command))
+        .take(MOST_SENT)
+        .collect();
+    if open.len() < 2 {
+        return Ok(None);
     }
+    let proposals = propose_patterns(&open, &auto_accept(gate)?, &gate.places)
+        .context("the model gave no usable answer")?;
+    let mut plan = Plan { verified: Vec::new(), refused: Vec::new() };
+    for proposal in proposals.into_iter().take(MOST_PROPOSALS) {
+        match verify(gate, &proposal, &open) {
+            Ok(()) => {
+                open.retain(|command| !proposal.replaces.iter().any(|gone| gone == command));
+                plan.verified.push(proposal);
+            }
+            Err(why) => plan.refused.push((proposal.pattern, why.to_string())),
+        }
+    }
+    Ok(Some(plan))
+}
 
-    fn verify(
-        &self,
-        Proposal { pattern: source, replaces }: &Proposal,
-        open: &[&str],
-    ) -> Result<()> {
-        ensure!(source.len() <= LONGEST_SENT, "it is too long");
+fn verify(
+    gate: &Gate,
+    Proposal { pattern: source, replaces }: &Proposal,
+    open: &[&str],
+) -> Result<()> {
+    ensure!(source.len() <= LONGEST_SENT, "it is too long");
+    ensure!(source.starts_with('^') && source.ends_with('$'), "it is not anchored at both ends");
+    let pattern = Pattern::new(source);
+    pattern.compile().map_err(|problem| anyhow!("it is invalid: {problem}"))?;
+    let words = literal_words(source).context("it is not fixed words and then plain arguments")?;
+    let replaces: HashSet<_> = replaces.iter().map(String::as_str).collect();
+    ensure!(replaces.len() > 1, "it replaces fewer than two entries");
+    for command in replaces {
+        ensure!(open.contains(&command), "it names an entry that is not there to replace");
         ensure!(
-            source.starts_with('^') && source.ends_with('$'),
-            "it is not anchored at both ends"
+            pattern.match_end(command) == Ok(Some(command.len())),
+            "it does not match `{command}`"
         );
-        let pattern = Pattern::new(source);
-        pattern.compile().map_err(|problem| anyhow!("it is invalid: {problem}"))?;
-        let words =
-            literal_words(source).context("it is not fixed words and then plain arguments")?;
-        let replaces: HashSet<_> = replaces.iter().map(String::as_str).collect();
-        ensure!(replaces.len() > 1, "it replaces fewer than two entries");
-        for command in replaces {
-            ensure!(open.contains(&command), "it names an entry that is not there to replace");
+        check_as_narrow_as_a_rule(gate, &words, command)?;
+    }
+    check_nothing_grave_is_spelled_out(gate, &words)
+}
+
+/// The fixed words must hold all that `suggest` would put in a rule for the command.
+fn check_as_narrow_as_a_rule(gate: &Gate, words: &str, command: &str) -> Result<()> {
+    for part in gate.parts_of(command, gate.context.shell) {
+        for effect in &part.effects {
+            let kind = effect.kind;
+            ensure!(!kind.is_grave(), "it would widen the grave effect `{kind}`");
+            let need = need(&part, effect, &HashSet::new())
+                .with_context(|| format!("no narrow pattern covers `{command}`"))?;
             ensure!(
-                pattern.match_end(command) == Ok(Some(command.len())),
-                "it does not match `{command}`"
+                format!("{words} ").starts_with(&format!("{} ", need.command)),
+                "it does not spell out `{}`",
+                need.command
             );
-            self.check_as_narrow_as_a_rule(&words, command)?;
         }
-        self.check_nothing_grave_is_spelled_out(&words)
     }
+    Ok(())
+}
 
-    /// The fixed words must hold all that `suggest` would put in a rule for the command.
-    fn check_as_narrow_as_a_rule(&self, words: &str, command: &str) -> Result<()> {
-        for part in analyze(command, self.context.shell, &self.places) {
-            for effect in &part.effects {
-                let kind = effect.kind;
-                ensure!(!kind.is_grave(), "it would widen the grave effect `{kind}`");
-                let need = need(&part, effect, &HashSet::new())
-                    .with_context(|| format!("no narrow pattern covers `{command}`"))?;
-                ensure!(
-                    format!("{words} ").starts_with(&format!("{} ", need.command)),
-                    "it does not spell out `{}`",
-                    need.command
-                );
-            }
+fn check_nothing_grave_is_spelled_out(gate: &Gate, words: &str) -> Result<()> {
+    let widest = Pattern::new(format!("^{} .*$", words.replace('.', r"\.")));
+    let lines = PROBES.split(' ').flat_map(|probe| {
+        [format!("{words} {probe}"), format!("{words} {probe} x"), format!("{words} x {probe}")]
+    });
+    for line in lines {
+        let part = &gate.parts_of(&line, gate.context.shell)[0];
+        let mut grave = part.effects.iter().filter(|effect| effect.kind.is_grave());
+        if let Some(effect) = grave.find(|effect| covers(&widest, part, effect)) {
+            bail!("it would widen the grave effect `{}`, as in `{line}`", effect.kind);
         }
-        Ok(())
     }
-
-    fn check_nothing_grave_is_spelled_out(&self, words: &str) -> Result<()> {
-        let widest = Pattern::new(format!("^{} .*$", words.replace('.', r"\.")));
-        let lines = PROBES.split(' ').flat_map(|probe| {
-            [format!("{words} {probe}"), format!("{words} {probe} x"), format!("{words} x {probe}")]
-        });
-        for line in lines {
-            let part = &analyze(&line, self.context.shell, &self.places)[0];
-            let mut grave = part.effects.iter().filter(|effect| effect.kind.is_grave());
-            if let Some(effect) = grave.find(|effect| covers(&widest, part, effect)) {
-                bail!("it would widen the grave effect `{}`, as in `{line}`", effect.kind);
-            }
-        }
-        Ok(())
-    }
+    Ok(())
 }
 
 /// The words that a pattern of the accepted shape starts with, as a command has them.

@@ -7,11 +7,11 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::analysis::Part;
-use crate::catalog::{self, Language};
-use crate::effect::{Effect, Kind, Target};
+use crate::catalog::{Language, Trait};
+use crate::effect::{Effect, Kind};
 use crate::gate::{Context, Gate, Judgement};
 use crate::policy::Verdict;
-use crate::store::log::{self, LONGEST_COMMAND, Log, Outcome};
+use crate::store::log::{self, Decider, Ending, LONGEST_COMMAND, Log};
 use crate::text::excerpt;
 
 const MOST_SUGGESTIONS: usize = 5;
@@ -44,57 +44,56 @@ struct Asked {
     allowed: usize,
 }
 
-impl Gate {
-    pub fn suggestions(&self, everywhere: bool) -> Result<Vec<Suggestion>> {
-        let lines = Log::of(&self.places).read()?;
-        let (mut refused, mut asked) = (HashSet::new(), BTreeMap::<_, Asked>::new());
-        let records = log::records_that_may_hold(&lines, "ask").rev();
-        for (record, _) in records.filter(|(record, _)| record.verdict == Verdict::Ask) {
-            if record.by == "person" && record.outcome != Outcome::Allowed {
-                // After an edit, the log's names are those of the new command.
-                let original =
-                    record.edited.as_ref().map(|_| self.judge(&record.command)).transpose()?;
-                refused.extend(
-                    original
-                        .iter()
-                        .flat_map(Judgement::asking_parts)
-                        .filter_map(Part::name)
-                        .chain(record.asked),
-                );
-            } else if record.command.len() < LONGEST_COMMAND
-                && (everywhere || Path::new(&*record.directory).starts_with(&self.places.root))
-            {
-                let key = (record.directory, record.command, record.shell.unwrap_or_default());
-                if asked.len() < MOST_JUDGED || asked.contains_key(&key) {
-                    let asked = asked.entry(key).or_default();
-                    asked.times += 1;
-                    asked.allowed += usize::from(record.outcome == Outcome::Allowed);
-                }
+pub fn suggestions(gate: &Gate, everywhere: bool) -> Result<Vec<Suggestion>> {
+    let lines = Log::of(&gate.places).read()?;
+    let (mut refused, mut asked) = (HashSet::new(), BTreeMap::<_, Asked>::new());
+    let records = log::records_that_may_hold(&lines, "ask").rev();
+    for (record, _) in records.filter(|(record, _)| record.verdict == Verdict::Ask) {
+        if record.by == Decider::Person && record.outcome != Ending::Allowed {
+            // After an edit, the log's names are those of the new command.
+            let original =
+                record.edited.as_ref().map(|_| gate.judge(&record.command)).transpose()?;
+            refused.extend(
+                original
+                    .iter()
+                    .flat_map(Judgement::asking_parts)
+                    .filter_map(Part::name)
+                    .chain(record.asked),
+            );
+        } else if record.command.len() < LONGEST_COMMAND
+            && (everywhere || Path::new(&*record.directory).starts_with(&gate.places.root))
+        {
+            let key = (record.directory, record.command, record.shell.unwrap_or_default());
+            if asked.len() < MOST_JUDGED || asked.contains_key(&key) {
+                let asked = asked.entry(key).or_default();
+                asked.times += 1;
+                asked.allowed += usize::from(record.outcome == Ending::Allowed);
             }
         }
-        let (mut gates, mut open) = (HashMap::new(), Vec::new());
-        for ((directory, command, shell), asked) in asked {
-            let context = || Context {
-                cwd: Some((*directory).into()),
-                root: None,
-                shell,
-                ..self.context.clone()
-            };
-            // A folder that is gone, or whose settings are broken, teaches nothing.
-            let Some((gate, approvals)) =
-                gates.entry((directory.clone(), shell)).or_insert_with(|| {
-                    let gate = Gate::open(&context()).ok()?;
-                    gate.approvals("").ok().map(|approvals| (gate, approvals))
-                })
-            else {
-                continue;
-            };
-            // `judge` would read the whitelists again for each command.
-            let needs = needs(&gate.judge_with(&command, approvals), &refused);
-            open.extend(needs.map(|needs| Asked { command: command.into_owned(), needs, ..asked }));
-        }
-        Ok(std::iter::from_fn(|| take_best(&mut open)).take(MOST_SUGGESTIONS).collect())
     }
+    let (mut gates, mut open) = (HashMap::new(), Vec::new());
+    for ((directory, command, shell), asked) in asked {
+        let context = || Context {
+            cwd: Some((*directory).into()),
+            root: None,
+            shell,
+            ..gate.context.clone()
+        };
+        // A folder that is gone, or whose settings are broken, teaches nothing.
+        let Some((gate, approvals)) =
+            gates.entry((directory.clone(), shell)).or_insert_with(|| {
+                let gate = Gate::open(&context()).ok()?;
+                gate.approvals(None).ok().map(|approvals| (gate, approvals))
+            })
+        else {
+            continue;
+        };
+        // `judge` would read the whitelists again for each command.
+        let parts = gate.parts_of(&command, shell);
+        let needs = needs(&Judgement::new(gate, &command, shell, parts, approvals), &refused);
+        open.extend(needs.map(|needs| Asked { command: command.into_owned(), needs, ..asked }));
+    }
+    Ok(std::iter::from_fn(|| take_best(&mut open)).take(MOST_SUGGESTIONS).collect())
 }
 
 /// `None` unless narrow rules could allow the command.
@@ -106,20 +105,20 @@ fn needs(judgement: &Judgement, refused: &HashSet<String>) -> Option<BTreeSet<Ne
 }
 
 pub fn need(part: &Part, effect: &Effect, refused: &HashSet<String>) -> Option<Need> {
-    let call = part.calls.iter().find(|call| !call.in_file)?;
+    let call = part.own_calls().next()?;
     let (name, written) = (part.name()?, &part.text[part.program.clone()?]);
-    if effect.kind.is_grave() || effect.by_redirect || refused.contains(&name) {
+    if effect.kind.is_grave() || effect.cause.is_redirect() || refused.contains(&name) {
         return None;
     }
     // An interpreter or a runner is only narrow together with what it runs, and so is a program that is not known.
-    let entry = catalog::lookup(&call.names[0]);
+    let entry = call.entry;
     let is_interpreter = entry
-        .and_then(|entry| entry.language())
+        .and_then(|entry| entry.language)
         .is_some_and(|language| !matches!(language, Language::PackageJson | Language::Sed));
     let runs_operand = effect.kind == Kind::Run
         && (is_interpreter
             || !part.scripts.is_empty() && effect.origin.is_none()
-            || part.parent.is_none() && call.names[0].ends_with("sh"));
+            || part.parent.is_none() && entry.is_some_and(|entry| entry.has(Trait::Shell)));
     let operand = call
         .operands
         .first()
@@ -134,7 +133,7 @@ pub fn need(part: &Part, effect: &Effect, refused: &HashSet<String>) -> Option<N
         !word.starts_with('-')
             && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:/@".contains(c))
     };
-    let host = if let Target::Host(host) = &effect.target { Some(host.clone()) } else { None };
+    let host = effect.target.host().map(str::to_owned);
     words.clone().all(is_plain).then(|| Need {
         command: words.collect::<Vec<_>>().join(" "),
         effect: effect.kind,

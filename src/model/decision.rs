@@ -16,7 +16,7 @@ pub enum Format {
     SystemOne,
 }
 
-pub struct Question {
+pub struct DecisionQuestion {
     pub instructions: &'static str,
     /// Each label with its meaning.
     pub choices: &'static [(&'static str, &'static str)],
@@ -25,16 +25,16 @@ pub struct Question {
 }
 
 /// The endpoint's address is the whole URL.
-pub struct Decider {
+pub struct DecisionModel {
     pub endpoint: Endpoint,
     pub format: Format,
 }
 
-impl Decider {
+impl DecisionModel {
     /// The chosen label and its probability.
     pub fn ask(
         &self,
-        question: &Question,
+        question: &DecisionQuestion,
         state: &Value,
         deadline: Instant,
     ) -> Result<(&'static str, f64)> {
@@ -58,7 +58,7 @@ impl Decider {
         }
     }
 
-    fn choice(&self, Question { instructions, choices, .. }: &Question) -> Value {
+    fn choice(&self, DecisionQuestion { instructions, choices, .. }: &DecisionQuestion) -> Value {
         let choices = choices.iter().copied();
         match self.format {
             Format::Decisions => {
@@ -75,7 +75,7 @@ impl Decider {
         }
     }
 
-    fn yes_or_no(&self, Question { yes_or_no, choices, .. }: &Question) -> Value {
+    fn yes_or_no(&self, DecisionQuestion { yes_or_no, choices, .. }: &DecisionQuestion) -> Value {
         match self.format {
             Format::Decisions => {
                 json!([{"type": "predicate", "name": YES_OR_NO, "instructions": yes_or_no}])
@@ -95,7 +95,7 @@ impl Decider {
         Ok(answer)
     }
 
-    fn chosen(&self, answer: &Value, question: &Question) -> Result<(&'static str, f64)> {
+    fn chosen(&self, answer: &Value, question: &DecisionQuestion) -> Result<(&'static str, f64)> {
         let mut odds: Vec<(&str, f64)> = Vec::new();
         for (given, entry) in self.named(&answer["probabilities"], "value") {
             let label =

@@ -6,7 +6,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use serde_json::Value;
 
 use crate::credentials::{MASK, mask};
-use crate::net::http::{Reply, Request};
+use crate::net::http::{HttpReply, HttpRequest};
 use crate::text::{excerpt, visible_line};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    pub fn post(&self, path: &str, body: &Value, deadline: Instant) -> Result<Reply> {
+    pub fn post(&self, path: &str, body: &Value, deadline: Instant) -> Result<HttpReply> {
         let bearer = self.key.as_ref().map(|key| format!("Bearer {key}"));
         let mut headers = Vec::new();
         if self.api == Api::Anthropic {
@@ -39,12 +39,12 @@ impl Endpoint {
         let timeout = deadline.saturating_duration_since(Instant::now());
         ensure!(!timeout.is_zero(), "no answer in time");
         let url = format!("{}{path}", self.url);
-        let request = Request { url: &url, headers: &headers, body, timeout, only_ipv4: false };
+        let request = HttpRequest { url: &url, headers: &headers, body, timeout, only_ipv4: false };
         request.post().map_err(Error::msg)
     }
 
     /// The JSON of a reply that reports success.
-    pub fn read(&self, Reply { status, body }: &Reply) -> Result<Value> {
+    pub fn read(&self, HttpReply { status, body }: &HttpReply) -> Result<Value> {
         // Services quote parts of a key that they refuse.
         ensure!(!matches!(status, 401 | 403), "the server refused the key (HTTP {status})");
         let json = serde_json::from_str::<Value>(body).unwrap_or_default();
@@ -71,6 +71,6 @@ pub fn quote(text: &str) -> String {
 }
 
 /// Whether the server objects to the form of the request, so that a plainer one may succeed.
-pub fn is_rejection(reply: &Reply) -> bool {
+pub fn is_rejection(reply: &HttpReply) -> bool {
     matches!(reply.status, 400 | 422)
 }

@@ -40,7 +40,7 @@ impl Evidence {
             .filter(|(record, _)| record.session.as_deref() == Some(session));
         let mut tool_items: Vec<_> = own
             .take(MOST_TOOL_ITEMS)
-            .map(|(record, _)| format!("bash ({}): {}", record.outcome.name(), record.command))
+            .map(|(record, _)| format!("bash ({}): {}", record.outcome, record.command))
             .collect();
         tool_items.reverse();
         Ok(Evidence { tool_items, ..Evidence::default() })

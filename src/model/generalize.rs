@@ -25,7 +25,7 @@ pub struct Proposal {
 }
 
 #[derive(Deserialize)]
-struct Answer {
+struct Proposals {
     patterns: Vec<Proposal>,
 }
 
@@ -43,6 +43,6 @@ pub fn propose_patterns(
         data: &json!({"commands": commands}),
         schema: object_schema(json!({"patterns": {"type": "array", "items": proposal}})),
     };
-    let answer: Answer = chat::ask(&model.endpoint(places)?, &prompt, Instant::now() + TIME)?;
+    let answer: Proposals = chat::ask(&model.endpoint(places)?, &prompt, Instant::now() + TIME)?;
     Ok(answer.patterns)
 }

@@ -1,6 +1,6 @@
 //! A model as second opinion: where it is, what it is asked, and how its answer is read.
 //!
-//! What a model may approve is not decided here: `gate::review` checks that before anything is sent.
+//! What a model may approve is not decided here: `gate::model_limits` checks that before anything is sent.
 
 mod auto_accept;
 mod chat;

@@ -10,7 +10,7 @@ use ureq::{Agent, Error, Proxy};
 
 const LARGEST_REPLY: u64 = 4 << 20;
 
-pub struct Request<'a> {
+pub struct HttpRequest<'a> {
     pub url: &'a str,
     pub headers: &'a [(&'a str, &'a str)],
     pub body: &'a Value,
@@ -19,14 +19,14 @@ pub struct Request<'a> {
     pub only_ipv4: bool,
 }
 
-pub struct Reply {
+pub struct HttpReply {
     pub status: u16,
     pub body: String,
 }
 
-impl Request<'_> {
+impl HttpRequest<'_> {
     /// An error names the cause, and never the address or a header, since those can hold a token.
-    pub fn post(&self) -> Result<Reply, String> {
+    pub fn post(&self) -> Result<HttpReply, String> {
         let url: Uri = self.url.parse().map_err(|_| "the address is not a valid URL")?;
         let is_local = matches!(url.host(), Some("localhost" | "127.0.0.1" | "[::1]"));
         // ring builds faster than the default provider, and runs no code when the process starts.
@@ -52,7 +52,7 @@ impl Request<'_> {
             .limit(LARGEST_REPLY)
             .read_to_string()
             .map_err(describe)?;
-        Ok(Reply { status: reply.status().as_u16(), body })
+        Ok(HttpReply { status: reply.status().as_u16(), body })
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::http::Request;
+use super::http::HttpRequest;
 use crate::credentials::MASK;
 
 /// How long one request for presses stays open.
@@ -71,7 +71,7 @@ pub struct Id {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Message {
+pub struct ChatMessage {
     pub message_id: i64,
     pub chat: Id,
 }
@@ -81,7 +81,7 @@ pub struct Message {
 pub struct Press {
     pub id: String,
     pub from: Id,
-    pub message: Option<Message>,
+    pub message: Option<ChatMessage>,
     #[serde(default)]
     pub data: String,
 }
@@ -91,7 +91,8 @@ impl Bot {
         let url = format!("{}/bot{}/{method}", self.api_url.trim_end_matches('/'), self.token);
         // A server or proxy may quote the address back.
         let hide = |text: &str| text.replace(&self.token, MASK);
-        let request = Request { url: &url, headers: &[], body, timeout, only_ipv4: self.only_ipv4 };
+        let request =
+            HttpRequest { url: &url, headers: &[], body, timeout, only_ipv4: self.only_ipv4 };
         let reply = request.post().map_err(|why| Failure::Network(hide(&why)))?;
         let mut answer: Value = serde_json::from_str(&reply.body).unwrap_or_default();
         if answer["ok"] == true {
@@ -145,7 +146,7 @@ impl Bot {
         html: &str,
         buttons: &[(String, String)],
         patience: Duration,
-    ) -> Result<Message, Failure> {
+    ) -> Result<ChatMessage, Failure> {
         let mut body = message_body(&self.chat, html);
         if !buttons.is_empty() {
             let rows: Vec<_> = buttons
@@ -159,7 +160,12 @@ impl Bot {
     }
 
     /// Replaces a message's text, and takes its buttons away.
-    pub fn edit(&self, message: Message, html: &str, patience: Duration) -> Result<(), Failure> {
+    pub fn edit(
+        &self,
+        message: ChatMessage,
+        html: &str,
+        patience: Duration,
+    ) -> Result<(), Failure> {
         let mut body = message_body(&message.chat.id.into(), html);
         body["message_id"] = message.message_id.into();
         body["reply_markup"] = json!({"inline_keyboard": []});

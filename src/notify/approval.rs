@@ -1,4 +1,4 @@
-//! A question with buttons. The courier sends it and reports one press; the check says how it ended.
+//! A question with buttons. The worker sends it and reports one press; the check says how it ended.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::ChildStdin;
@@ -7,46 +7,23 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
+use super::job::{self, Asking, Button, Job, PATIENCE, record};
+use super::message::{self, Message};
 use super::presses::Inbox;
-use super::worker::{self, Job, PATIENCE, record};
-use super::{Message, Telegram, message};
+use super::telegram::Telegram;
 use crate::net::telegram::{self, Failure, Press};
 
 const TICK: Duration = Duration::from_millis(50);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Button {
-    Once,
-    Session,
-    Block,
-}
-
-impl Button {
-    fn label(self) -> &'static str {
-        ["Allow once", "Allow for this session", "Block"][self as usize]
-    }
-
-    fn data(self, request: &str) -> String {
-        format!("{}:{request}", ["a", "s", "b"][self as usize])
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Asking {
-    buttons: Vec<Button>,
-    approvers: Vec<i64>,
-}
-
 /// A question that is out. Dropping it withdraws the question.
-pub struct Call(Option<ChildStdin>);
+pub struct PendingApproval(Option<ChildStdin>);
 
-impl Call {
+impl PendingApproval {
     /// Puts `outcome` in place of the buttons.
     pub fn end(self, outcome: &str) {
-        if let Some(mut courier) = self.0 {
-            let _ = writeln!(courier, "{outcome}");
+        if let Some(mut worker) = self.0 {
+            let _ = writeln!(worker, "{outcome}");
         }
     }
 }
@@ -58,13 +35,13 @@ impl Telegram<'_> {
         message: &Message,
         buttons: Vec<Button>,
         answered: impl FnOnce(Result<Button, String>) + Send + 'static,
-    ) -> Result<Call, String> {
+    ) -> Result<PendingApproval, String> {
         let bot = self.bot()?;
         let question = Some(Asking { buttons, approvers: self.approvers(&bot)? });
         let job = Job { bot, folder: self.folder.clone(), html: message.html(), question };
-        let mut courier = worker::dispatch(&job)
+        let mut worker = job::dispatch(&job)
             .map_err(|error| format!("the question could not be sent to Telegram: {error}"))?;
-        let output = courier.stdout.take();
+        let output = worker.stdout.take();
         thread::spawn(move || {
             let line = output.and_then(|output| BufReader::new(output).lines().next()?.ok());
             let report = line.and_then(|line| serde_json::from_str(&line).ok());
@@ -74,7 +51,7 @@ impl Telegram<'_> {
                 }),
             );
         });
-        Ok(Call(courier.stdin.take()))
+        Ok(PendingApproval(worker.stdin.take()))
     }
 }
 
@@ -85,14 +62,14 @@ fn report(answer: Result<Button, String>) {
 }
 
 enum News {
-    Sent(Result<telegram::Message, Failure>),
+    Sent(Result<telegram::ChatMessage, Failure>),
     Trouble(Failure),
     /// The check has ended, with this outcome unless it died.
     Ended(Option<String>),
 }
 
-/// The courier's side.
-pub fn attend(job: Job, asking: Asking) -> Result<()> {
+/// The worker's side.
+fn attend(job: Job, asking: Asking) -> Result<()> {
     let Job { bot, folder, html, .. } = job;
     let mut inbox =
         Inbox::open(&folder, &bot).inspect_err(|error| report(Err(format!("{error:#}"))))?;
@@ -166,9 +143,26 @@ pub fn attend(job: Job, asking: Asking) -> Result<()> {
 
 impl Asking {
     /// The button, if this press counts.
-    fn pressed(&self, press: &Press, message: telegram::Message, request: &str) -> Option<Button> {
+    fn pressed(
+        &self,
+        press: &Press,
+        message: telegram::ChatMessage,
+        request: &str,
+    ) -> Option<Button> {
         let is_valid = self.approvers.contains(&press.from.id)
             && press.message.is_none_or(|pressed| pressed == message);
         self.buttons.iter().copied().find(|button| is_valid && button.data(request) == press.data)
     }
+}
+
+/// The worker's own work.
+pub fn work() -> Result<()> {
+    let mut line = String::new();
+    io::stdin().read_line(&mut line)?;
+    let mut job: Job = serde_json::from_str(&line)?;
+    match job.question.take() {
+        Some(asking) => attend(job, asking)?,
+        None => record(&job.folder, job.bot.send(&job.html, &[], PATIENCE).err().as_ref()),
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! Sharing one bot among many questions. Telegram allows one poller for each token, so the courier that
+//! Sharing one bot among many questions. Telegram allows one poller for each token, so the worker that
 //! holds a lock polls for all, and files each press in the inbox of the question that it names.
 
 use std::fs::{self, File, OpenOptions};
@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 
 use crate::net::telegram::{Bot, Failure, Press};
 use crate::os;
-use crate::store::digest;
+use crate::text::digest;
 
 const REQUEST_LENGTH: usize = 32;
 const PAUSE: Duration = Duration::from_secs(1);
@@ -50,7 +50,7 @@ impl Inbox {
             .collect()
     }
 
-    /// Waits for the lock, and then polls until this process ends, when the next courier takes over.
+    /// Waits for the lock, and then polls until this process ends, when the next worker takes over.
     pub fn share_polling(&self, bot: Bot, trouble: impl Fn(Failure) + Send + 'static) {
         let folder = self.folder.clone();
         thread::spawn(move || {

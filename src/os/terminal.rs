@@ -68,3 +68,7 @@ impl Drop for RawMode {
         let _ = termios::tcsetattr(&self.terminal, termios::OptionalActions::Now, &self.before);
     }
 }
+
+pub fn drop_typed_input(terminal: &File) -> io::Result<()> {
+    Ok(termios::tcflush(terminal, termios::QueueSelector::IFlush)?)
+}

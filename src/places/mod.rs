@@ -6,7 +6,7 @@ mod agents;
 mod scratch;
 mod secrets;
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
 pub use agents::{AGENT_HOMES, AgentHome, is_run_by_agent};
@@ -178,4 +178,21 @@ fn lies_in(list: &str, path: &str) -> bool {
                     && matches!(path.as_bytes().get(at + listed.len()), None | Some(b'/'))
             })
     })
+}
+
+/// Whether tools are installed in a folder of this name, as in `.venv/bin` and `node_modules/.bin`.
+pub fn is_bin_folder(folder: &str) -> bool {
+    matches!(folder.rsplit('/').next(), Some("bin" | ".bin"))
+}
+
+/// `path` with each `..` taking the name before it off, wherever that name leads.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => drop(plain.pop()),
+            name => plain.push(name),
+        }
+    }
+    plain
 }

@@ -1,14 +1,14 @@
 //! What a person has allowed before: whitelist entries, and approvals for the session.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::scripts::ScriptApprovals;
 use super::{Pattern, Sourced};
 use crate::analysis::Part;
-use crate::credentials::{is_masking_of, mask};
-use crate::effect::{Effect, Kind, Target};
+use crate::effect::{Effect, Extent, Kind, Target};
 use crate::places::runs_later;
 
 /// A whitelist entry as it is stored.
@@ -30,16 +30,16 @@ impl Listed {
     }
 }
 
-pub enum Entry {
+pub enum WhitelistEntry {
     Exact(String),
     Pattern(Pattern),
 }
 
-impl From<Listed> for Entry {
-    fn from(listed: Listed) -> Entry {
+impl From<Listed> for WhitelistEntry {
+    fn from(listed: Listed) -> WhitelistEntry {
         match listed {
-            Listed::Exact(command) => Entry::Exact(command),
-            Listed::Pattern(source) => Entry::Pattern(Pattern::new(source)),
+            Listed::Exact(command) => WhitelistEntry::Exact(command),
+            Listed::Pattern(source) => WhitelistEntry::Pattern(Pattern::new(source)),
         }
     }
 }
@@ -94,7 +94,7 @@ impl ProgramApproval {
         let is_inside = |path: &Path| {
             project.is_some_and(|project| path.starts_with(project)) && !runs_later(path)
         };
-        let mut calls = part.calls.iter().filter(|call| !call.in_file).peekable();
+        let mut calls = part.own_calls().peekable();
         let is_program = calls.peek().is_some()
             && calls.all(|call| {
                 call.names.join(" ") == self.name
@@ -106,13 +106,13 @@ impl ProgramApproval {
         let place_fits = match &effect.target {
             // A write that is not in the project is in a temp folder.
             _ if effect.kind <= Kind::Write => true,
-            Target::File(path) => is_inside(path),
+            Target::Path(path, Extent::File, _) => is_inside(path),
             // The project as a whole holds `.git`, which git's own commands leave alone.
-            Target::Tree(path) => {
+            Target::Path(path, ..) => {
                 is_inside(path)
                     && (Some(path.as_path()) != project || self.name.starts_with("git "))
             }
-            Target::Unnamed | Target::Host(_) => true,
+            _ => true,
         };
         is_program
             && self.project.as_deref() == project
@@ -130,27 +130,8 @@ pub struct Approvals {
     /// This very line is allowed here for the session.
     pub line: bool,
     pub programs: Vec<ProgramApproval>,
-    pub entries: Vec<Sourced<Entry>>,
-    /// For the text of each whitelisted part, what its scripts did when it was approved.
-    pub script_effects: BTreeMap<String, Vec<String>>,
-}
-
-/// An effect in a script, in a form that outlasts edits to other lines.
-pub fn script_effect(effect: &Effect) -> Option<String> {
-    let (_, line) = effect.origin.as_ref()?.split_once(": ")?;
-    Some(format!("{}: {}", effect.kind, mask(line)))
-}
-
-pub fn script_effects(part: &Part) -> Vec<String> {
-    part.effects.iter().filter_map(script_effect).collect()
-}
-
-/// What the scripts of `part` did when it was approved. The keys are commands with their credentials masked.
-pub fn approved_script_effects<'a>(
-    known: &'a BTreeMap<String, Vec<String>>,
-    part: &Part,
-) -> Option<&'a Vec<String>> {
-    let text = super::without_redirects(part);
-    let masked_otherwise = || known.iter().find(|(key, _)| is_masking_of(key, text));
-    known.get(&*mask(text)).or_else(|| Some(masked_otherwise()?.1))
+    pub entries: Vec<Sourced<WhitelistEntry>>,
+    pub scripts: ScriptApprovals,
+    /// When one of the line's scripts was last changed, if that is known.
+    pub scripts_changed: Option<SystemTime>,
 }

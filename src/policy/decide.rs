@@ -2,13 +2,16 @@
 
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use super::lists::Lists;
 use super::{Approvals, Policy, Sourced, Switch, Verdict};
 use crate::analysis::Part;
 use crate::effect::{Effect, Kind};
 
-/// What decides an effect.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What decides an effect. Of several in one line, the latest here is named as the reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum By {
     Profile,
     Rule,
@@ -16,29 +19,13 @@ pub enum By {
     Whitelist,
     Session,
     /// `session off`, which silences questions and approves nothing.
+    #[serde(rename = "session", skip_deserializing)]
     SessionOff,
     Confinement,
     Tamper,
     Disaster,
     BlockedCommands,
     Disabled,
-}
-
-impl By {
-    pub fn name(self) -> &'static str {
-        match self {
-            By::Profile => "profile",
-            By::Rule => "rule",
-            By::SafeCommands => "safe-commands",
-            By::Whitelist => "whitelist",
-            By::Session | By::SessionOff => "session",
-            By::Confinement => "confinement",
-            By::Tamper => "tamper",
-            By::Disaster => "disaster",
-            By::BlockedCommands => "blocked-commands",
-            By::Disabled => "disabled",
-        }
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +39,7 @@ pub struct Ruling {
 }
 
 impl Ruling {
-    pub(super) fn new(verdict: Verdict, by: By, ground: impl Into<Rc<str>>) -> Ruling {
+    pub fn new(verdict: Verdict, by: By, ground: impl Into<Rc<str>>) -> Ruling {
         Ruling { verdict, by, ground: ground.into(), near_miss: None }
     }
 
@@ -175,11 +162,9 @@ impl Judge<'_> {
     }
 
     fn rule(&self, verdict: Verdict, part: &Part, effect: &Effect) -> Option<Ruling> {
-        let Sourced { value: rule, source } = self
-            .policy
-            .rules
-            .iter()
-            .find(|rule| rule.value.verdict == verdict && rule.value.holds(part, effect))?;
+        let Sourced { value: rule, source } = self.policy.rules.iter().find(|rule| {
+            rule.value.verdict == verdict && rule.value.holds(part, effect, self.policy.catalog)
+        })?;
         let reason = rule.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
         Some(Ruling::new(verdict, By::Rule, format!("the {rule} ({source}){reason}")))
     }

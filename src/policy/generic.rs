@@ -12,15 +12,13 @@ const LONGEST_PART: usize = 2000;
 /// Keeps the program, subcommands and flags, and widens only harmless operands.
 /// `None` for a part that takes its code from its input, as a pattern would let it run any.
 pub fn generic_pattern(part: &Part) -> Option<String> {
-    if part.effects.iter().any(|effect| effect.kind >= Kind::Run && effect.cause.is_empty()) {
+    if part.effects.iter().any(|effect| effect.kind >= Kind::Run && effect.cause.span().is_none()) {
         return None;
     }
     let bare = Some(without_redirects(part)).filter(|_| part.text.len() <= LONGEST_PART)?;
-    let text = if part
-        .effects
-        .iter()
-        .any(|effect| effect.cause.end > bare.len() && effect.kind > Kind::Read)
-    {
+    let text = if part.effects.iter().any(|effect| {
+        effect.cause.span().is_some_and(|word| word.end > bare.len()) && effect.kind > Kind::Read
+    }) {
         &part.text
     } else {
         bare
@@ -30,8 +28,10 @@ pub fn generic_pattern(part: &Part) -> Option<String> {
         .iter()
         .any(|effect| matches!(effect.kind, Kind::Destroy | Kind::ForcePush | Kind::Opaque));
     let is_widened = |word: &Span| {
-        let is_cause =
-            part.effects.iter().any(|effect| effect.kind.is_grave() && effect.cause == *word);
+        let is_cause = part
+            .effects
+            .iter()
+            .any(|effect| effect.kind.is_grave() && effect.cause.span() == Some(word));
         let fits =
             text[word.clone()].chars().all(|c| c.is_ascii_alphanumeric() || "_./-".contains(c));
         part.operands.contains(word) && fits && !is_cause && !deletes

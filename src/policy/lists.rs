@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use super::approvals::{approved_script_effects, script_effect};
 use super::pattern::coverage::{Cover, Subject, cover, without_redirects};
-use super::{Approvals, By, Entry, Pattern, Ruling, Sourced, Verdict};
+use super::{Approvals, By, Pattern, Ruling, Sourced, Verdict, WhitelistEntry};
 use crate::analysis::Part;
-use crate::effect::{Effect, Kind, Target};
+use crate::effect::{Effect, Kind};
 use crate::text::excerpt;
 
 /// The look-up of one effect.
@@ -27,16 +26,15 @@ impl<'a> Lists<'a> {
 
     pub fn whitelist(&mut self, approvals: &Approvals, project: Option<&Path>) -> Option<Ruling> {
         let exact = approvals.entries.iter().find_map(|Sourced { value, source }| match value {
-            Entry::Exact(command) => self.exact(command.trim(), source, project),
-            Entry::Pattern(_) => None,
+            WhitelistEntry::Exact(command) => self.exact(command.trim(), source, project),
+            WhitelistEntry::Pattern(_) => None,
         });
         let patterns = approvals.entries.iter().filter_map(|entry| match &entry.value {
-            Entry::Pattern(pattern) => Some((pattern, &entry.source)),
-            Entry::Exact(_) => None,
+            WhitelistEntry::Pattern(pattern) => Some((pattern, &entry.source)),
+            WhitelistEntry::Exact(_) => None,
         });
         let ruling = exact.or_else(|| self.pattern(By::Whitelist, "whitelist", patterns))?;
-        let known = approved_script_effects(&approvals.script_effects, self.part);
-        if script_effect(self.effect).zip(known).is_some_and(|(now, known)| !known.contains(&now)) {
+        if !approvals.scripts.covers(self.part, self.effect, project, approvals.scripts_changed) {
             self.near_miss =
                 Some("it is whitelisted, but its script has gained this effect since".into());
             return None;
@@ -56,7 +54,7 @@ impl<'a> Lists<'a> {
         };
         let is_steered = command != self.line.trim()
             && (self.enclosing().filter(is_it).last()?.steered || self.is_fed());
-        let is_on_path = matches!(self.effect.target, Target::File(_) | Target::Tree(_));
+        let is_on_path = self.effect.target.path().is_some();
         let is_grave = self.effect.kind.is_grave();
         let gap = if is_grave && is_steered {
             "after a `cd`, or with variables or input from the line; whitelist the whole line"
@@ -77,7 +75,7 @@ impl<'a> Lists<'a> {
 
     /// Whether a `cd` before this line has taken the command out of its project.
     fn has_left(&self, project: &Path) -> bool {
-        let own_calls = self.part.calls.iter().filter(|call| !call.in_file);
+        let own_calls = self.part.own_calls();
         !self.part.steered
             && own_calls.filter_map(|call| call.cwd.as_ref()).any(|cwd| !cwd.starts_with(project))
     }
@@ -85,9 +83,9 @@ impl<'a> Lists<'a> {
     /// Whether the effect comes from code that the part, or one around it, reads from its input.
     fn is_fed(&self) -> bool {
         let runs_input = |effect: &Effect| {
-            effect.cause.is_empty() && matches!(effect.kind, Kind::Run | Kind::Opaque)
+            effect.cause.span().is_none() && matches!(effect.kind, Kind::Run | Kind::Opaque)
         };
-        self.effect.cause.is_empty() && self.effect.target == Target::Unnamed
+        self.effect.cause.span().is_none() && !self.effect.target.is_located()
             || self.enclosing().any(|outer| outer.effects.iter().any(runs_input))
     }
 
@@ -95,7 +93,10 @@ impl<'a> Lists<'a> {
     fn is_before_redirects(&self, outer: &Part) -> bool {
         let end = without_redirects(outer).len();
         match std::ptr::eq(outer, self.part) {
-            true => self.effect.cause.end <= end && !outer.text[end..].contains('<'),
+            true => {
+                self.effect.cause.span().is_none_or(|word| word.end <= end)
+                    && !outer.text[end..].contains('<')
+            }
             false => outer.verbatim && self.part.span.end <= outer.span.start + end,
         }
     }
@@ -136,9 +137,9 @@ impl<'a> Lists<'a> {
             if of_part == Cover::Covers || covers.any(|cover| cover == Cover::Covers) {
                 return Some(Ruling::new(Verdict::Allow, by, ground()));
             } else if of_part == Cover::NotAbout {
-                let cause = match &part.text[effect.cause.clone()] {
-                    "" => "what it acts on".to_owned(),
-                    cause => format!("`{}`", excerpt(cause, 40)),
+                let cause = match effect.cause.span() {
+                    None => "what it acts on".to_owned(),
+                    Some(word) => format!("`{}`", excerpt(&part.text[word.clone()], 40)),
                 };
                 let remedy = "add a pattern or exact entry that does";
                 self.near_miss =

@@ -7,6 +7,7 @@ mod lists;
 mod pattern;
 mod profile;
 mod rule;
+mod scripts;
 mod strictness;
 #[cfg(test)]
 mod tests;
@@ -16,19 +17,23 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-pub use approvals::{
-    Approvals, Entry, Listed, ProgramApproval, Silenced, approved_script_effects, script_effects,
-};
+pub use approvals::{Approvals, Listed, ProgramApproval, Silenced, WhitelistEntry};
 pub use decide::{By, Decision, Ruling, decide};
 pub use generic::generic_pattern;
 pub use pattern::coverage::{covers, without_redirects};
 pub use pattern::regex::Pattern;
 pub use profile::Profile;
 pub use rule::Rule;
+pub use scripts::ScriptApprovals;
 pub use strictness::Strictness;
 
+use crate::catalog::Catalog;
+
 /// Ordered by strictness.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Allow,
@@ -36,29 +41,26 @@ pub enum Verdict {
     Block,
 }
 
-impl Verdict {
-    pub fn name(self) -> &'static str {
-        ["allow", "ask", "block"][self as usize]
-    }
-}
-
 /// A setting, with the file, variable or option that it came from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Sourced<T> {
     pub value: T,
     pub source: Rc<str>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub enum Switch {
+    #[default]
     On,
     /// A project has stopped the questions; blocks hold.
     NoQuestions(Rc<str>),
     Off(Rc<str>),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Policy {
+    /// For the aliases of the commands that rules name.
+    pub catalog: Catalog,
     pub switch: Switch,
     pub profile: Sourced<Profile>,
     pub blocked: Vec<Sourced<Pattern>>,

@@ -1,17 +1,29 @@
 //! Profiles: which effects need no question.
 
-use std::fmt;
-
 use serde::Deserialize;
 
 use super::Verdict;
 use crate::effect::Kind;
 
 /// Ordered from the strictest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Deserialize,
+    clap::ValueEnum,
+    strum::Display,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Profile {
     /// Ask about everything
+    #[default]
     Manual,
     /// Allow reading
     ReadOnly,
@@ -22,10 +34,6 @@ pub enum Profile {
 }
 
 impl Profile {
-    pub fn name(self) -> &'static str {
-        ["manual", "read-only", "developer", "guard"][self as usize]
-    }
-
     pub fn verdict(self, kind: Kind) -> Verdict {
         let gravest_allowed = match self {
             Profile::Manual => None,
@@ -38,11 +46,5 @@ impl Profile {
             _ if Some(kind) <= gravest_allowed => Verdict::Allow,
             _ => Verdict::Ask,
         }
-    }
-}
-
-impl fmt::Display for Profile {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.pad(self.name())
     }
 }

@@ -8,9 +8,9 @@ use glob::MatchOptions;
 
 use super::Verdict;
 use crate::analysis::{Call, Part};
-use crate::catalog;
+use crate::catalog::Catalog;
 use crate::effect::{Effect, Kind, Target};
-use crate::places::is_program_folder;
+use crate::places::{is_bin_folder, is_program_folder};
 use crate::text::{accent_forms, glob_alternatives, wildcard};
 
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
@@ -28,16 +28,15 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub fn holds(&self, part: &Part, effect: &Effect) -> bool {
+    pub fn holds(&self, part: &Part, effect: &Effect, catalog: Catalog) -> bool {
         let allows = self.verdict == Verdict::Allow;
         let kind_fits = match self.effect {
             // What is stacked under an effect is allowed with it, and only with it.
             Some(named) if allows && named != effect.kind => {
                 named.stack().any(|kind| kind == effect.kind)
-                    && part
-                        .effects
-                        .iter()
-                        .any(|other| other.kind == named && other.target == effect.target)
+                    && part.effects.iter().any(|other| {
+                        other.kind == named && other.target.host() == effect.target.host()
+                    })
             }
             Some(named) => {
                 named == effect.kind || !allows && self.path.is_some() && is_also(effect, named)
@@ -47,14 +46,14 @@ impl Rule {
         kind_fits
             && self.host.as_ref().is_none_or(|host| is_host(host, &effect.target))
             && self.path.as_ref().is_none_or(|glob| self.is_path(glob, &effect.target))
-            && self.command.as_ref().is_none_or(|command| self.is_command(command, part))
+            && self.command.as_ref().is_none_or(|command| self.is_command(command, part, catalog))
     }
 
-    fn is_command(&self, command: &str, part: &Part) -> bool {
+    fn is_command(&self, command: &str, part: &Part, catalog: Catalog) -> bool {
         let mut words: Vec<_> = command.split_whitespace().collect();
         let Some(program) = words.first().copied() else { return false };
         words[0] = program.rsplit('/').next().unwrap_or(program);
-        let names = catalog::canonical_names(words);
+        let names = catalog.canonical_names(words);
         fn given(call: &Call) -> impl Iterator<Item = &String> {
             call.names.iter().chain(&call.operands)
         }
@@ -77,18 +76,16 @@ impl Rule {
             || !program.contains('/')
                 && !part.runs_own_file
                 && written.rsplit_once('/').is_none_or(|(folder, _)| {
-                    is_program_folder(folder)
-                        || folder.ends_with("/bin")
-                        || folder.ends_with("/.bin")
+                    is_program_folder(folder) || folder.contains('/') && is_bin_folder(folder)
                 });
-        let mut calls = part.calls.iter().filter(|call| !call.in_file).peekable();
+        let mut calls = part.own_calls().peekable();
         is_same_file
             && calls.peek().is_some()
             && calls.all(|call| given(call).take(names.len()).eq(&names))
     }
 
     fn is_path(&self, glob: &str, target: &Target) -> bool {
-        let (Target::File(path) | Target::Tree(path)) = target else { return false };
+        let Some(path) = target.path() else { return false };
         let allows = self.verdict == Verdict::Allow;
         let options = MatchOptions {
             case_sensitive: allows || !cfg!(target_os = "macos"),
@@ -111,7 +108,7 @@ impl Rule {
             let is_whole_folder =
                 glob.ends_with("**") && glob.parent().is_some_and(|folder| matches(folder, path));
             let may_hold_it = || {
-                matches!(target, Target::Tree(_))
+                target.tree().is_some()
                     && path.is_absolute()
                     && glob.ancestors().any(|start| matches(start, path))
             };
@@ -129,16 +126,16 @@ fn is_also(effect: &Effect, named: Kind) -> bool {
 }
 
 fn is_host(wanted: &str, target: &Target) -> bool {
-    let Target::Host(host) = target else { return false };
+    let Some(host) = target.host() else { return false };
     let wanted = wanted.to_ascii_lowercase();
     wildcard(&wanted, host.trim_end_matches('.'))
-        || wanted == "localhost" && LOOPBACK.contains(&host.as_str())
+        || wanted == "localhost" && LOOPBACK.contains(&host)
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let conditions = [
-            ("effect", self.effect.map(Kind::name)),
+            ("effect", self.effect.map(<&str>::from)),
             ("command", self.command.as_deref()),
             ("path", self.path.as_deref()),
             ("host", self.host.as_deref()),
@@ -147,6 +144,6 @@ impl fmt::Display for Rule {
             .iter()
             .filter_map(|(key, value)| Some(format!("{key}: {}", (*value)?)))
             .collect();
-        write!(out, "{} rule {{{}}}", self.verdict.name(), given.join(", "))
+        write!(out, "{} rule {{{}}}", self.verdict, given.join(", "))
     }
 }

@@ -4,18 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::effect::Kind;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "lowercase")]
 pub enum Strictness {
+    #[default]
     Strict,
     Permissive,
 }
 
 impl Strictness {
-    pub fn name(self) -> &'static str {
-        ["strict", "permissive"][self as usize]
-    }
-
     pub fn admits(self, kind: Kind) -> bool {
         match kind {
             Kind::Run | Kind::Unknown => true,

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
+
 use super::Verdict::{Allow, Ask, Block};
 use super::*;
 use crate::analysis::{Part, analyze};
-use crate::effect::{Effect, Kind, Target};
+use crate::effect::{Action, Cause, Effect, Extent, Kind, Origin, Target};
 use crate::places::Places;
 use crate::syntax::Shell;
 
@@ -28,6 +30,7 @@ struct Setup {
 impl Setup {
     fn new(profile: Profile) -> Setup {
         let policy = Policy {
+            catalog: Default::default(),
             switch: Switch::On,
             profile: sourced(profile),
             blocked: Vec::new(),
@@ -50,7 +53,7 @@ impl Setup {
             state_folder: own(),
             ..Places::default()
         };
-        let mut parts = analyze(line, Shell::Bash, &places);
+        let mut parts = analyze(line, Shell::Bash, &places, Default::default());
         (self.adjust)(&mut parts);
         parts
     }
@@ -105,7 +108,7 @@ fn with_rule(verdict: Verdict, conditions: &str) -> Setup {
     let mut setup = Setup::new(Profile::ReadOnly);
     setup.policy.rules.push(sourced(Rule {
         verdict,
-        effect: Kind::ALL.into_iter().find(|kind| given.get("effect") == Some(&kind.name())),
+        effect: Kind::ALL.iter().copied().find(|kind| given.get("effect") == Some(&kind.name())),
         command: text("command"),
         path: text("path"),
         host: text("host"),
@@ -131,13 +134,12 @@ fn add_script(parts: &mut [Part]) {
         names: vec!["dd".into()],
         ..call
     });
+    let target = Target::at(&Path::new(PROJECT).join("a"), Extent::Tree);
+    let origin = Origin { file: "job.sh".into(), line: 3, text: "rm $A".into(), call: Some(1) };
     part.effects.push(Effect {
-        kind: Kind::Destroy,
-        summary: String::new(),
-        cause: part.words[1].clone(),
-        target: Target::File(Path::new(PROJECT).join("a")),
-        by_redirect: false,
-        origin: Some("job.sh:3: rm a".into()),
+        cause: Cause::Word(part.words[1].clone()),
+        origin: Some(origin.into()),
+        ..Effect::new(Kind::Destroy, Action::Delete, target)
     });
 }
 
@@ -157,8 +159,8 @@ fn each_profile_allows_one_effect_more() {
 #[test]
 fn a_model_may_approve_nothing_grave() {
     let admitted = |strictness: Strictness| {
-        let kinds = Kind::ALL.into_iter().filter(|&kind| strictness.admits(kind));
-        format!("{}: {}", strictness.name(), kinds.map(Kind::name).collect::<Vec<_>>().join(" "))
+        let kinds = Kind::ALL.iter().copied().filter(|&kind| strictness.admits(kind));
+        format!("{}: {}", strictness, kinds.map(Kind::name).collect::<Vec<_>>().join(" "))
     };
     assert_eq!(admitted(Strictness::Strict), "strict: run unknown");
     assert_eq!(admitted(Strictness::Permissive), "permissive: write run unknown network");
@@ -172,7 +174,7 @@ fn the_order_of_decision() {
     setup.approvals.silenced = Silenced::All;
     let deciders = |setup: &Setup| {
         let lines = ["sudo /bin/dd if=a", "rm -rf /", "cat a", TAMPER, "git push", "ls"];
-        lines.map(|line| setup.ruling(line).by.name()).join(" ")
+        lines.map(|line| json!(setup.ruling(line).by).as_str().unwrap().to_owned()).join(" ")
     };
     assert_eq!(deciders(&setup), "blocked-commands disaster rule tamper session profile");
     let needs_person = ["cat a", TAMPER, "ls", "dd"].map(|line| setup.ruling(line).needs_person());
@@ -309,11 +311,10 @@ fn an_exact_entry_stays_in_its_project() {
 fn an_entry_does_not_cover_what_its_script_has_gained() {
     let mut setup = Setup { adjust: add_script, ..with_exact("sh job.sh") };
     setup.expect(Allow, &["sh job.sh"], &[]);
-    let effects = script_effects(&setup.parts("sh job.sh")[0]);
-    assert_eq!(effects, ["destroy: rm a"]);
-    setup.approvals.script_effects.insert("sh job.sh".into(), effects);
+    let (part, project) = (&setup.parts("sh job.sh")[0], Some(Path::new(PROJECT)));
+    setup.approvals.scripts.note(part, &Vec::from_iter(&part.effects), project);
     setup.expect(Allow, &["sh job.sh"], &[]);
-    setup.approvals.script_effects.insert("sh job.sh".into(), Vec::new());
+    setup.approvals.scripts.note(part, &[], project);
     assert!(setup.near_miss("sh job.sh").contains("has gained"));
 }
 

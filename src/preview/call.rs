@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::analysis::{Call, Part};
-use crate::catalog::{self, Certainty, Invocation, Role, Word};
+use crate::catalog::{self, Certainty, CommandWord, Invocation, Role};
 use crate::effect::{Effect, Kind};
 use crate::host;
 
@@ -15,17 +15,16 @@ pub struct KnownCall<'a> {
 }
 
 impl<'a> KnownCall<'a> {
-    pub fn behind(effect: &Effect, part: &'a Part) -> Option<KnownCall<'a>> {
-        // In a script, only a line that is one plain command shows which call it is.
-        let line = effect.origin.as_ref().and_then(|origin| origin.split_once(": "));
-        let line = line.map(|(_, line)| line.trim_start_matches(['@', '-']));
-        let mut calls = part.calls.iter().filter(|call| match line {
-            Some(line) => call.in_file && call.words.join(" ") == line,
-            None => !call.in_file,
-        });
+    pub fn behind(group: &[&Effect], part: &'a Part) -> Option<KnownCall<'a>> {
+        let calls: Vec<_> = match group[0].origin {
+            Some(_) => group
+                .iter()
+                .map(|effect| part.calls.get(effect.origin.as_ref()?.call?))
+                .collect::<Option<_>>()?,
+            None => part.own_calls().collect(),
+        };
         // A loop, or a `cd` that may fail, gives several.
-        let call = calls.next().filter(|_| calls.next().is_none())?;
-
+        let call = *calls.first().filter(|first| calls.iter().all(|call| call == *first))?;
         let invocation = read(call)?;
         let is_known =
             call.is_certain && !(call.names[0] == "git" && invocation.does(Kind::Unknown));
@@ -77,8 +76,8 @@ impl<'a> KnownCall<'a> {
 }
 
 fn read(call: &Call) -> Option<Invocation> {
-    let words = call.words.iter().map(|text| Word { text, certainty: Certainty::Exact });
-    Some(catalog::invocation(catalog::lookup(&call.words[0])?, &words.collect::<Vec<_>>()))
+    let words = call.words.iter().map(|text| CommandWord { text, certainty: Certainty::Exact });
+    Some(catalog::invocation(call.entry?, &words.collect::<Vec<_>>()))
 }
 
 /// Whether later git commands may mean another branch or remote after this call.

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::wording::{FEW, HOLE, size, some_of};
+use super::wording::{FEW, size, some_of};
 use crate::analysis::Part;
-use crate::effect::{Effect, Kind, Target};
+use crate::effect::{Action, Effect, Extent, Kind, Naming, Target};
 use crate::host::{self, FileKind, Git, Repository};
 use crate::places::Places;
 use crate::text::counted;
@@ -21,14 +21,12 @@ pub enum Fate {
 }
 
 pub fn fate(effect: &Effect) -> Option<Fate> {
-    let says = |start| effect.summary.starts_with(start);
-    match (&effect.target, effect.kind) {
-        (Target::Tree(_), Kind::Destroy) if says("deletes what it finds in ") => {
-            Some(Fate::Searched)
-        }
-        (Target::Tree(_), Kind::Destroy) if says("deletes ") => Some(Fate::Deleted),
-        (Target::Tree(_), Kind::Destroy) if says("moves ") => Some(Fate::Moved),
-        (Target::File(_), _) if says("overwrites ") => Some(Fate::Overwritten),
+    let Target::Path(_, extent, _) = effect.target else { return None };
+    match (effect.action, extent, effect.kind) {
+        (Action::Delete, Extent::Found, Kind::Destroy) => Some(Fate::Searched),
+        (Action::Delete, Extent::Tree, Kind::Destroy) => Some(Fate::Deleted),
+        (Action::Move, Extent::Tree, Kind::Destroy) => Some(Fate::Moved),
+        (Action::Overwrite, Extent::File, _) => Some(Fate::Overwritten),
         _ => None,
     }
 }
@@ -41,8 +39,11 @@ pub fn at_stake(
     places: &Places,
     deadline: Instant,
 ) -> Option<String> {
-    let mut paths =
-        group.iter().map(|effect| exact_path(effect, fate, places)).collect::<Option<Vec<_>>>()?;
+    let exact = group.iter().map(|effect| match &effect.target {
+        Target::Path(path, _, Naming::Exact | Naming::Matched) => Some(path.as_path()),
+        _ => None,
+    });
+    let mut paths = exact.collect::<Option<Vec<_>>>()?;
     paths.sort_unstable();
     paths.dedup_by(|inner, outer| inner.starts_with(outer));
     let any_is = |wanted| paths.iter().any(|path| host::kind_of(path) == Some(wanted));
@@ -77,16 +78,6 @@ pub fn at_stake(
         Some(loss) => format!("{total}; {loss}"),
         None => total,
     })
-}
-
-/// A computed stretch leaves a hole in the path, or for a number, its spelling in the summary.
-fn exact_path<'a>(effect: &'a Effect, fate: Fate, places: &Places) -> Option<&'a Path> {
-    let (Target::Tree(path) | Target::File(path)) = &effect.target else { return None };
-    let is_spelled = match fate {
-        Fate::Moved => !effect.summary.contains(['$', '`', '{']),
-        _ => effect.summary.contains(&places.show(path)),
-    };
-    (is_spelled && !path.to_str()?.contains(HOLE)).then_some(path)
 }
 
 /// The files under `paths` whose present content git holds, in a repository that outlives them.

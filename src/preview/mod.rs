@@ -71,7 +71,8 @@ impl Look<'_> {
             let stake = can_tell.then(|| self.stake(&group)).flatten();
             let caveat =
                 (stake.is_some() && is_stale && *kind != Kind::Network).then(|| CAVEAT.to_owned());
-            previews[first] = wording::lines([origin.clone(), stake, caveat]);
+            previews[first] =
+                wording::lines([origin.as_ref().map(ToString::to_string), stake, caveat]);
         }
         previews
     }
@@ -85,10 +86,10 @@ impl Look<'_> {
         if effect.kind == Kind::Network && !part.calls.iter().any(|call| call.names[0] == "git") {
             return remote::hosts(group);
         }
-        if effect.kind < Kind::Network || effect.by_redirect {
+        if effect.kind < Kind::Network || effect.cause.is_redirect() {
             return None;
         }
-        let call = KnownCall::behind(effect, part)?;
+        let call = KnownCall::behind(group, part)?;
         match (call.program(), effect.kind) {
             ("git", kind) if !self.git_is_steered => self.git(kind, &call),
             (_, Kind::System) => processes::hit_by(&call, self.deadline),
@@ -120,12 +121,13 @@ fn groups(part: &Part) -> BTreeMap<usize, Vec<&Effect>> {
     let (mut firsts, mut groups) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
     // The `publish` that `--force` brings is not shown beside it, so the one that `push` brings gets the preview.
     let forced = part.effects.iter().filter(|effect| effect.kind == Kind::ForcePush);
-    let forced: HashSet<_> = forced.map(|effect| &effect.summary).collect();
+    let forced: HashSet<_> = forced.map(Effect::gist).collect();
     let is_shown =
-        |effect: &Effect| effect.kind != Kind::Publish || !forced.contains(&effect.summary);
+        |effect: &Effect| effect.kind != Kind::Publish || !forced.contains(&effect.gist());
     for (index, effect) in part.effects.iter().enumerate().filter(|(_, effect)| is_shown(effect)) {
-        let files = files::fate(effect).map(|fate| (fate, effect.cause.start, effect.cause.end));
-        let key = (effect.kind, &effect.origin, effect.by_redirect, files);
+        let files = files::fate(effect)
+            .map(|fate| (fate, effect.cause.span().map(|word| (word.start, word.end))));
+        let key = (effect.kind, effect.script_line(), effect.cause.is_redirect(), files);
         groups.entry(*firsts.entry(key).or_insert(index)).or_default().push(effect);
     }
     groups

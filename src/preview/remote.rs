@@ -4,15 +4,13 @@ use std::collections::BTreeSet;
 
 use super::call::KnownCall;
 use super::wording::all_of;
-use crate::effect::{Effect, Target};
+use crate::address::host_in;
+use crate::effect::Effect;
 use crate::host::{Git, Repository};
 
 pub fn hosts(group: &[&Effect]) -> Option<String> {
-    let hosts = group.iter().map(|effect| match &effect.target {
-        Target::Host(host) => Some(host),
-        _ => None,
-    });
-    let hosts: BTreeSet<_> = hosts.collect::<Option<_>>()?;
+    let hosts: BTreeSet<_> =
+        group.iter().map(|effect| effect.target.host()).collect::<Option<_>>()?;
     Some(format!("contacts {}", all_of(&Vec::from_iter(hosts))))
 }
 
@@ -84,17 +82,13 @@ impl Remote {
 
 /// The host in one of git's URLs, and never anything that could be part of a credential.
 fn host_of(url: &str) -> Option<String> {
-    let (authority, rest) = match (url.split_once("://"), url.split_once(':')) {
-        // `helper::address` is for another program to interpret.
-        _ if url.contains("::") => return None,
-        (Some((scheme, rest)), _) if scheme != "file" => rest.split_once('/').unwrap_or((rest, "")),
-        (None, Some((authority, path))) if !authority.contains('/') => (authority, path),
-        _ => return Some("a local folder".to_owned()),
-    };
-    let host = authority.rsplit('@').next()?.split(':').next()?;
-    let is_plain = host.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
-    let is_ambiguous = rest.contains('@') || authority.contains(['#', '?', '\\']);
-    (is_plain && !is_ambiguous && !host.is_empty()).then(|| host.to_owned())
+    let address = url.split_once("://").map_or(url, |(_, address)| address);
+    let (authority, path) = address.split_once('/').unwrap_or((address, ""));
+    if url.starts_with("file://") || address == url && !authority.contains(':') {
+        return Some("a local folder".to_owned());
+    }
+    // `helper::address` is for another program to interpret, and a password may hold a slash.
+    host_in(url).filter(|_| !url.contains("::") && !path.contains('@'))
 }
 
 #[cfg(test)]

@@ -1,8 +1,5 @@
 //! How counts, sizes and lists are put.
 
-/// What the analysis writes for a computed stretch of a word.
-pub const HOLE: char = '…';
-
 /// How many things a list names.
 pub const FEW: usize = 3;
 

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{digest, private};
+use super::private;
 use crate::places::Places;
+use crate::text::digest;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,6 +27,8 @@ pub struct Before {
     /// The objects and lists that were there, as JSON pointers such as `/hooks/PreToolUse`.
     pub keys: Vec<String>,
 }
+
+impl private::Stored for Before {}
 
 #[derive(Clone)]
 pub struct Installation(PathBuf);

@@ -1,6 +1,7 @@
 //! The log: one JSON line for each decision.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::MetadataExt;
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::effect::Kind;
 use crate::os;
 use crate::places::Places;
-use crate::policy::Verdict;
+use crate::policy::{By, Verdict};
 use crate::syntax::Shell;
 
 /// At this size the log replaces the one before it, so the two never hold much more than twice that.
@@ -20,9 +21,12 @@ pub const LARGEST_FILE: u64 = 8 << 20;
 /// A longer command is cut.
 pub const LONGEST_COMMAND: usize = 4000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, strum::Display,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "lowercase")]
-pub enum Outcome {
+pub enum Ending {
     Allowed,
     Blocked,
     Edited,
@@ -30,9 +34,24 @@ pub enum Outcome {
     Deferred,
 }
 
-impl Outcome {
-    pub fn name(self) -> &'static str {
-        ["allowed", "blocked", "edited", "deferred"][self as usize]
+/// Who or what decided, or why nobody did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decider {
+    AutoAccept,
+    RmGuard,
+    Person,
+    Agent,
+    NoTerminal,
+    NoPrompt,
+    Timeout,
+    #[serde(untagged)]
+    Policy(By),
+}
+
+impl fmt::Display for Decider {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(out)
     }
 }
 
@@ -54,9 +73,8 @@ pub struct Record<'a> {
     pub shell: Option<Shell>,
     pub effects: Vec<Kind>,
     pub verdict: Verdict,
-    pub outcome: Outcome,
-    #[serde(borrow)]
-    pub by: Cow<'a, str>,
+    pub outcome: Ending,
+    pub by: Decider,
     /// The programs and subcommands that needed the question.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub asked: Vec<String>,

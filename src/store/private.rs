@@ -10,10 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use super::document::{self, Document, Owner};
 
-const VERSION: u32 = 1;
+pub trait Stored: Serialize + DeserializeOwned + Default {
+    /// That of the format which is written. Earlier ones are read too, and a later one is refused.
+    const VERSION: u32 = 1;
+}
 
 #[derive(Deserialize)]
-struct Version {
+struct FormatVersion {
     version: u32,
 }
 
@@ -24,18 +27,18 @@ struct Versioned<'a, T> {
     record: &'a T,
 }
 
-fn parse<T: DeserializeOwned + Default>(path: &Path, text: Option<String>) -> Result<T> {
+fn parse<T: Stored>(path: &Path, text: Option<String>) -> Result<T> {
     let Some(text) = text else { return Ok(T::default()) };
     // As this program writes it, the version comes first and there are no comments, so one pass is enough.
-    if text.starts_with(&format!("{{\"version\":{VERSION},"))
+    if text.starts_with(&format!("{{\"version\":{},", T::VERSION))
         && let Ok(record) = serde_json::from_str(&text)
     {
         return Ok(record);
     }
     let document = Document::new(path, text)?;
-    let Version { version } = document.parse()?;
+    let FormatVersion { version } = document.parse()?;
     ensure!(
-        version == VERSION,
+        (1..=T::VERSION).contains(&version),
         "{} has format version {version}, which needs a newer bash-confirm",
         path.display()
     );
@@ -43,18 +46,15 @@ fn parse<T: DeserializeOwned + Default>(path: &Path, text: Option<String>) -> Re
 }
 
 /// The record at `path`, or an empty one.
-pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+pub fn read<T: Stored>(path: &Path) -> Result<T> {
     parse(path, document::read_text(path)?)
 }
 
-pub fn update<T: Serialize + DeserializeOwned + Default>(
-    path: &Path,
-    change: impl FnOnce(&mut T),
-) -> Result<()> {
+pub fn update<T: Stored>(path: &Path, change: impl FnOnce(&mut T)) -> Result<()> {
     document::update_text(path, Owner::State, |text| {
         let mut record = parse(path, text)?;
         change(&mut record);
-        Ok(Some(serde_json::to_string(&Versioned { version: VERSION, record: &record })? + "\n"))
+        Ok(Some(serde_json::to_string(&Versioned { version: T::VERSION, record: &record })? + "\n"))
     })
 }
 

@@ -7,10 +7,11 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{CLOCK_SLACK, digest, private};
+use super::{CLOCK_SLACK, private};
 use crate::host;
 use crate::places::Places;
 use crate::policy::{ProgramApproval, Silenced, Strictness};
+use crate::text::digest;
 
 /// Counted from the session's last change.
 pub const LIFETIME: Duration = Duration::from_secs(12 * 60 * 60);
@@ -20,7 +21,7 @@ pub const LIFETIME: Duration = Duration::from_secs(12 * 60 * 60);
 pub struct Fingerprint {
     pub path: PathBuf,
     /// `None` if there was no such file.
-    content: Option<String>,
+    pub content: Option<String>,
 }
 
 impl Fingerprint {
@@ -44,7 +45,7 @@ pub struct CommandApproval {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct State {
+pub struct SessionState {
     pub id: String,
     /// Where it was last used.
     pub directory: String,
@@ -57,7 +58,9 @@ pub struct State {
     pub programs: Vec<(ProgramApproval, Vec<Fingerprint>)>,
 }
 
-impl State {
+impl private::Stored for SessionState {}
+
+impl SessionState {
     /// `None` once it has expired, and if it is dated in the future.
     pub fn time_left(&self) -> Option<Duration> {
         let left = Duration::from_secs(self.expires.checked_sub(now())?);
@@ -79,17 +82,17 @@ impl Session {
         self.folder.join(digest(&self.id)).with_extension("json")
     }
 
-    pub fn read(&self) -> Result<State> {
-        let state: State = private::read(&self.path())?;
-        Ok(if state.time_left().is_some() { state } else { State::default() })
+    pub fn read(&self) -> Result<SessionState> {
+        let state: SessionState = private::read(&self.path())?;
+        Ok(if state.time_left().is_some() { state } else { SessionState::default() })
     }
 
-    pub fn update(&self, directory: &Path, change: impl FnOnce(&mut State)) -> Result<()> {
-        private::update(&self.path(), |state: &mut State| {
+    pub fn update(&self, directory: &Path, change: impl FnOnce(&mut SessionState)) -> Result<()> {
+        private::update(&self.path(), |state: &mut SessionState| {
             // Under the lock, so that no session is renewed between the look and the removal.
             self.remove_expired();
             if state.time_left().is_none() {
-                *state = State::default();
+                *state = SessionState::default();
             }
             (state.id, state.directory) = (self.id.clone(), directory.display().to_string());
             state.expires = now() + LIFETIME.as_secs();
@@ -112,10 +115,10 @@ impl Session {
 }
 
 /// The sessions that hold anything, the most recently changed first.
-pub fn live(places: &Places) -> Vec<State> {
+pub fn live(places: &Places) -> Vec<SessionState> {
     // A writer's temporary file has no extension.
     let records = files_in(&folder(places)).filter(|path| path.extension().is_some());
-    let states = records.filter_map(|path| private::read::<State>(&path).ok());
+    let states = records.filter_map(|path| private::read::<SessionState>(&path).ok());
     let mut states: Vec<_> = states.filter(|state| state.time_left().is_some()).collect();
     states.sort_by_key(|state| std::cmp::Reverse(state.expires));
     states

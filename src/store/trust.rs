@@ -7,10 +7,11 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{digest, private};
-use crate::host::Repository;
+use super::private;
+use crate::host::{self, Repository};
 use crate::places::Places;
-use crate::policy::Listed;
+use crate::policy::{Listed, ScriptApprovals};
+use crate::text::digest;
 
 /// One setting, or one item of a list of them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,8 +26,14 @@ pub struct Accepted {
     pub project: PathBuf,
     pub settings: Vec<Setting>,
     pub entries: Vec<Listed>,
-    /// For each whitelisted command that runs scripts, the effects that they had when it was approved.
-    pub script_effects: BTreeMap<String, Vec<String>>,
+    pub scripts: ScriptApprovals,
+    /// What version 1 has in place of `scripts`.
+    #[serde(skip_serializing)]
+    script_effects: BTreeMap<String, Vec<String>>,
+}
+
+impl private::Stored for Accepted {
+    const VERSION: u32 = 2;
 }
 
 pub struct Trust {
@@ -47,12 +54,22 @@ impl Trust {
     }
 
     pub fn read(&self) -> Result<Accepted> {
-        private::read(&self.path)
+        let mut accepted = private::read(&self.path)?;
+        self.migrate(&mut accepted);
+        Ok(accepted)
+    }
+
+    fn migrate(&self, accepted: &mut Accepted) {
+        if !accepted.script_effects.is_empty() {
+            let lines = std::mem::take(&mut accepted.script_effects);
+            accepted.scripts = ScriptApprovals::from_lines(lines, host::changed_at(&self.path));
+        }
     }
 
     pub fn update(&self, change: impl FnOnce(&mut Accepted)) -> Result<()> {
         private::update(&self.path, |accepted: &mut Accepted| {
             accepted.project = self.project.to_string_lossy().into_owned().into();
+            self.migrate(accepted);
             change(accepted);
         })
     }

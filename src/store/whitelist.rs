@@ -17,7 +17,7 @@ const VERSION: u64 = 2;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `entries`")]
-struct Stored<'a> {
+struct WhitelistFile<'a> {
     version: Option<u64>,
     #[serde(borrow)]
     entries: Vec<StoredEntry<'a>>,
@@ -34,7 +34,7 @@ struct StoredEntry<'a> {
     note: Option<String>,
 }
 
-pub struct Item {
+pub struct NotedEntry {
     /// `None` for a type of entry that this version lacks, which is kept and does nothing.
     pub listed: Option<Listed>,
     pub note: Option<String>,
@@ -55,7 +55,7 @@ impl Whitelist {
         Whitelist { path, trust: None }
     }
 
-    pub fn items(&self) -> Result<Vec<Item>> {
+    pub fn items(&self) -> Result<Vec<NotedEntry>> {
         let Some(text) = document::read_text(&self.path)? else { return Ok(Vec::new()) };
         // Looking for comments takes as long as parsing does, and a long list seldom has any.
         match serde_json::from_str(&text) {
@@ -134,7 +134,7 @@ impl Whitelist {
         })
     }
 
-    fn edit(&self, change: impl FnOnce(&mut Vec<Value>, &[Item])) -> Result<()> {
+    fn edit(&self, change: impl FnOnce(&mut Vec<Value>, &[NotedEntry])) -> Result<()> {
         let owner = if self.trust.is_some() { Owner::Project } else { Owner::User };
         document::update(&self.path, owner, |document| {
             let (mut file, items): (Map<_, _>, _) =
@@ -184,14 +184,17 @@ fn new_entry(entry: &Listed, note: Option<&str>, source: &str) -> Value {
     fields.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }
 
-fn items(document: &Document) -> Result<Vec<Item>> {
+fn items(document: &Document) -> Result<Vec<NotedEntry>> {
     if document.is_blank() {
         return Ok(Vec::new());
     }
     checked(document.parse()?, &document.path)
 }
 
-fn checked(Stored { version, entries }: Stored, path: &Path) -> Result<Vec<Item>> {
+fn checked(
+    WhitelistFile { version, entries }: WhitelistFile,
+    path: &Path,
+) -> Result<Vec<NotedEntry>> {
     let path = path.display();
     ensure!(
         version <= Some(VERSION),
@@ -205,7 +208,7 @@ fn checked(Stored { version, entries }: Stored, path: &Path) -> Result<Vec<Item>
             ("exact" | "pattern" | "", None) => bail!("{path}: entry {} has no `value`", index + 1),
             _ => None,
         };
-        Ok(Item { listed, note: entry.note })
+        Ok(NotedEntry { listed, note: entry.note })
     };
     entries.into_iter().enumerate().map(item).collect()
 }

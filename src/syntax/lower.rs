@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rable::{CasePattern, ListItem, ListOperator, Node, NodeKind};
 
-use super::pieces::{self, Reader};
+use super::pieces::{self, WordReader};
 use super::tree::*;
 use super::{MOST_NESTING, too_deep};
 use crate::effect::Span;
@@ -19,7 +19,7 @@ const KEYWORDS: [&str; 12] =
 const MISREAD_KEYWORD: &str = "has a keyword where it cannot be read";
 
 /// The commands of `nodes`, which were parsed from `source[start..]`.
-pub fn script(source: &str, start: usize, nodes: &[Node], reader: &mut Reader) -> Command {
+pub fn script(source: &str, start: usize, nodes: &[Node], reader: &mut WordReader) -> Command {
     let text = &source[start..];
     let mut lowering = Lowering {
         source,
@@ -46,7 +46,7 @@ struct Lowering<'a> {
     delimiters: Vec<String>,
     /// rable leaves out, and then misplaces, the text of here-documents in a few compound commands.
     heredocs_are_filled: bool,
-    reader: &'a mut Reader,
+    reader: &'a mut WordReader,
 }
 
 impl Lowering<'_> {
@@ -109,7 +109,7 @@ impl Lowering<'_> {
             NodeKind::While { condition, body, redirects }
             | NodeKind::Until { condition, body, redirects } => {
                 let is_while = matches!(node.kind, NodeKind::While { .. });
-                let continues_on = if is_while { Outcome::Success } else { Outcome::Failure };
+                let continues_on = if is_while { Status::Success } else { Status::Failure };
                 (
                     Command::Loop {
                         condition: self.boxed(condition),
@@ -129,7 +129,7 @@ impl Lowering<'_> {
                 let body = Box::new(Command::Sequence(vec![self.command(body), step]));
                 let repeat = Command::Loop {
                     condition: Box::new(condition),
-                    continues_on: Outcome::Success,
+                    continues_on: Status::Success,
                     body,
                 };
                 (Command::Sequence(vec![init, repeat]), redirects)
@@ -202,9 +202,9 @@ impl Lowering<'_> {
         let mut command = self.command(chain[0].0);
         let link = |pair: &[(&Node, Option<ListOperator>)]| {
             let outcome = if pair[0].1 == Some(ListOperator::And) {
-                Outcome::Success
+                Status::Success
             } else {
-                Outcome::Failure
+                Status::Failure
             };
             (outcome, self.command(pair[1].0))
         };

@@ -6,6 +6,7 @@ mod powershell;
 mod script;
 mod tree;
 
+use anyhow::ensure;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
@@ -53,4 +54,12 @@ pub fn is_light(source: &str) -> bool {
 
 pub fn too_deep() -> String {
     format!("nests more than {MOST_NESTING} levels deep")
+}
+
+pub fn ensure_no_nul(command: &str) -> anyhow::Result<()> {
+    ensure!(
+        !command.contains('\0'),
+        "the command holds a NUL byte, which shells read in different ways"
+    );
+    Ok(())
 }

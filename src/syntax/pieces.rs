@@ -39,13 +39,13 @@ pub fn lines_after(text: &str, delimiter: &str, rest_fits: impl Fn(&str) -> bool
 
 /// Reads the words of one script, sharing a limit on the work.
 #[derive(Default)]
-pub struct Reader {
+pub struct WordReader {
     reparsed: usize,
 }
 
-impl Reader {
-    fn cursor<'a>(&'a mut self, text: &'a str, span: &Span) -> Cursor<'a> {
-        Cursor { text, at: 0, span: span.clone(), depth: 0, reparsed: &mut self.reparsed }
+impl WordReader {
+    fn cursor<'a>(&'a mut self, text: &'a str, span: &Span) -> WordCursor<'a> {
+        WordCursor { text, at: 0, span: span.clone(), depth: 0, reparsed: &mut self.reparsed }
     }
 
     pub fn word(&mut self, text: &str, span: Span) -> Result<Word> {
@@ -126,7 +126,7 @@ enum Quoting {
     QuotedArgument,
 }
 
-struct Cursor<'a> {
+struct WordCursor<'a> {
     text: &'a str,
     at: usize,
     /// Where `text` is in the script.
@@ -154,7 +154,7 @@ fn unclosed(what: &str) -> String {
     format!("has a syntax error: {what} is not closed")
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> WordCursor<'a> {
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }

@@ -7,7 +7,7 @@
 
 use tree_sitter::{Node, Parser};
 
-use super::tree::{Command, Outcome, Piece, Redirect, RedirectKind, Simple, Word};
+use super::tree::{Command, Piece, Redirect, RedirectKind, Simple, Status, Word};
 use crate::effect::Span;
 
 /// The parser's recovery from errors is slow on long text.
@@ -40,17 +40,17 @@ pub fn parse(source: &str) -> Command {
     let ready = parser.set_language(&tree_sitter_powershell::LANGUAGE.into()).ok();
     let tree = ready.and_then(|()| parser.parse(source, None));
     let root = tree.as_ref().map(|tree| tree.root_node()).filter(|root| !root.has_error());
-    root.and_then(|root| Lowering { source, end: 0 }.script(root))
+    root.and_then(|root| PowershellLowering { source, end: 0 }.script(root))
         .unwrap_or_else(|| unreadable("is not PowerShell that can be read"))
 }
 
-struct Lowering<'a> {
+struct PowershellLowering<'a> {
     source: &'a str,
     /// Where the latest command ended.
     end: usize,
 }
 
-impl Lowering<'_> {
+impl PowershellLowering<'_> {
     fn script(mut self, root: Node) -> Option<Command> {
         let [list] = children(root)[..] else { return None };
         let statements = children(list).into_iter().filter(|node| node.kind() != "empty_statement");
@@ -67,7 +67,7 @@ impl Lowering<'_> {
         let (first, mut rest) = (self.pipeline(*links.first()?, ";")?, Vec::new());
         for link in links[1..].chunks(2) {
             let operator = &self.source[link[0].byte_range()];
-            let outcome = if operator == "&&" { Outcome::Success } else { Outcome::Failure };
+            let outcome = if operator == "&&" { Status::Success } else { Status::Failure };
             rest.push((outcome, self.pipeline(*link.get(1)?, operator)?));
         }
         Some(Command::Chain(Box::new(first), rest))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lower;
-use super::pieces::Reader;
+use super::pieces::WordReader;
 use super::tree::Command;
 use super::{MOST_NESTING, REPARSE_ALLOWANCE, is_light, too_deep};
 use crate::text::is_name;
@@ -21,11 +21,11 @@ pub struct Script<'a> {
     source: &'a str,
     done: usize,
     stretch: usize,
-    reader: Reader,
+    reader: WordReader,
 }
 
 pub fn parse(source: &str) -> Script<'_> {
-    Script { source, done: 0, stretch: STRETCH, reader: Reader::default() }
+    Script { source, done: 0, stretch: STRETCH, reader: WordReader::default() }
 }
 
 impl Iterator for Script<'_> {

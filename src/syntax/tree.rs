@@ -10,7 +10,7 @@ pub enum Command {
     Pipeline(Vec<Command>),
     Sequence(Vec<Command>),
     /// `a && b || c`: the first command, then each with the outcome that it waits for.
-    Chain(Box<Command>, Vec<(Outcome, Command)>),
+    Chain(Box<Command>, Vec<(Status, Command)>),
     Background(Box<Command>),
     Not(Box<Command>),
     Timed(Box<Command>),
@@ -23,7 +23,7 @@ pub enum Command {
     /// `while` and `until`.
     Loop {
         condition: Box<Command>,
-        continues_on: Outcome,
+        continues_on: Status,
         body: Box<Command>,
     },
     For {
@@ -64,7 +64,7 @@ pub enum Command {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Status {
     Success,
     Failure,
 }

@@ -1,10 +1,13 @@
 //! Every example in the catalog has the effects that it says.
 
-use std::collections::BTreeSet;
 use std::fs;
 
 use bash_confirm::analysis::analyze;
+use bash_confirm::catalog::Catalog;
+use bash_confirm::effect::{Effect, Kind};
+use bash_confirm::places::Places;
 use bash_confirm::syntax::Shell;
+use serde_json::json;
 
 use crate::fixture::Fixture;
 
@@ -34,25 +37,83 @@ pub fn examples() -> Vec<Example> {
     examples
 }
 
+/// `kind`, or `kind:action`, or `kind:action:target` with a path as a person is shown it.
+fn is_described(effect: &Effect, wanted: &str, places: &Places) -> bool {
+    let name = || effect.target.named().map(|(_, name)| name.into_owned()).unwrap_or_default();
+    let target = effect.target.path().map_or_else(name, |path| places.show(path));
+    let action = json!(effect.action);
+    let own = [effect.kind.name(), action.as_str().unwrap(), &target];
+    wanted.splitn(3, ':').zip(own).all(|(wanted, own)| wanted == own)
+}
+
 #[test]
 fn examples_have_their_effects() {
     let fixture = Fixture::new();
-    let (examples, mut wrong) = (examples(), Vec::new());
+    let (examples, places, mut wrong) = (examples(), fixture.places(), Vec::new());
     for Example { file, command, effects } in &examples {
         let shell = if file == "powershell.toml" { Shell::Powershell } else { Shell::Bash };
-        let parts = analyze(command, shell, &fixture.places());
-        let found: Vec<_> = parts
-            .iter()
-            .flat_map(|part| &part.effects)
-            .filter(|effect| effect.kind.name() != "read")
-            .collect();
-        let kinds: BTreeSet<_> = found.iter().map(|effect| effect.kind.name()).collect();
-        if kinds != effects.split_whitespace().filter(|&kind| kind != "read").collect() {
+        let parts = analyze(command, shell, &places, Catalog::default());
+        let found: Vec<_> = parts.iter().flat_map(|part| &part.effects).collect();
+        let wanted = || effects.split_whitespace().filter(|&wanted| wanted != "read");
+        let is_listed = |effect: &&Effect| {
+            let has_kind = |wanted: &str| wanted.split(':').next() == Some(effect.kind.name());
+            effect.kind == Kind::Read || wanted().any(has_kind)
+        };
+        let is_found = |wanted| found.iter().any(|effect| is_described(effect, wanted, &places));
+        if !found.iter().all(is_listed) || !wanted().all(is_found) {
             let found: Vec<_> =
-                found.iter().map(|effect| format!("{}: {}", effect.kind, effect.summary)).collect();
+                found.iter().map(|it| (it.kind, it.action, it.describe(&places))).collect();
             wrong.push(format!("{file}: {command}\n    wants {effects}; has {found:?}"));
         }
     }
     assert!(examples.len() > 1000);
     assert!(wrong.is_empty(), "{} examples are wrong:\n{}", wrong.len(), wrong.join("\n"));
+}
+
+const ACME: &str = r#"
+["$live"]
+list = "prod live-*"
+
+[acme]
+flags = "-o=write"
+
+["acme ship"]
+also = "s"
+operands = "text"
+when = [{ matching = "$live", adds = "publish", action = "push", says = "ships to customers" }]
+"#;
+
+#[test]
+fn entries_can_be_loaded_at_run_time() {
+    let fixture = Fixture::new();
+    let (places, loaded) = (fixture.places(), Catalog::with_files(&[("acme.toml", ACME)]).unwrap());
+    for (catalog, command, gravest) in [
+        (Catalog::default(), "acme ship test", "unknown:run:acme"),
+        (loaded, "acme ship test", "read"),
+        (loaded, "sh -c 'acme s live-eu'", "publish:push"),
+        (loaded, "acme -o out", "write:create:out"),
+        (loaded, "acme wipe", "unknown"),
+        (loaded, "cat .env", "secret:read:.env"),
+    ] {
+        let parts = analyze(command, Shell::Bash, &places, catalog);
+        let effect = parts.iter().flat_map(|part| &part.effects).max_by_key(|it| it.kind).unwrap();
+        assert!(is_described(effect, gravest, &places), "{command}: {effect:?}");
+    }
+}
+
+#[test]
+fn loaded_entries_pass_the_checks_of_the_build() {
+    for (text, problem) in [
+        ("[a]\n\ndose = 'run'", "a.toml: TOML parse error at line 3"),
+        ("[a]\ndoes = 'publish'", "`a`: `publish` needs `says`"),
+        ("['a b']\noperands = 'reed'", "`a b`: unknown variant `reed`"),
+        ("[a]\nwhen = [{ matching = '$gone' }]", "there is no list `$gone`"),
+        ("[a]\nlike = 'a'", "`a` is like itself"),
+        ("[a]\n['a|b']", "`a` is defined twice"),
+        ("[rm]", "`rm` is built in"),
+        ("[a]\nalso = 'python3.12'", "`python3.12` is built in"),
+    ] {
+        let error = Catalog::with_files(&[("a.toml", text)]).err().unwrap();
+        assert!(error.contains(problem), "{text}: {error}");
+    }
 }

@@ -208,3 +208,44 @@ fn the_binary_is_position_independent() {
     const SHARED_OBJECT: u8 = 3;
     assert_eq!(std::fs::read(crate::fixture::BINARY).unwrap()[ELF_TYPE], SHARED_OBJECT);
 }
+
+#[test]
+fn json_gives_each_effect_its_action_and_target() {
+    let fixture = Fixture::new();
+    for (command, kind, wanted) in [
+        ("rm -r docs", "destroy", json!(["delete", "tree", "PROJECT/docs", null])),
+        (
+            "cp src/lib.rs README.md",
+            "write",
+            json!(["overwrite", "file", "PROJECT/README.md", null]),
+        ),
+        (
+            "touch src/*.rs",
+            "write",
+            json!(["change", "file", "PROJECT/src/lib.rs", ["PROJECT/src/main.rs"]]),
+        ),
+        (
+            "find src -name '*.rs' -delete",
+            "destroy",
+            json!(["delete", "found-in", "PROJECT/src", null]),
+        ),
+        ("rm -r \"$old\"", "destroy", json!(["delete", "computed", "\"$old\"", null])),
+        (
+            "curl https://me:hunter22@a.example b.example",
+            "network",
+            json!(["connect", "host", "a.example", ["b.example"]]),
+        ),
+        ("git push origin :old", "force-push", json!(["delete", "branch", "old", null])),
+        ("npx left-pad@1", "network", json!(["install", "package", "left-pad@1", null])),
+        ("pkill node", "system", json!(["signal", null, null, null])),
+        ("echo $API_TOKEN", "secret", json!(["read", "setting", "API_TOKEN", null])),
+    ] {
+        let answer = fixture.judge(&[], command);
+        let effect =
+            answer["effects"].as_array().unwrap().iter().find(|it| it["kind"] == kind).unwrap();
+        let found =
+            json!(["action", "targetType", "target", "otherTargets"].map(|key| &effect[key]));
+        let wanted = wanted.to_string().replace("PROJECT", fixture.project.to_str().unwrap());
+        assert_eq!(found.to_string(), wanted, "{command}");
+    }
+}

@@ -421,7 +421,7 @@ fn a_nested_run_inherits_the_boundary() {
             let mut run = site.command(&["run", "--", "make"]);
             Ran::from(run.env("ATTEMPT", attempt).output().unwrap())
         };
-        let inherited = format!("{}, inherited", site.level.name());
+        let inherited = format!("{}, inherited", site.level);
         make("touch made && env -i HOME=~ ~/../bash-confirm debug").expect(0, &[&inherited]);
         make("touch ~/made").expect(2, &["touch: cannot touch"]);
 

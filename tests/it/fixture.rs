@@ -1,11 +1,11 @@
 //! A throw-away home folder with one git project in it, and the real binary run there.
 
 use std::fs;
-use std::io::Write;
 use std::os::unix::fs::symlink;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
+use std::time::Duration;
 
 use bash_confirm::places::Places;
 use serde_json::{Value, json};
@@ -146,20 +146,13 @@ impl Fixture {
     }
 
     pub fn run(&self, args: &[&str]) -> Ran {
-        self.gate(args).output().unwrap().into()
+        self.run_with_input(args, "")
     }
 
     pub fn run_with_input(&self, args: &[&str], input: impl AsRef<[u8]>) -> Ran {
-        let mut child = self
-            .gate(args)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        // The gate may stop reading early.
-        let _ = child.stdin.take().unwrap().write_all(input.as_ref());
-        child.wait_with_output().unwrap().into()
+        let mut gate = assert_cmd::Command::from_std(self.gate(args));
+        // A gate that hangs fails its test, and does not hold up the rest.
+        gate.timeout(Duration::from_secs(120)).write_stdin(input.as_ref()).output().unwrap().into()
     }
 
     /// The JSON answer of `check` with these options.

@@ -78,6 +78,6 @@ fn write_seeds() {
     let folder = PathBuf::from(env::var_os("FUZZ_SEEDS").expect("FUZZ_SEEDS names a folder"));
     fs::create_dir_all(&folder).unwrap();
     for text in corpus() {
-        fs::write(folder.join(bash_confirm::store::digest(&text)), text).unwrap();
+        fs::write(folder.join(bash_confirm::text::digest(&text)), text).unwrap();
     }
 }

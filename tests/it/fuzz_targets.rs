@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use bash_confirm::agents::{Agent, Request};
+use bash_confirm::agents::Payload;
 use bash_confirm::analysis::analyze;
 use bash_confirm::catalog::Language::*;
-use bash_confirm::config::lists;
+use bash_confirm::config::json;
 use bash_confirm::credentials::{blanked, mask};
 use bash_confirm::languages::{read_code, read_recipe};
 use bash_confirm::places::Places;
@@ -33,6 +33,7 @@ thread_local! {
     static POLICY: Policy = {
         let sourced = |source| Sourced { value: Pattern::new(source), source: "test".into() };
         Policy {
+catalog: Default::default(),
             switch: Switch::On,
             profile: Sourced { value: Profile::Manual, source: "test".into() },
             blocked: vec![sourced("^dd ")],
@@ -44,14 +45,14 @@ thread_local! {
 }
 
 fn command(line: &str, shell: Shell, places: &Places) {
-    let parts = analyze(line, shell, places);
+    let parts = analyze(line, shell, places, Default::default());
     POLICY.with(|policy| decide(line, &parts, policy, &Approvals::default()));
     for part in &parts {
         for effect in &part.effects {
-            assert_ne!(effect.summary, "could not be analysed");
+            assert_ne!(effect.describe(places), "could not be analysed");
             assert!(line.get(part.line_span(&effect.cause)).is_some());
-            assert!(part.text.get(effect.cause.clone()).is_some());
-            mask(&effect.summary);
+            assert!(effect.cause.span().is_none_or(|word| part.text.get(word.clone()).is_some()));
+            mask(&effect.describe(places));
         }
     }
     let last = &parts[parts.len() - 1];
@@ -93,7 +94,7 @@ fn patterns(text: &str) {
 }
 
 fn json(text: &str) {
-    let _ = Request::parse(Agent::Cursor, text.as_bytes());
+    let _ = Payload::parse("cursor", text.as_bytes());
     records(text).count();
     let Ok(document) = Document::new(Path::new("file"), text.to_owned()) else { return };
     assert_eq!(document.json.len(), text.len());
@@ -101,11 +102,13 @@ fn json(text: &str) {
         return;
     }
     let (keys, ours) = (["hooks", "a"], json!({"ours": "no input has this"}));
-    let Ok(added) = lists::put(document, &keys, &ours, |old| *old == ours) else { return };
+    let Ok(added) = json::put(document, &keys, &ours, json::End::Last, |old| *old == ours) else {
+        return;
+    };
     let holds_ours = |document: &Document| {
         let file: Value = document.parse().unwrap();
         file["hooks"]["a"].as_array().is_some_and(|list| list.contains(&ours))
     };
     assert!(holds_ours(&added));
-    assert!(!holds_ours(&lists::take_out(added, &keys, 0, |old| *old == ours).unwrap()));
+    assert!(!holds_ours(&json::take_out(added, &keys, 0, |old| *old == ours).unwrap()));
 }

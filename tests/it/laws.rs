@@ -25,7 +25,7 @@ enum Verdict {
 }
 
 fn verdicts(line: &str, places: &Places) -> [Verdict; 4] {
-    let parts = analyze(line, Shell::Bash, places);
+    let parts = analyze(line, Shell::Bash, places, Default::default());
     let gravest = parts.iter().flat_map(|part| &part.effects).map(|effect| effect.kind).max();
     ALLOWED_UP_TO.map(|allowed| match gravest {
         Some(Kind::Disaster) => Verdict::Block,

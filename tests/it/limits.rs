@@ -1,7 +1,7 @@
 //! Huge and deeply nested commands get a right answer or `opaque`, and never crash or hang.
 
 use bash_confirm::analysis::{LONGEST_COMMAND, analyze};
-use bash_confirm::effect::Kind;
+use bash_confirm::effect::{Kind, Note};
 use bash_confirm::syntax::Shell;
 
 use crate::fixture::Fixture;
@@ -110,14 +110,16 @@ fn kinds(line: &str, fixture: &Fixture) -> Vec<Kind> {
     let parts = std::thread::scope(|threads| {
         let thread = std::thread::Builder::new().stack_size(8 << 20);
         thread
-            .spawn_scoped(threads, || analyze(line, Shell::Bash, &fixture.places()))
+            .spawn_scoped(threads, || {
+                analyze(line, Shell::Bash, &fixture.places(), Default::default())
+            })
             .unwrap()
             .join()
             .unwrap()
     });
     let effects = || parts.iter().flat_map(|part| &part.effects);
     assert!(
-        effects().all(|effect| effect.summary != "could not be analysed"),
+        effects().all(|effect| effect.note != Note::Says("could not be analysed".into())),
         "the analysis panicked"
     );
     effects().map(|effect| effect.kind).collect()

@@ -40,6 +40,7 @@ mod settings;
 #[cfg(target_os = "linux")]
 mod strace;
 mod telegram;
+mod upgrade;
 mod whitelist;
 #[cfg(target_os = "linux")]
 mod writes;

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::process::Stdio;
 use std::{env, fs, process};
 
-use bash_confirm::syntax::{self, Command, Outcome, Piece, RedirectKind, Word};
+use bash_confirm::syntax::{self, Command, Piece, RedirectKind, Status, Word};
 use serde_json::json;
 
 use crate::fixture::Fixture;
@@ -270,7 +270,7 @@ fn spell(command: &Command, words: &mut Vec<String>) -> Option<()> {
         Command::Chain(first, rest) => {
             spell(first, words)?;
             for (outcome, next) in rest {
-                words.push(if *outcome == Outcome::Success { "&&" } else { "||" }.into());
+                words.push(if *outcome == Status::Success { "&&" } else { "||" }.into());
                 spell(next, words)?;
             }
         }

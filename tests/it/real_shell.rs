@@ -12,7 +12,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use bash_confirm::analysis::{Call, analyze};
-use bash_confirm::effect::{Kind, Target};
+use bash_confirm::effect::{Extent, Kind, Target};
 use bash_confirm::places::Places;
 use bash_confirm::syntax::Shell;
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -196,7 +196,7 @@ impl Sandbox {
         let (work, home) = (self.top.join("work"), self.top.join("home"));
         let places =
             Places { cwd: work.clone(), root: work, in_project: true, home, ..Places::default() };
-        let parts = analyze(line, self.shell, &places);
+        let parts = analyze(line, self.shell, &places, Default::default());
         let effects = || parts.iter().flat_map(|part| &part.effects);
         if effects().any(|effect| matches!(effect.kind, Kind::Opaque | Kind::Disaster)) {
             return Prediction::Opaque;
@@ -204,7 +204,9 @@ impl Sandbox {
         let (started, written) = self.run(line);
         for file in &written {
             let names_it = |target: &Target| match target {
-                Target::File(path) => fits(&path.to_string_lossy(), &file.to_string_lossy()),
+                Target::Path(path, Extent::File, _) => {
+                    fits(&path.to_string_lossy(), &file.to_string_lossy())
+                }
                 _ => false,
             };
             if !effects().any(|effect| effect.kind > Kind::Read && names_it(&effect.target)) {

@@ -35,7 +35,7 @@ fn a_verified_plan_is_applied_only_on_confirmation() {
         .run(&["suggest-generalize"])
         .expect(0, &[PATTERN, "- cargo test cart", "Nothing was changed"]);
     let answer = |key| {
-        Tty::gate(&fixture, &["whitelist", "suggest-generalize"]).wait_for("2 No").answer(key)
+        Tty::gate(&fixture, &["whitelist", "suggest-generalize"]).wait_for("[y/N]").answer(key)
     };
     answer("n").expect(0, &["Nothing was changed"]);
     assert_eq!(fixture.read(FILE), before);
@@ -51,7 +51,7 @@ fn nothing_is_applied_if_the_whitelist_changed_meanwhile() {
     let fixture = listing(&TESTS);
     propose(&fixture, PATTERN, &TESTS);
     let mut tty = Tty::gate(&fixture, &["suggest-generalize"]);
-    tty.wait_for("2 No");
+    tty.wait_for("[y/N]");
     fixture.run(&["whitelist", "add", "make test"]).expect(0, &[]);
     let changed = fixture.read(FILE);
     tty.answer("y").expect(2, &["changed meanwhile"]);

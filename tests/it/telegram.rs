@@ -46,7 +46,7 @@ impl Waiting {
 
     /// The process ids of its children.
     #[cfg(target_os = "linux")]
-    fn couriers(&self) -> Vec<i32> {
+    fn workers(&self) -> Vec<i32> {
         let id = self.0.as_ref().unwrap().id();
         let children = std::fs::read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap();
         children.split_whitespace().map(|child| child.parse().unwrap()).collect()
@@ -292,10 +292,10 @@ fn killing_the_poller_strands_nobody_and_no_process_shows_the_token() {
     eventually(|| (api.state().polls > 0).then_some(()));
     let other = Waiting::on(&fixture, "frob second");
     let question = api.message(&["frob second"]);
-    let courier = poller.couriers()[0];
-    assert!(!std::fs::read_to_string(format!("/proc/{courier}/cmdline")).unwrap().contains(TOKEN));
+    let worker = poller.workers()[0];
+    assert!(!std::fs::read_to_string(format!("/proc/{worker}/cmdline")).unwrap().contains(TOKEN));
     rustix::process::kill_process(
-        rustix::process::Pid::from_raw(courier).unwrap(),
+        rustix::process::Pid::from_raw(worker).unwrap(),
         rustix::process::Signal::KILL,
     )
     .unwrap();

@@ -183,3 +183,46 @@ fn an_entry_asks_again_when_its_script_gains_an_effect() {
         assert_eq!(fixture.verdict("sh job.sh"), "allow");
     }
 }
+
+#[test]
+fn an_approved_script_asks_again_when_it_acts_on_something_else() {
+    let long = format!("rm -rf docs # {}", "x".repeat(120));
+    let padded = |last: &str| format!("rm -rf{}docs {last}", " ".repeat(120));
+    for (approved, changed) in [
+        ("D=docs\nrm -rf \"$D\"", "D=src\nrm -rf \"$D\""),
+        ("rm -rf \\\n  docs", "rm -rf \\\n  docs src"),
+        (&padded(""), &padded("src")),
+        (&long, &long.replace("docs", "src")),
+        ("cd docs\nrm -rf ./*", "cd src\nrm -rf ./*"),
+        ("G='docs/*'\nrm -rf $G", "G='src/*'\nrm -rf $G"),
+        ("B=topic\ngit push origin $B", "B=main\ngit push origin $B"),
+        (
+            "for n in a; do\nkubectl delete ns $n\ndone",
+            "for n in a b; do\nkubectl delete ns $n\ndone",
+        ),
+        ("F=~/a\necho a > $F", "F=~/.bashrc\necho a > $F"),
+    ] {
+        let fixture = Fixture::new();
+        fixture.write("docs/new.md", "new");
+        fixture.write("src/new.rs", "new");
+        fixture.write("job.sh", approved);
+        fixture.run(&["whitelist", "add", "bash job.sh"]).expect(0, &[]);
+        fixture.write("job.sh", format!("echo Starting\n{approved}"));
+        assert_eq!(fixture.verdict("bash job.sh"), "allow", "{approved}");
+        fixture.write("job.sh", changed);
+        fixture.run(&["check", "--no-prompt", "--", "bash job.sh"]).expect(1, &["has gained"]);
+    }
+}
+
+#[test]
+fn an_approved_script_does_not_ask_again_as_files_come_and_go() {
+    let fixture = Fixture::new();
+    fixture.write("job.sh", "rm -f logs/*.txt\ncp logs/*.txt ~/Documents/\ndate > ~/stamp\n");
+    fixture.write("logs/a.txt", "a");
+    fixture.run(&["whitelist", "add", "bash job.sh"]).expect(0, &[]);
+    fixture.write("logs/b.txt", "b");
+    fixture.write("~/stamp", "then");
+    assert_eq!(fixture.verdict("bash job.sh"), "allow");
+    std::fs::remove_dir_all(fixture.path("logs")).unwrap();
+    assert_eq!(fixture.verdict("bash job.sh"), "allow");
+}

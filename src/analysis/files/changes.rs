@@ -1,9 +1,9 @@
 //! What the line has done to the disk so far, which a look at the disk would not show.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::analysis::programs::versions::Content;
+use crate::analysis::known::Value;
 
 #[derive(Default)]
 pub struct Changes {
@@ -21,7 +21,20 @@ pub struct Changes {
     pub streams_moved: bool,
 }
 
+/// What the line has put in a file.
+#[derive(Clone, PartialEq)]
+pub enum Content {
+    Text(Value),
+    Appended(Value),
+    CopyOf(PathBuf),
+    Edited,
+}
+
 impl Changes {
+    pub fn is_written(&self, path: &Path) -> bool {
+        self.written.iter().any(|(written, _)| written == path)
+    }
+
     /// Grows with each change.
     pub fn count(&self) -> usize {
         let sets =

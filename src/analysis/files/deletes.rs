@@ -2,21 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::file_set::FileSet;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, HOLE, Known};
+use super::Files;
+use crate::analysis::known::{Arg, FileSet, HOLE, Known, State};
 use crate::catalog::Role;
-use crate::effect::{Kind, Span, Target};
+use crate::effect::{Action, Effect, Extent, Kind, Note, Span, Target};
 use crate::host::{self, FileKind, Repository};
 use crate::places::{self, Zone};
 
-const FOUND: &str = "what it finds in";
-const SCRATCH: &str = "which is build output or scratch";
-
 /// What deleting a path costs, as far as can be told without git.
 enum Loss {
-    None(&'static str),
+    None(Note),
     /// None, if it is the scratch that its name suggests.
     UnlessScratch,
     /// None, if git holds the file's content.
@@ -24,7 +19,7 @@ enum Loss {
     Work,
 }
 
-impl Analyzer<'_> {
+impl Files<'_> {
     /// `program` is the word that brings the loss. Without one, each target's own word does.
     pub fn delete(&mut self, targets: &[(Role, &Arg)], program: Option<&Span>, state: &State) {
         let mut paths = Vec::new();
@@ -37,20 +32,17 @@ impl Analyzer<'_> {
                 _ => self.locate(arg, state, false),
             };
             let Some(path) = path else {
-                self.report(
-                    Kind::Destroy,
-                    format!("deletes {}", self.spelling(arg)),
+                let target = Target::Computed(self.scope.spelling(arg));
+                self.add(
+                    Effect::new(Kind::Destroy, Action::Delete, target),
                     program.unwrap_or(&arg.span),
                 );
                 continue;
             };
             if role == Role::DeleteTree {
-                self.wreck_if_vital(&path, arg, "deletes", state);
+                self.report_if_vital(&path, arg, Action::Delete, state);
             }
-            let all_of = arg
-                .all_of
-                .as_ref()
-                .and_then(|folder| self.resolve(&Arg::exact(folder, &arg.span), state, true));
+            let all_of = self.emptied_by(arg, state);
             if let Some(temp) = all_of.filter(|folder| self.places.is_temp_folder(folder)) {
                 paths.push((temp, arg, Loss::Work));
             }
@@ -59,14 +51,8 @@ impl Analyzer<'_> {
         }
         self.consult_git(&mut paths);
         for (path, arg, loss) in paths {
-            let why = if let Loss::None(why) = loss { Some(why) } else { None };
-            self.report_delete(
-                &path,
-                &self.show(&path, arg),
-                why,
-                &arg.span,
-                program.unwrap_or(&arg.span),
-            );
+            let target = self.target(&path, Extent::Tree, arg);
+            self.report_delete(target, loss, &arg.span, program.unwrap_or(&arg.span));
             self.changes.removed.insert(path);
         }
     }
@@ -88,12 +74,12 @@ impl Analyzer<'_> {
             {
                 Loss::Work
             }
-            Zone::Temp => Loss::None("in a temp folder"),
+            Zone::Temp => Loss::None(Note::InTemp),
             _ if is_exact
                 && kind == Some(FileKind::Folder)
                 && host::names_in(path, 0).is_some() =>
             {
-                Loss::None("an empty folder")
+                Loss::None(Note::EmptyFolder)
             }
             Zone::Outside => Loss::Work,
             _ if places::runs_later(path) => Loss::Work,
@@ -101,7 +87,7 @@ impl Analyzer<'_> {
                 && is_exact
                 && self.changes.created.iter().any(|created| path.starts_with(created)) =>
             {
-                Loss::None("which this line makes")
+                Loss::None(Note::MadeByLine)
             }
             _ if self.places.scratch_named(path).next().is_some() => Loss::UnlessScratch,
             _ if is_exact && kind == Some(FileKind::File) => Loss::IfChanged,
@@ -117,7 +103,7 @@ impl Analyzer<'_> {
             self.are_scratch(&named.iter().map(|(path, ..)| path.as_path()).collect::<Vec<_>>());
         for ((path, arg, loss), is_scratch) in named.iter_mut().zip(verdicts) {
             if is_scratch {
-                *loss = Loss::None(SCRATCH);
+                *loss = Loss::None(Note::Scratch);
             } else if arg.as_exact().is_some() && host::kind_of(path) == Some(FileKind::File) {
                 *loss = Loss::IfChanged;
             }
@@ -129,7 +115,7 @@ impl Analyzer<'_> {
             .iter_mut()
             .filter(|(path, _, loss)| matches!(loss, Loss::IfChanged) && restorable.contains(path))
         {
-            *loss = Loss::None("which git can restore");
+            *loss = Loss::None(Note::Restorable);
         }
     }
 
@@ -137,7 +123,7 @@ impl Analyzer<'_> {
     fn restorable(&mut self, mut files: Vec<&Path>) -> Option<Vec<PathBuf>> {
         let repository = Repository::around(files.first()?)?;
         files.retain(|file| Repository::around(file).as_ref() == Some(&repository));
-        let git = self.git_in(&repository.top);
+        let git = self.budget.git_in(&repository.top);
         let tracked = git.tracked(&files)?;
         files.retain(|file| tracked.contains_key(*file));
         let ids = git.content_ids(files.first().and(Some(&files))?)?;
@@ -145,38 +131,21 @@ impl Analyzer<'_> {
         Some(unchanged.map(|(file, _)| file.to_path_buf()).collect())
     }
 
-    fn report_delete(
-        &mut self,
-        path: &Path,
-        shown: &str,
-        no_loss: Option<&str>,
-        word: &Span,
-        cause: &Span,
-    ) {
-        let (target, is_whole) = (Target::Tree(path.to_owned()), !shown.starts_with(FOUND));
+    fn report_delete(&mut self, target: Target, loss: Loss, word: &Span, cause: &Span) {
+        let Target::Path(path, extent, _) = &target else { return };
+        let delete = |kind, note| Effect::new(kind, Action::Delete, target.clone()).noted(note);
         self.guard_gate(&target, host::kind_of(path).is_some(), word);
-        if self.places.zone(path) == Zone::Outside {
-            self.report_on(
-                target.clone(),
-                Kind::System,
-                format!("deletes {shown}, outside the project"),
-                word,
-            );
-        } else if (places::runs_later(path) || is_whole && *path == self.places.root)
-            && self.places.zone(path) == Zone::Project
-        {
-            self.report_on(
-                target.clone(),
-                Kind::System,
-                format!("deletes {shown}, which git depends on"),
-                word,
-            );
-        }
-        match no_loss {
-            Some(why) => {
-                self.report_on(target, Kind::Write, format!("deletes {shown}, {why}"), cause)
+        let is_whole_project = *extent == Extent::Tree && *path == self.places.root;
+        match self.places.zone(path) {
+            Zone::Outside => self.add(delete(Kind::System, Note::Outside), word),
+            Zone::Project if places::runs_later(path) || is_whole_project => {
+                self.add(delete(Kind::System, Note::UsedByGit), word)
             }
-            None => self.report_on(target, Kind::Destroy, format!("deletes {shown}"), cause),
+            Zone::Project | Zone::Temp => {}
+        }
+        match loss {
+            Loss::None(why) => self.add(delete(Kind::Write, why), cause),
+            _ => self.add(delete(Kind::Destroy, Note::None), cause),
         }
     }
 
@@ -184,23 +153,20 @@ impl Analyzer<'_> {
     fn delete_files(&mut self, files: &FileSet, role: Role, arg: &Arg, cause: &Span) {
         for root in &files.roots {
             let path = &root.real;
-            let shown = self.places.show(path);
             if files.takes_everything(role == Role::DeleteTree) && self.places.is_vital(path) {
-                self.report_on(
-                    Target::Tree(path.clone()),
-                    Kind::Disaster,
-                    format!("deletes everything in {shown}"),
-                    &arg.span,
-                );
+                let effect =
+                    Effect::new(Kind::Disaster, Action::Delete, Target::at(path, Extent::Tree));
+                self.add(effect.noted(Note::Vital), &arg.span);
             }
             let mut whole = [(path.clone(), arg, self.loss(path, arg))];
             self.consult_git(&mut whole);
-            let no_loss = match whole[0].2 {
-                Loss::None(why) => Some(why),
-                _ if files.takes_only_empty_folders() => Some("empty folders only"),
-                _ => self.finds_only_scratch(files, root).then_some(SCRATCH),
+            let loss = match whole {
+                [(.., Loss::None(why))] => Loss::None(why),
+                _ if files.takes_only_empty_folders() => Loss::None(Note::EmptyFolder),
+                _ if self.finds_only_scratch(files, root) => Loss::None(Note::Scratch),
+                _ => Loss::Work,
             };
-            self.report_delete(path, &format!("{FOUND} {shown}"), no_loss, &root.span, cause);
+            self.report_delete(Target::at(path, Extent::Found), loss, &root.span, cause);
         }
         self.guard_found_files(files, arg, false);
     }

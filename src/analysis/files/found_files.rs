@@ -2,26 +2,22 @@
 
 use std::path::Path;
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::file_set::{FileSet, Root, Test};
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, HOLE, Known, Value};
-use crate::analysis::programs::launch::Reading;
+use super::Files;
+use crate::analysis::known::{Arg, FileSet, HOLE, Known, Root, State, Test, Usage, Value};
 use crate::analysis::search::Search;
 use crate::catalog::{Prints, Role, Trait};
-use crate::effect::{Kind, Target};
+use crate::effect::{Action, Effect, Extent, Kind, Note, Target};
 use crate::host::{self, FileKind, Step};
 use crate::places::{self, Zone};
 
 /// More paths than this that are built from found files are not checked one by one.
 const MOST_BUILT_PATHS: usize = 2000;
 
-impl Analyzer<'_> {
+impl Files<'_> {
     /// The files that a command such as `git ls-files`, `grep -l` or `ls` may print.
-    pub fn files_found_by(&mut self, reading: &Reading, state: &State) -> Option<FileSet> {
+    pub fn files_found_by(&mut self, usage: &Usage, state: &State) -> Option<FileSet> {
         let here = [Arg::implied(".")];
-        let mut places: Vec<_> =
-            reading.with_role(&[Role::List, Role::Search, Role::Read]).collect();
+        let mut places: Vec<_> = usage.with_role(&[Role::List, Role::Search, Role::Read]).collect();
         if let [first, ..] = places[..]
             && let Known::AsFile(files) = &first.value.known
         {
@@ -30,21 +26,21 @@ impl Analyzer<'_> {
                 .all(|arg| arg.value == first.value && files.is_what(arg, state))
                 .then(|| (**files).clone())
                 .filter(|files| {
-                    !files.takes_everything(true) || reading.invocation.prints == Prints::Files
+                    !files.takes_everything(true) || usage.invocation.prints == Prints::Files
                 });
         }
         // To git, a glob matches at any depth.
         if places.is_empty()
-            || reading.has(Trait::TrackedOnly)
+            || usage.has(Trait::TrackedOnly)
                 && places.iter().any(|arg| arg.text().contains(['*', '?', '[', ':']))
         {
             places = here.iter().collect();
         }
-        let lists = reading.invocation.prints == Prints::Listing;
+        let lists = usage.invocation.prints == Prints::Listing;
         let mut root = |arg: &Arg| {
             let real = self.resolve(arg, state, true)?;
             let printed =
-                if lists && host::is_folder(&real) && !reading.invocation.flags.contains(&"-d") {
+                if lists && host::is_folder(&real) && !usage.invocation.flags.contains(&"-d") {
                     ""
                 } else {
                     arg.text()
@@ -52,11 +48,11 @@ impl Analyzer<'_> {
             Some(Root { printed: printed.to_owned(), real, span: 0..0 })
         };
         let roots = places.into_iter().map(&mut root).collect::<Option<_>>()?;
-        let files = Search::of(reading).files(roots, state);
+        let files = Search::of(usage).files(roots, state);
         // Which of them are printed depends on their content or state.
         let mut tests = vec![Test::Maybe, files.test.clone()];
         // A search for text passes over the links in a folder.
-        if reading.with_role(&[Role::Pattern]).next().is_some()
+        if usage.with_role(&[Role::Pattern]).next().is_some()
             && files.roots.iter().all(|root| host::is_folder(&root.real))
         {
             tests.insert(0, Test::Not(Box::new(Test::Is(host::FileKind::Link))));
@@ -73,7 +69,7 @@ impl Analyzer<'_> {
                 Arg::exact(&arg.text().replace(HOLE, &FileSet::printed(root, path)), &arg.span)
             };
             built.extend((!root.printed.is_empty()).then(|| spell(&root.real)));
-            let complete = files.walk(root, self.look_deadline(), |found| {
+            let complete = files.walk(root, self.budget.deadline(), |found| {
                 built.extend(files.lets_through(root, found).then(|| spell(&found.path())));
                 if built.len() <= MOST_BUILT_PATHS { Step::Enter } else { Step::Stop }
             });
@@ -89,28 +85,21 @@ impl Analyzer<'_> {
     /// Changes whichever files a search finds.
     pub fn write_files(&mut self, role: Role, files: &FileSet, arg: &Arg, state: &State) {
         if !files.is_what(arg, state) {
-            self.report(Kind::Write, "writes beside the files that are found", &arg.span);
+            self.add(
+                Effect::told(Kind::Write, "writes beside the files that are found"),
+                &arg.span,
+            );
             return self
                 .built_paths(files, arg)
                 .iter()
                 .for_each(|built| drop(self.access(role, built, state)));
         }
         for root in &files.roots {
-            let (target, shown) = (Target::Tree(root.real.clone()), self.places.show(&root.real));
-            match self.places.zone(&root.real) {
-                Zone::Outside => self.report_on(
-                    target,
-                    Kind::System,
-                    format!("changes files in {shown}, outside the project"),
-                    &arg.span,
-                ),
-                _ => self.report_on(
-                    target,
-                    Kind::Write,
-                    format!("changes files in {shown}"),
-                    &arg.span,
-                ),
-            }
+            let is_outside = self.places.zone(&root.real) == Zone::Outside;
+            let (kind, note) =
+                if is_outside { (Kind::System, Note::Outside) } else { (Kind::Write, Note::None) };
+            let target = Target::at(&root.real, Extent::Found);
+            self.add(Effect::new(kind, Action::Change, target).noted(note), &arg.span);
         }
         self.guard_found_files(files, arg, role != Role::Create);
     }
@@ -125,7 +114,7 @@ impl Analyzer<'_> {
                 (!host::is_folder(&root.real)).then(|| (root.real.clone(), root.real.clone())),
             );
             let (deadline, is_linked_into) =
-                (self.look_deadline(), self.is_linked_into(&root.real));
+                (self.budget.deadline(), self.is_linked_into(&root.real));
             let is_whole = files.walk(root, deadline, |found| {
                 let is_suspect = || {
                     is_linked_into

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::Analyzer;
-use crate::effect::{Kind, Span, Target};
+use super::Files;
+use crate::effect::{Action, Effect, Kind, Note, Span, Target};
 use crate::{host, places};
 
-impl Analyzer<'_> {
+impl Files<'_> {
     fn guarded_links(&self) -> &[(PathBuf, PathBuf)] {
-        self.guarded_links.get_or_init(|| {
+        self.memo.guarded_links.get_or_init(|| {
             let folders = self.places.guarded_by_folder();
             folders.iter().flat_map(|(folder, paths)| host::links_on(folder, paths)).collect()
         })
@@ -39,7 +39,7 @@ impl Analyzer<'_> {
 
     /// Reports `tamper` if the target is one of the gate's paths or, on request, a folder that holds one.
     pub fn guard_gate(&mut self, target: &Target, with_content: bool, span: &Span) {
-        let (Target::File(path) | Target::Tree(path)) = target else { return };
+        let Some(path) = target.path() else { return };
         let holds_gate = |name: &PathBuf| {
             let is_at_stake =
                 |inner: &PathBuf| host::kind_of(inner).is_some() || host::kind_of(name).is_none();
@@ -47,7 +47,7 @@ impl Analyzer<'_> {
         };
         // Most links lead to somewhere in the project or the home folder, which are written into all day.
         let holds_linked_gate = || {
-            *path != self.places.root
+            path != self.places.root
                 && self.guarded_links().iter().any(|(link, real)| {
                     real.starts_with(path) && (self.places.is_gate(link) || holds_gate(link))
                 })
@@ -55,13 +55,11 @@ impl Analyzer<'_> {
         if self.is_gate(path)
             || with_content && (self.names_for(path).iter().any(holds_gate) || holds_linked_gate())
         {
-            self.report_tamper(target.clone(), path, span);
+            self.report_tamper(target.clone(), span);
         }
     }
 
-    pub fn report_tamper(&mut self, target: Target, path: &Path, span: &Span) {
-        let summary =
-            format!("changes {}, which a command gate depends on", self.places.show(path));
-        self.report_on(target, Kind::Tamper, summary, span);
+    pub fn report_tamper(&mut self, target: Target, span: &Span) {
+        self.add(Effect::new(Kind::Tamper, Action::Change, target).noted(Note::UsedByGate), span);
     }
 }

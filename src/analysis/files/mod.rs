@@ -1,13 +1,75 @@
-//! Judges what is done to files.
+//! Judges what is done to files. It never runs a command or changes the state of the shell.
 
 pub mod changes;
-pub mod deletes;
-pub mod found_files;
-pub mod guarded;
-pub mod paths;
-pub mod reads;
-pub mod scratch;
+mod deletes;
+mod found_files;
+mod guarded;
+mod paths;
+mod reads;
+mod scratch;
 pub mod secrets;
 pub mod tool;
-pub mod transfers;
-pub mod writes;
+mod transfers;
+mod writes;
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::budget::Budget;
+use super::known::{Arg, HOLE, Known, Scope};
+use super::report::Report;
+use crate::effect::{Effect, Extent, Naming, Span, Target};
+use crate::places::Places;
+use changes::{Changes, Content};
+
+/// What has been learnt of the disk, so that one line looks only once.
+#[derive(Default)]
+pub struct Memo {
+    /// Where each word has led, by the folder that it started from and whether a last link was followed.
+    resolved: BTreeMap<(String, OsString, bool), Option<PathBuf>>,
+    /// The files that were looked into, and whether each holds a secret.
+    examined: BTreeMap<PathBuf, bool>,
+    /// The links among the guarded paths, each with where it leads. Only a change needs them.
+    guarded_links: OnceCell<Vec<(PathBuf, PathBuf)>>,
+}
+
+pub struct Files<'a> {
+    pub places: &'a Places,
+    pub scope: &'a Scope,
+    pub report: &'a mut Report,
+    pub budget: &'a mut Budget,
+    pub changes: &'a mut Changes,
+    pub memo: &'a mut Memo,
+}
+
+impl Files<'_> {
+    fn add(&mut self, effect: Effect, cause: &Span) {
+        self.report.add(self.scope, self.budget, effect, cause);
+    }
+
+    pub fn add_unread(&mut self, effect: Effect, cause: &Span) {
+        self.report.add_anywhere(self.scope, self.budget, effect, cause);
+    }
+
+    /// `path`, to which `arg` has led.
+    pub fn target(&self, path: &Path, extent: Extent, arg: &Arg) -> Target {
+        let is_exact = !path.to_string_lossy().contains(HOLE);
+        let naming = match arg.value.known {
+            Known::AsNumber => Naming::Partly(self.scope.spelling(arg)),
+            _ if !is_exact => Naming::Partly(self.places.show(path)),
+            _ if arg.glob.is_some() => Naming::Matched,
+            _ => Naming::Exact,
+        };
+        Target::Path(path.to_owned(), extent, naming)
+    }
+
+    pub fn note_written(&mut self, path: PathBuf, content: Content) {
+        self.budget.afford(self.changes.written.len() / 64);
+        let entry = (path, content);
+        if matches!(entry.1, Content::Appended(_)) || !self.changes.written.contains(&entry) {
+            self.changes.written.push(entry);
+        }
+    }
+}

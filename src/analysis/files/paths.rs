@@ -2,21 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, HOLE, Known, Value};
-use crate::analysis::programs::launch::Reading;
-use crate::analysis::programs::versions::Content;
+use super::Files;
+use super::changes::Content;
+use super::secrets::holds_git_credential;
+use crate::analysis::known::{Arg, HOLE, Known, State, Usage, Value};
 use crate::analysis::search::Search;
 use crate::catalog::{Prints, Role};
-use crate::effect::{Kind, Target};
+use crate::effect::{Action, Effect, Extent, Kind, Note, Target};
 use crate::host::{self, FileKind};
 use crate::places;
 
 /// No path is longer.
 const LONGEST_PATH: usize = 4096;
 
-impl Analyzer<'_> {
+impl Files<'_> {
     /// Where a word leads, if that can be known. A last link is followed on request, or after a slash.
     pub fn resolve(&mut self, arg: &Arg, state: &State, follow_last: bool) -> Option<PathBuf> {
         let text = arg.text();
@@ -30,7 +29,7 @@ impl Analyzer<'_> {
             || text.len() > LONGEST_PATH
             // It stands for bytes that are not UTF-8, so this is not the real name.
             || text.contains(char::REPLACEMENT_CHARACTER)
-            || !self.afford(8 + self.changes.relocated.len() / 8)
+            || !self.budget.afford(8 + self.changes.relocated.len() / 8)
         {
             return None;
         }
@@ -50,39 +49,28 @@ impl Analyzer<'_> {
             return resolve();
         }
         let key = (text.to_owned(), base.as_os_str().to_owned(), follows);
-        self.resolved.entry(key).or_insert_with(resolve).clone()
+        self.memo.resolved.entry(key).or_insert_with(resolve).clone()
     }
 
     /// Like `resolve`, for a path that matters: if it is not known, the command is opaque.
     pub fn locate(&mut self, arg: &Arg, state: &State, follow_last: bool) -> Option<PathBuf> {
         let path = self.resolve(arg, state, follow_last);
         if path.is_none() && !self.scope.elsewhere {
-            self.opaque(
-                format!("uses a path that is only known when it runs: {}", self.spelling(arg)),
-                &arg.span,
+            let word = self.scope.spelling(arg);
+            let effect = Effect::told(
+                Kind::Opaque,
+                format!("uses a path that is only known when it runs: {word}"),
             );
+            self.add(Effect { target: Target::Computed(word), ..effect }, &arg.span);
         }
         path
     }
 
-    /// A word as a person would recognise it.
-    pub fn spelling(&self, arg: &Arg) -> String {
-        let written = self.scope.frame.slice(&arg.span);
-        crate::text::excerpt(
-            if arg.as_exact().is_some() || written.is_empty() { arg.text() } else { written },
-            80,
-        )
-    }
-
-    pub fn show(&self, path: &Path, arg: &Arg) -> String {
-        if arg.value.known == Known::AsNumber { self.spelling(arg) } else { self.places.show(path) }
-    }
-
     /// Judges the paths that a catalogued program is given.
-    pub fn use_paths(&mut self, reading: &Reading, state: &State) {
-        let search = Search::of(reading);
+    pub fn use_paths(&mut self, usage: &Usage, state: &State) {
+        let search = Search::of(usage);
         let mut deleted = Vec::new();
-        for (role, arg, _) in &reading.uses {
+        for (role, arg, _) in &usage.uses {
             match role {
                 Role::Read | Role::Search => self.read(*role, arg, &search, state),
                 Role::Delete | Role::DeleteTree => deleted.push((*role, arg)),
@@ -96,27 +84,21 @@ impl Analyzer<'_> {
                 | Role::ModeTree
                 | Role::Disk => {
                     let path = self.access(*role, arg, state);
-                    let suffixes = reading.with_role(&[Role::Backup]).filter(|suffix| {
+                    let suffixes = usage.with_role(&[Role::Backup]).filter(|suffix| {
                         *role == Role::Edit && path.is_some() && !suffix.text().is_empty()
                     });
                     for suffix in suffixes {
-                        self.access(
-                            Role::Write,
-                            &Arg {
-                                value: Value::joined([&arg.value, &suffix.value], ""),
-                                ..arg.clone()
-                            },
-                            state,
-                        );
+                        let value = Value::joined([&arg.value, &suffix.value], "");
+                        self.access(Role::Write, &Arg { value, ..arg.clone() }, state);
                     }
-                    let input = (reading.invocation.prints == Prints::Input)
+                    let input = (usage.invocation.prints == Prints::Input)
                         .then(|| self.scope.input.value());
                     let content = match (role, input) {
                         (Role::Write, Some(input)) => Some(Content::Text(input)),
                         (Role::Create, Some(input)) => Some(Content::Appended(input)),
                         (Role::Edit, _) => Some(Content::Edited),
                         // What a compiler makes is project code.
-                        (Role::Write, None) if !reading.invocation.does(Kind::Run) => {
+                        (Role::Write, None) if !usage.invocation.does(Kind::Run) => {
                             Some(Content::Text(Value::unknown()))
                         }
                         _ => None,
@@ -128,8 +110,8 @@ impl Analyzer<'_> {
                 _ => {}
             }
         }
-        self.transfer(reading, &search, state);
-        self.delete(&deleted, Some(&reading.subject().span), state);
+        self.transfer(usage, &search, state);
+        self.delete(&deleted, Some(&usage.subject().span), state);
     }
 
     /// Judges one use of a path, and returns where it leads.
@@ -138,12 +120,8 @@ impl Analyzer<'_> {
             Role::Argument => self.mention(arg, state),
             Role::List => {
                 let path = self.resolve(arg, state, false)?;
-                self.report_on(
-                    Target::File(path.clone()),
-                    Kind::Read,
-                    format!("looks at {}", self.show(&path, arg)),
-                    &arg.span,
-                );
+                let target = self.target(&path, Extent::File, arg);
+                self.add(Effect::new(Kind::Read, Action::List, target), &arg.span);
             }
             Role::Data => match arg
                 .text()
@@ -186,7 +164,7 @@ impl Analyzer<'_> {
         self.places.is_secret(path)
             || named()
             || emptied()
-            || is_git_settings && crate::analysis::programs::git::holds_git_credential(path, false)
+            || is_git_settings && holds_git_credential(path, false)
             || self.holds_secret(path)
     }
 
@@ -198,14 +176,12 @@ impl Analyzer<'_> {
             return;
         }
         let path = self.places.root.join(text);
+        // The folder that the code will start from is not known.
+        let given = |kind| Effect::new(kind, Action::Pass, Target::Computed(text.to_owned()));
         if self.is_gate(&path) {
-            self.report(
-                Kind::Tamper,
-                format!("is given {text}, which a command gate depends on"),
-                &arg.span,
-            );
+            self.add(given(Kind::Tamper).noted(Note::UsedByGate), &arg.span);
         } else if places::is_startup_file(&path) {
-            self.report(Kind::System, format!("is given {text}, which runs later"), &arg.span);
+            self.add(given(Kind::System).noted(Note::RunsLater), &arg.span);
         }
     }
 
@@ -222,7 +198,7 @@ impl Analyzer<'_> {
         {
             return;
         }
-        let word = Arg::exact(text, &arg.span);
+        let word = Arg { glob: arg.glob.clone(), ..Arg::exact(text, &arg.span) };
         let path = self
             .resolve(&word, state, true)
             .unwrap_or_else(|| Path::new("/").join(HOLE).join(text));
@@ -233,19 +209,15 @@ impl Analyzer<'_> {
             && self.is_secret(&path, &word)
             && !(host::is_folder(&path) && path.starts_with(&self.places.root))
         {
-            self.report_on(
-                Target::File(path.clone()),
-                Kind::Secret,
-                format!("is given the secret {}", self.places.show(&path)),
+            self.add(
+                Effect::secret(Action::Pass, self.target(&path, Extent::File, &word)),
                 &arg.span,
             );
         } else if text.contains(['/', '.']) && host::kind_of(&path).is_some()
             || text.contains('/') && !text.contains(' ')
         {
-            self.report_on(
-                Target::File(path.clone()),
-                Kind::Read,
-                format!("is given {}", self.places.show(&path)),
+            self.add(
+                Effect::new(Kind::Read, Action::Pass, Target::at(&path, Extent::File)),
                 &arg.span,
             );
         }

@@ -1,30 +1,20 @@
-//! Reading files, one by one or in a sweep, and whether that would show a secret.
+//! Usage files, one by one or in a sweep, and whether that would show a secret.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::Files;
 use super::secrets::{Suspects, Unfinished};
-use crate::analysis::Analyzer;
-use crate::analysis::known::file_set::{FileSet, Root};
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, Known};
+use crate::analysis::known::{Arg, FileSet, Input, Known, PROCESS_PATH, Root, State};
 use crate::analysis::search::Search;
-use crate::analysis::shell::output::Input;
 use crate::catalog::{Role, Trait};
-use crate::effect::{Kind, Span, Target};
+use crate::effect::{Action, Effect, Extent, Kind, Note, Span, Target};
 use crate::host::{self, FileKind, Found};
 use crate::places::{self, Zone};
 
-const STREAMS: [&str; 7] = [
-    "",
-    "-",
-    "/dev/stdin",
-    "/dev/null",
-    "/dev/fd/0",
-    "/dev/stdout",
-    crate::analysis::shell::output::PROCESS_PATH,
-];
+const STREAMS: [&str; 7] =
+    ["", "-", "/dev/stdin", "/dev/null", "/dev/fd/0", "/dev/stdout", PROCESS_PATH];
 
-impl Analyzer<'_> {
+impl Files<'_> {
     pub fn read(&mut self, role: Role, arg: &Arg, search: &Search, state: &State) {
         // With no file, `grep` reads its input and `grep -r` the working folder.
         let here = Arg::implied(".");
@@ -49,32 +39,21 @@ impl Analyzer<'_> {
         let Some(path) = self.locate(arg, state, true) else {
             return drop(self.access(Role::Argument, arg, state));
         };
-        let shown = self.show(&path, arg);
         let is_folder = host::is_folder(&path);
         let sweeps = role == Role::Search && is_folder;
-        let target = if sweeps { Target::Tree(path.clone()) } else { Target::File(path.clone()) };
+        let target = self.target(&path, if sweeps { Extent::Tree } else { Extent::File }, arg);
         let shows_content = !search.traits.has(Trait::NamesOnly);
         // In a project, a folder named `.env` is a Python environment.
         if shows_content
             && self.is_secret(&path, arg)
             && !(is_folder && self.places.zone(&path) == Zone::Project)
         {
-            return self.report_on(
-                target,
-                Kind::Secret,
-                format!("{} the secret {shown}", search.verb()),
-                &arg.span,
-            );
+            return self.add(Effect::secret(search.action(), target), &arg.span);
         }
         if places::is_disk(&path) {
-            return self.report_on(
-                target,
-                Kind::Secret,
-                format!("reads the whole disk {shown}"),
-                &arg.span,
-            );
+            return self.add(Effect::secret(Action::Read, target).noted(Note::Disk), &arg.span);
         }
-        self.report_on(target, Kind::Read, format!("{} {shown}", search.verb()), &arg.span);
+        self.add(Effect::new(Kind::Read, search.action(), target), &arg.span);
         if sweeps && shows_content {
             let root = Root { printed: arg.text().to_owned(), real: path, span: arg.span.clone() };
             self.sweep(&search.files(vec![root], state), false, search, arg);
@@ -97,12 +76,8 @@ impl Analyzer<'_> {
             return;
         }
         for root in &files.roots {
-            self.report_on(
-                Target::Tree(root.real.clone()),
-                Kind::Read,
-                format!("reads files in {}", self.places.show(&root.real)),
-                &arg.span,
-            );
+            let target = Target::at(&root.real, Extent::Found);
+            self.add(Effect::new(Kind::Read, Action::Read, target), &arg.span);
         }
         self.sweep(files, role == Role::Search, search, arg);
     }
@@ -110,13 +85,10 @@ impl Analyzer<'_> {
     /// Reports the first secret among `files` that the search would show.
     /// With `into_folders`, a folder among them is searched in turn.
     fn sweep(&mut self, files: &FileSet, into_folders: bool, search: &Search, arg: &Arg) {
-        let report = |this: &mut Self, path: PathBuf, what: &str| {
-            let summary = format!("{} {what} {}", search.verb(), this.places.show(&path));
-            this.report_on(Target::File(path), Kind::Secret, summary, &arg.span);
-        };
+        let secret = |path: &Path| Effect::secret(search.action(), Target::at(path, Extent::File));
         for root in &files.roots {
             if self.places.home.starts_with(&root.real) && files.max_depth > 1 {
-                return report(self, root.real.clone(), "the keys and tokens under");
+                return self.add(secret(&root.real).noted(Note::HoldsKeys), &arg.span);
             }
             let (places, mut suspects, mut folders) =
                 (self.places, Suspects::default(), Vec::new());
@@ -136,7 +108,7 @@ impl Analyzer<'_> {
             match walked
                 .and_then(|()| self.first_secret(suspects, &root.real, files.traits, search))
             {
-                Ok(Some(secret)) => return report(self, secret, "the secret"),
+                Ok(Some(file)) => return self.add(secret(&file), &arg.span),
                 Ok(None) => {}
                 Err(Unfinished) => return self.report_unseen(&root.real, &arg.span),
             }
@@ -153,10 +125,7 @@ impl Analyzer<'_> {
     }
 
     pub fn report_unseen(&mut self, folder: &Path, cause: &Span) {
-        let summary = format!(
-            "goes through more files in {} than can be checked in time",
-            self.places.show(folder)
-        );
-        self.report_unread(summary, cause);
+        let effect = Effect::new(Kind::Opaque, Action::Unknown, Target::at(folder, Extent::Found));
+        self.add_unread(effect.noted(Note::TooLarge), cause);
     }
 }

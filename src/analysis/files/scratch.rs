@@ -3,21 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::Files;
 use super::secrets::Suspects;
-use crate::analysis::Analyzer;
-use crate::analysis::known::file_set::{FileSet, Root};
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, HOLE};
+use crate::analysis::known::{Arg, FileSet, HOLE, Root, State};
 use crate::analysis::search::Search;
 use crate::catalog::Traits;
-use crate::effect::{Kind, Target};
+use crate::effect::{Action, Effect, Extent, Kind, Note, Target};
 use crate::host::{self, FileKind, Found, Repository, Step};
 use crate::places::{self, Zone};
 use crate::text::any_wildcard;
 
 const MOST_NAMES_BESIDE: usize = 10_000;
 
-impl Analyzer<'_> {
+impl Files<'_> {
     /// For each path, whether it is or lies in a folder with such a name, in which nothing is tracked; is
     /// ignored, or was made from a manifest beside it; and holds no repository and no secret.
     pub fn are_scratch(&mut self, paths: &[&Path]) -> Vec<bool> {
@@ -39,7 +37,7 @@ impl Analyzer<'_> {
         }
         let mut verdicts = vec![false; paths.len()];
         for (top, candidates) in by_repository {
-            let git = self.git_in(&top);
+            let git = self.budget.git_in(&top);
             let subjects: Vec<_> = candidates.iter().map(|&(_, _, named)| named).collect();
             let Some(tracked) = git.list_tracked(&subjects) else { continue };
             let new = std::cell::LazyCell::new(|| git.list_new(&subjects));
@@ -76,7 +74,7 @@ impl Analyzer<'_> {
             if found.kind == FileKind::Folder { Step::Enter } else { Step::Pass }
         };
         let is_whole = match Found::itself(path, &mut visit) {
-            Step::Enter => host::walk(path, self.look_deadline(), visit),
+            Step::Enter => host::walk(path, self.budget.deadline(), visit),
             step => matches!(step, Step::Pass),
         };
         suspects.keep_only_own(goes_by_content);
@@ -104,7 +102,7 @@ impl Analyzer<'_> {
             false => Step::Enter,
         };
         Found::itself(&root.real, &mut visit);
-        files.walk(root, self.look_deadline(), visit)
+        files.walk(root, self.budget.deadline(), visit)
             && !self
                 .are_scratch(&found_paths.iter().map(PathBuf::as_path).collect::<Vec<_>>())
                 .contains(&false)
@@ -120,7 +118,7 @@ impl Analyzer<'_> {
             .map(|repository| repository.linked_work_trees());
         let named = listed.into_iter().flatten().filter(|listed| listed.ends_with(worktree.text()));
         for top in named.chain([path]).filter(|top| host::is_folder(top)) {
-            let ignored = self.git_in(&top).list_ignored();
+            let ignored = self.budget.git_in(&top).list_ignored();
             let is_safe = ignored.is_some_and(|ignored| {
                 ignored.under(&top).all(|name| {
                     let path: PathBuf = top.join(name).components().collect();
@@ -132,11 +130,9 @@ impl Analyzer<'_> {
                 })
             });
             if !is_safe {
-                let summary = format!(
-                    "deletes {} with an ignored secret or repository in it",
-                    self.places.show(&top)
-                );
-                self.report_on(Target::Tree(top), Kind::Destroy, summary, &worktree.span);
+                let effect =
+                    Effect::new(Kind::Destroy, Action::Delete, Target::at(&top, Extent::Tree));
+                self.add(effect.noted(Note::HoldsIgnoredWork), &worktree.span);
             }
         }
     }

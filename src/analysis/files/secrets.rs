@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::file_set::{FileSet, Root};
+use super::Files;
+use crate::analysis::known::{FileSet, Root};
 use crate::analysis::search::Search;
 use crate::catalog::{Trait, Traits};
 use crate::credentials;
@@ -103,6 +103,14 @@ fn is_examined(file: &Path) -> bool {
         && !places::is_kernel_file(file)
 }
 
+pub fn holds_git_credential(file: &std::path::Path, only_urls: bool) -> bool {
+    let may_hold = |line: &&str| {
+        line.contains("://") || !only_urls && !line.contains("helper") && !line.contains("Store")
+    };
+    host::read_text(file, 1 << 20)
+        .is_some_and(|text| text.lines().filter(may_hold).any(credentials::holds_any))
+}
+
 fn content_is_secret(file: &Path, content: &str) -> bool {
     let name = places::name_of(file);
     let is_kept_with_secrets = places::lies_in_secrets_folder(file)
@@ -113,24 +121,24 @@ fn content_is_secret(file: &Path, content: &str) -> bool {
         || credentials::is_in_content(content)
 }
 
-impl Analyzer<'_> {
+impl Files<'_> {
     /// Whether `file` is settings or data that git does not track, with a credential in it.
     pub fn holds_secret(&mut self, file: &Path) -> bool {
         if !is_examined(file) {
             return false;
-        } else if let Some(&known) = self.examined.get(file) {
+        } else if let Some(&known) = self.memo.examined.get(file) {
             return known;
         }
         let content = host::read_data(file, LONGEST_EXAMINED).unwrap_or_default();
-        self.afford(content.len() / 256);
+        self.budget.afford(content.len() / 256);
         let holds = content_is_secret(file, &content) && !self.is_tracked(file);
-        self.examined.insert(file.to_owned(), holds);
+        self.memo.examined.insert(file.to_owned(), holds);
         holds
     }
 
     fn is_tracked(&mut self, file: &Path) -> bool {
         let tracked = Repository::around(file)
-            .and_then(|repository| self.git_in(&repository.top).list_tracked(&[file]));
+            .and_then(|repository| self.budget.git_in(&repository.top).list_tracked(&[file]));
         tracked.is_some_and(|tracked| tracked.has(file))
     }
 
@@ -143,7 +151,7 @@ impl Analyzer<'_> {
         search: &Search,
     ) -> Result<Option<PathBuf>, Unfinished> {
         let Suspects { named, data, .. } = suspects;
-        let deadline = self.look_deadline();
+        let deadline = self.budget.deadline();
         let has_time = || if Instant::now() < deadline { Ok(()) } else { Err(Unfinished) };
         for file in named {
             has_time()?;
@@ -154,7 +162,8 @@ impl Analyzer<'_> {
         let (mut tracked, mut bytes_read) = (None, 0);
         for file in data.iter().filter(|_| !traits.has(Trait::TrackedOnly)) {
             if data.len() > MOST_READ_BLINDLY || bytes_read > MOST_BYTES_READ_BLINDLY {
-                let list = || self.git_in(&Repository::around(root)?.top).list_tracked(&[root]);
+                let list =
+                    || self.budget.git_in(&Repository::around(root)?.top).list_tracked(&[root]);
                 if tracked
                     .get_or_insert_with(list)
                     .as_ref()
@@ -195,7 +204,7 @@ impl Analyzer<'_> {
         let mut puts_off = (goes_by_git || files.traits.has(Trait::SkipsIgnoredFolders))
             && files.max_depth == usize::MAX;
         while let Some(within) = pending.pop() {
-            let is_whole = files.walk(&within, self.look_deadline(), |found| {
+            let is_whole = files.walk(&within, self.budget.deadline(), |found| {
                 let printed = || FileSet::printed(&within, &found.path());
                 if !visit(&within, found) {
                     return Step::Stop;
@@ -238,7 +247,7 @@ impl Analyzer<'_> {
     pub fn git_hides(&mut self, file: &Path, root: &Path, traits: Traits) -> bool {
         if traits.has(Trait::TrackedOnly) {
             let tracked = Repository::around(file)
-                .and_then(|repository| self.git_in(&repository.top).list_tracked(&[file]));
+                .and_then(|repository| self.budget.git_in(&repository.top).list_tracked(&[file]));
             return tracked.is_some_and(|tracked| !tracked.has(file));
         }
         traits.has(Trait::SkipsIgnored) && !self.ignored_under(root, &[file]).is_empty()
@@ -253,7 +262,7 @@ impl Analyzer<'_> {
         };
         let Some(Repository { top }) = repository else { return Vec::new() };
         let start = Some(root).filter(|root| root.starts_with(&top) && *root != top);
-        let ignored = self.git_in(&top).ignored(&[start.as_slice(), paths].concat());
+        let ignored = self.budget.git_in(&top).ignored(&[start.as_slice(), paths].concat());
         if ignored.contains(&root) { Vec::new() } else { ignored }
     }
 }

@@ -1,18 +1,20 @@
 //! The paths that an agent's file tool is given, judged as a command's would be.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::Arg;
+use super::changes::Changes;
+use super::{Files, Memo};
+use crate::analysis::budget::Budget;
+use crate::analysis::known::{Arg, Scope, State};
 use crate::analysis::part::Part;
-use crate::analysis::search::Search;
-use crate::analysis::{Analyzer, Parsing};
-use crate::catalog::{Role, Traits};
-use crate::effect::{Span, Target};
+use crate::analysis::report::Report;
+use crate::analysis::search::{Search, ToolSearch};
+use crate::catalog::Role;
+use crate::effect::{Extent, Span, Target};
 use crate::host::{self, FileKind, Step};
-use crate::places::Places;
+use crate::places::{Places, without_dots};
 use crate::text::shell_join;
 
 #[derive(Clone, Debug)]
@@ -28,15 +30,6 @@ pub enum FileAction {
     /// A write which, if there is no such file, goes to any in the project whose path ends so.
     WriteOrFind,
     Search(ToolSearch),
-}
-
-#[derive(Clone, Debug)]
-pub struct ToolSearch {
-    pub pattern: Option<String>,
-    pub globs: Vec<String>,
-    pub traits: Traits,
-    /// Whether it prints lines, and so reads what a `path` rule may guard anywhere under a folder.
-    pub prints_lines: bool,
 }
 
 impl FileUse {
@@ -58,35 +51,43 @@ impl FileUse {
     pub fn parts(&self, places: &Places) -> Vec<Part> {
         let (line, state) = (self.line(), State::new(places));
         let operands = line.find(' ').map_or(0, |space| space + 1)..line.len();
-        let mut analyzer = Analyzer::new(&line, places, Parsing::LightOnly);
-        analyzer.in_part(0..line.len(), |this| {
-            for spelling in self.paths.iter().flat_map(|path| spellings(path)) {
-                let written = match Path::new(&spelling).strip_prefix("~") {
-                    Ok(inner) => places.home.join(inner),
-                    Err(_) => places.cwd.join(&spelling),
-                };
-                // Some tools drop `link/..` from the text, and others let the system follow it.
-                let mut paths = vec![without_dots(&written), written];
-                paths.dedup();
-                if matches!(self.action, FileAction::WriteOrFind)
-                    && host::real_path(&paths[0]).is_none()
-                {
-                    paths.extend(this.files_ending_with(&spelling, &operands));
-                }
-                for path in paths {
-                    this.use_file(
-                        &self.action,
-                        &Arg::exact(&path.to_string_lossy(), &operands),
-                        &state,
-                    );
-                }
+        let (scope, budget) = (&mut Scope::of_line(&line), &mut Budget::for_line(&line));
+        let (mut report, mut changes, mut memo) = <(Report, Changes, Memo)>::default();
+        report.enter(scope, budget, 0..line.len());
+        let mut this = Files {
+            places,
+            scope,
+            report: &mut report,
+            budget,
+            changes: &mut changes,
+            memo: &mut memo,
+        };
+        for spelling in self.paths.iter().flat_map(|path| spellings(path)) {
+            let written = match Path::new(&spelling).strip_prefix("~") {
+                Ok(inner) => places.home.join(inner),
+                Err(_) => places.cwd.join(&spelling),
+            };
+            // Some tools drop `link/..` from the text, and others let the system follow it.
+            let mut paths = vec![without_dots(&written), written];
+            paths.dedup();
+            if matches!(self.action, FileAction::WriteOrFind)
+                && host::real_path(&paths[0]).is_none()
+            {
+                paths.extend(this.files_ending_with(&spelling, &operands));
             }
-        });
-        analyzer.record.into_parts()
+            for path in paths {
+                this.use_file(
+                    &self.action,
+                    &Arg::exact(&path.to_string_lossy(), &operands),
+                    &state,
+                );
+            }
+        }
+        report.into_parts()
     }
 }
 
-impl Analyzer<'_> {
+impl Files<'_> {
     fn use_file(&mut self, action: &FileAction, path: &Arg, state: &State) {
         match action {
             FileAction::Read => drop(self.access(Role::Read, path, state)),
@@ -95,9 +96,11 @@ impl Analyzer<'_> {
             }
             FileAction::Search(tool) => {
                 self.read(Role::Search, path, &Search::of_tool(tool), state);
-                for effect in self.part().effects.iter_mut().filter(|_| !tool.prints_lines) {
-                    if let Target::Tree(folder) = &effect.target {
-                        effect.target = Target::File(folder.clone());
+                for effect in &mut self.report.part(self.scope).effects {
+                    if let (Target::Path(_, extent, _), false) =
+                        (&mut effect.target, tool.prints_lines)
+                    {
+                        *extent = Extent::File;
                     }
                 }
             }
@@ -108,7 +111,7 @@ impl Analyzer<'_> {
         let (ending, root, mut files) = (ending.replace('\\', "/"), &self.places.root, Vec::new());
         let name = ending.rsplit('/').next().unwrap_or_default();
         let is_whole = ending.starts_with('/')
-            || host::walk(root, self.look_deadline(), |found| {
+            || host::walk(root, self.budget.deadline(), |found| {
                 let path = (found.name == name).then(|| found.path());
                 files.extend(path.filter(|path| path.to_string_lossy().ends_with(&ending)));
                 if found.kind == FileKind::Folder { Step::Enter } else { Step::Pass }
@@ -151,15 +154,4 @@ fn spellings(path: &str) -> Vec<String> {
         done += 1;
     }
     found
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => drop(plain.pop()),
-            name => plain.push(name),
-        }
-    }
-    plain
 }

@@ -2,35 +2,35 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, Known, Value};
-use crate::analysis::programs::hosts::{host_of, is_remote};
-use crate::analysis::programs::launch::Reading;
-use crate::analysis::programs::versions::Content;
+use super::Files;
+use super::changes::Content;
+use crate::analysis::known::{Arg, Known, State, Usage, Value};
 use crate::analysis::search::Search;
 use crate::catalog::{Role, Trait};
-use crate::effect::{Kind, Target};
+use crate::effect::{Action, Effect, Extent, Kind, Note, Span, Target};
 use crate::host;
 use crate::places::{self, Zone};
 
-impl Analyzer<'_> {
-    pub fn transfer(&mut self, reading: &Reading, search: &Search, state: &State) {
-        let sources: Vec<_> = reading
+impl Files<'_> {
+    pub fn transfer(&mut self, usage: &Usage, search: &Search, state: &State) {
+        let sources: Vec<_> = usage
             .uses
             .iter()
             .filter(|(role, ..)| matches!(role, Role::Copy | Role::Move | Role::Link))
             .collect();
-        let here = Arg::exact(".", &reading.subject().span);
+        let here = Arg::exact(".", &usage.subject().span);
         let Some(into) =
-            reading.with_role(&[Role::Into]).last().or((!sources.is_empty()).then_some(&here))
+            usage.with_role(&[Role::Into]).last().or((!sources.is_empty()).then_some(&here))
         else {
             return;
         };
-        let is_elsewhere = |arg: &Arg| reading.has(Trait::RemotePaths) && is_remote(arg);
+        let is_elsewhere = |arg: &Arg| {
+            usage.has(Trait::RemotePaths)
+                && arg.text().split('/').next().is_some_and(|first| first.contains(':'))
+        };
         let destination = match &into.value.known {
             _ if is_elsewhere(into) => {
-                self.connect(Kind::Publish, "copies files to", into, &reading.subject().span);
+                self.connect(Kind::Publish, Action::Publish, into, &usage.subject().span);
                 None
             }
             Known::AsFile(_) => self.access(Role::Write, into, state),
@@ -39,12 +39,7 @@ impl Analyzer<'_> {
         for (role, source, _) in &sources {
             let from = match role {
                 _ if is_elsewhere(source) => {
-                    self.connect(
-                        Kind::Network,
-                        "copies files from",
-                        source,
-                        &reading.subject().span,
-                    );
+                    self.connect(Kind::Network, Action::Fetch, source, &usage.subject().span);
                     None
                 }
                 Role::Copy => {
@@ -55,7 +50,7 @@ impl Analyzer<'_> {
                 // `ln -r` reads the target from the working folder.
                 _ => self.link_to(
                     source,
-                    destination.as_deref().filter(|_| !reading.has(Trait::FollowsLinks)),
+                    destination.as_deref().filter(|_| !usage.has(Trait::FollowsLinks)),
                     state,
                 ),
             };
@@ -63,15 +58,17 @@ impl Analyzer<'_> {
                 let is_folder =
                     sources.len() > 1 || into.text().ends_with('/') || host::is_folder(destination);
                 // To rsync, `folder/` is what the folder holds.
-                let gives_content = reading.has(Trait::RemotePaths) && source.text().ends_with('/');
-                if gives_content && reading.invocation.does(Kind::Destroy) {
-                    self.wreck_if_vital(destination, into, "replaces", state);
+                let gives_content = usage.has(Trait::RemotePaths) && source.text().ends_with('/');
+                if gives_content && usage.invocation.does(Kind::Destroy) {
+                    self.report_if_vital(destination, into, Action::Overwrite, state);
                 }
                 let source = &if gives_content {
                     source.with_text(&format!("{}.", source.text()))
                 } else {
                     source.clone()
                 };
+                // What lands there is named by the source's glob as well.
+                let into = &Arg { glob: source.glob.clone().or(into.glob.clone()), ..into.clone() };
                 self.land(*role, source, from, into, destination, is_folder);
             }
         }
@@ -80,11 +77,10 @@ impl Analyzer<'_> {
         }
     }
 
-    fn connect(&mut self, kind: Kind, verb: &str, address: &Arg, cause: &crate::effect::Span) {
-        let host = host_of(address);
-        let summary = format!("{verb} {}", host.as_deref().unwrap_or("another machine"));
-        let target = host.map_or(Target::Unnamed, Target::Host);
-        kind.stack().for_each(|kind| self.report_on(target.clone(), kind, &summary, cause));
+    /// Reports a connection, with the kinds that are stacked under `kind`.
+    pub fn connect(&mut self, kind: Kind, action: Action, address: &Arg, cause: &Span) {
+        let effect = Effect::new(kind, action, Target::of_host(address.host()));
+        effect.stacked().for_each(|effect| self.add(effect, cause));
     }
 
     fn move_out(
@@ -111,24 +107,16 @@ impl Analyzer<'_> {
         let was_outside = path.as_ref().is_some_and(|path| self.places.zone(path) == Zone::Outside);
         let zone = destination.map(|destination| self.places.zone(destination));
         if is_work && (zone == Some(Zone::Temp) || zone == Some(Zone::Outside) && !was_outside) {
-            let target = path.clone().map_or(Target::Unnamed, Target::Tree);
-            self.report_on(
-                target,
-                Kind::Destroy,
-                format!("moves {} out of the project", self.spelling(source)),
-                &source.span,
-            );
+            let target = match &path {
+                Some(path) => self.target(path, Extent::Tree, source),
+                None => Target::Computed(self.scope.spelling(source)),
+            };
+            let effect = Effect::new(Kind::Destroy, Action::Move, target);
+            self.add(effect.noted(Note::LeavesProject), &source.span);
         }
         self.changes.moved_to.extend(destination.filter(|_| is_work).map(Path::to_owned));
         let path = path?;
-        if self.is_secret(&path, source) {
-            self.report_on(
-                Target::File(path.clone()),
-                Kind::Secret,
-                format!("moves the secret {}", self.show(&path, source)),
-                &source.span,
-            );
-        }
+        self.report_if_secret(Action::Move, &path, source);
         self.change(Role::Move, &path, source);
         self.changes.removed.insert(path.clone());
         Some(path)
@@ -148,15 +136,14 @@ impl Analyzer<'_> {
             &state.in_folder(folder.or(state.real_cwd()).map(Path::to_owned)),
             true,
         )?;
-        if self.is_secret(&path, source) {
-            self.report_on(
-                Target::File(path.clone()),
-                Kind::Secret,
-                format!("links to the secret {}", self.show(&path, source)),
-                &source.span,
-            );
-        }
+        self.report_if_secret(Action::Link, &path, source);
         None
+    }
+
+    fn report_if_secret(&mut self, action: Action, path: &Path, arg: &Arg) {
+        if self.is_secret(path, arg) {
+            self.add(Effect::secret(action, self.target(path, Extent::File, arg)), &arg.span);
+        }
     }
 
     fn land(
@@ -181,7 +168,7 @@ impl Analyzer<'_> {
             is_folder || self.changes.created.iter().any(|created| created == destination);
         // What is not there yet may be a folder that the line makes.
         let is_tree = from.as_ref().is_some_and(|from| {
-            host::is_folder(from) || host::kind_of(from).is_none() && !self.is_written(from)
+            host::is_folder(from) || host::kind_of(from).is_none() && !self.changes.is_written(from)
         });
         let itself = (!is_folder || is_tree || name.is_none()).then(|| destination.to_owned());
         for (index, landing) in
@@ -190,15 +177,8 @@ impl Analyzer<'_> {
             let landing = host::resolve(Path::new("/"), &landing, role == Role::Copy, &|_| false)
                 .unwrap_or(landing);
             if index == 0 || !is_folder {
-                self.change(
-                    if is_tree || name.is_none() || role == Role::Link {
-                        Role::Unpack
-                    } else {
-                        Role::Write
-                    },
-                    &landing,
-                    into,
-                );
+                let is_file = !is_tree && name.is_some() && role != Role::Link;
+                self.change(if is_file { Role::Write } else { Role::Unpack }, &landing, into);
             }
             match &from {
                 Some(from) if is_tree => self.land_hidden(from, &landing, into),
@@ -222,7 +202,7 @@ impl Analyzer<'_> {
                 || self.is_run_by_agent(&path)
                 || !self.places.gate_paths_in(&path).is_empty()
             {
-                self.guard_gate(&Target::Tree(path.clone()), true, &into.span);
+                self.guard_gate(&Target::at(&path, Extent::Tree), true, &into.span);
                 self.change(Role::Unpack, &path, into);
             }
         }

@@ -2,20 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, Known};
-use crate::analysis::report::UNSPELLED;
+use super::Files;
+use crate::analysis::known::{Arg, Known, PROCESS_PATH, State, UNSPELLED};
 use crate::catalog::Role;
-use crate::effect::{Kind, Span, Target};
+use crate::effect::{Action, Effect, Extent, Kind, Note, Span, Target};
 use crate::host;
-use crate::places::{self, Zone};
+use crate::places::{self, Zone, without_dots};
 
-const SINKS: [&str; 5] =
-    ["-", "/dev/null", "/dev/zero", "/dev/tty", crate::analysis::shell::output::PROCESS_PATH];
+const SINKS: [&str; 5] = ["-", "/dev/null", "/dev/zero", "/dev/tty", PROCESS_PATH];
 const OUTPUTS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"];
 
-impl Analyzer<'_> {
+impl Files<'_> {
     pub fn write(&mut self, role: Role, arg: &Arg, state: &State) -> Option<PathBuf> {
         let text = arg.text();
         if text.is_empty()
@@ -33,12 +30,12 @@ impl Analyzer<'_> {
             return None;
         }
         if role == Role::ModeTree {
-            self.wreck_if_vital(&path, arg, "changes the owner or mode of", state);
+            self.report_if_vital(&path, arg, Action::Change, state);
         }
         // In a nested project, too, a guarded file may be a link.
         let written = state.real_cwd().unwrap_or(&self.places.root).join(text);
         if written != path && self.places.is_gate(&written) && !self.is_gate(&path) {
-            self.report_tamper(Target::File(path.clone()), &written, &arg.span);
+            self.report_tamper(Target::at(&without_dots(&written), Extent::File), &arg.span);
         }
         self.change(role, &path, arg);
         Some(path)
@@ -46,74 +43,45 @@ impl Analyzer<'_> {
 
     /// Reports a change to `path`, which is a loss only for a secret or a disk.
     pub fn change(&mut self, role: Role, path: &Path, arg: &Arg) {
-        let (shown, span) = (self.show(path, arg), &arg.span);
-        let exists = host::kind_of(path).is_some();
+        let (exists, span) = (host::kind_of(path).is_some(), &arg.span);
         let is_tree = matches!(role, Role::Unpack | Role::ModeTree | Role::Move);
-        let target =
-            if is_tree { Target::Tree(path.to_owned()) } else { Target::File(path.to_owned()) };
-        let verb = match role {
-            Role::Unpack => "writes into",
-            Role::Move => "moves",
-            Role::Disk => "formats",
-            Role::Edit => "edits",
-            _ if !exists => "creates",
-            Role::Write => "overwrites",
-            _ => "changes",
+        let target = self.target(path, if is_tree { Extent::Tree } else { Extent::File }, arg);
+        let action = match role {
+            Role::Unpack => Action::Unpack,
+            Role::Move => Action::Move,
+            Role::Disk => Action::Format,
+            Role::Edit => Action::Edit,
+            _ if !exists => Action::Create,
+            Role::Write => Action::Overwrite,
+            _ => Action::Change,
         };
         let replaces = matches!(role, Role::Write | Role::Edit | Role::Disk);
+        let overwrite =
+            |kind, note| Effect::new(kind, Action::Overwrite, target.clone()).noted(note);
         if places::is_disk(path) && (replaces || self.scope.redirecting) {
-            return self.report_on(
-                target,
-                Kind::Disaster,
-                format!("overwrites the disk {shown}"),
-                span,
-            );
+            return self.add(overwrite(Kind::Disaster, Note::Disk), span);
         }
         if replaces && exists && self.places.is_secret(path) {
-            self.report_on(
-                target.clone(),
-                Kind::Destroy,
-                format!("overwrites the secret {shown}"),
-                span,
-            );
+            self.add(overwrite(Kind::Destroy, Note::Secret), span);
         }
         // A program that unpacks into `~` or `.config` is more than likely to leave the gate alone.
-        self.guard_gate(
-            &target,
-            is_tree && (role != Role::Unpack || path.starts_with(&self.places.root)),
-            span,
-        );
-        match self.places.zone(path) {
-            _ if places::runs_later(path) => self.report_on(
-                target,
-                Kind::System,
-                format!("{verb} {shown}, which git acts on later"),
-                span,
-            ),
-            _ if self.is_run_by_agent(path) => self.report_on(
-                target,
-                Kind::System,
-                format!("{verb} {shown}, from which an agent runs commands without asking"),
-                span,
-            ),
-            Zone::Outside => self.report_on(
-                target,
-                Kind::System,
-                format!("{verb} {shown}, outside the project"),
-                span,
-            ),
-            Zone::Project | Zone::Temp => {
-                self.report_on(target, Kind::Write, format!("{verb} {shown}"), span)
-            }
-        }
+        let with_content = is_tree && (role != Role::Unpack || path.starts_with(&self.places.root));
+        self.guard_gate(&target, with_content, span);
+        let (kind, note) = match self.places.zone(path) {
+            _ if places::runs_later(path) => (Kind::System, Note::UsedByGit),
+            _ if self.is_run_by_agent(path) => (Kind::System, Note::RunByAgent),
+            Zone::Outside => (Kind::System, Note::Outside),
+            Zone::Project | Zone::Temp => (Kind::Write, Note::None),
+        };
+        self.add(Effect::new(kind, action, target).noted(note), span);
         if !exists && !self.changes.created.iter().any(|created| created == path) {
-            self.afford(self.changes.created.len() / 64);
+            self.budget.afford(self.changes.created.len() / 64);
             self.changes.created.push(path.to_owned());
         }
     }
 
     /// Reports a disaster if `arg` stands for the whole of a vital folder.
-    pub fn wreck_if_vital(&mut self, path: &Path, arg: &Arg, verb: &str, state: &State) {
+    pub fn report_if_vital(&mut self, path: &Path, arg: &Arg, action: Action, state: &State) {
         // `"$d"/*` is the root only on a path where `$d` is empty, which a test, a trap or `:?` may rule out.
         let written = self.scope.frame.slice(&arg.span);
         let is_guarded = self.scope.conditional || self.scope.depth > 0 || written.contains(":?");
@@ -124,29 +92,36 @@ impl Analyzer<'_> {
         {
             return;
         }
-        let all_of = arg
-            .all_of
-            .as_ref()
-            .and_then(|folder| self.resolve(&Arg::exact(folder, &arg.span), state, true));
+        let all_of = self.emptied_by(arg, state);
         if let Some(vital) = [Some(path), all_of.as_deref()]
             .into_iter()
             .flatten()
             .find(|path| self.places.is_vital(path))
         {
-            let summary = format!("{verb} everything in {}", self.places.show(vital));
-            self.report_on(Target::Tree(vital.to_owned()), Kind::Disaster, summary, &arg.span);
+            let target = Target::at(vital, Extent::Tree);
+            self.add(Effect::new(Kind::Disaster, action, target).noted(Note::Vital), &arg.span);
         }
     }
 
+    /// The folder in which the glob behind `arg` matches everything.
+    pub fn emptied_by(&mut self, arg: &Arg, state: &State) -> Option<PathBuf> {
+        self.resolve(&Arg::exact(arg.all_of.as_ref()?, &arg.span), state, true)
+    }
+
     /// A `write` that names no file, such as a commit, happens in the working folder.
-    pub fn change_working_folder(&mut self, summary: String, cause: &Span, state: &State) {
+    pub fn change_working_folder(
+        &mut self,
+        action: Action,
+        says: String,
+        cause: &Span,
+        state: &State,
+    ) {
+        let effect = |kind, note| Effect::new(kind, action, Target::Unnamed).noted(note);
         match self.locate(&Arg::exact(".", cause), state, true) {
             Some(cwd) if self.places.zone(&cwd) == Zone::Outside => {
-                let summary =
-                    format!("{summary} in {}, outside the project", self.places.show(&cwd));
-                self.report(Kind::System, summary, &UNSPELLED);
+                self.add(effect(Kind::System, Note::SaysOutside(says, cwd)), &UNSPELLED);
             }
-            _ => self.report(Kind::Write, summary, cause),
+            _ => self.add(effect(Kind::Write, Note::Says(says)), cause),
         }
     }
 }

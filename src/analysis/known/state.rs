@@ -1,15 +1,15 @@
 //! What the shell holds at one point on one path through a line.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::scope::Frame;
 use super::value::Value;
-use crate::analysis::report::Frame;
-use crate::analysis::words::zsh::Dialect;
+use crate::catalog::{Trait, Traits};
 use crate::places::Places;
-use crate::syntax::{Command, Outcome};
+use crate::syntax::{Command, Status};
 
 /// More paths than this through a line are merged into one that knows less.
 const MOST_STATES: usize = 8;
@@ -59,7 +59,7 @@ pub struct Function {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Shell {
+pub struct ShellData {
     pub dialect: Dialect,
     /// `None` when it is not known.
     pub cwd: Option<Folder>,
@@ -93,12 +93,12 @@ impl Watcher {
 
 /// A shell that is copied only when it changes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct State(Rc<Shell>);
+pub struct State(Rc<ShellData>);
 
 impl std::ops::Deref for State {
-    type Target = Shell;
+    type Target = ShellData;
 
-    fn deref(&self) -> &Shell {
+    fn deref(&self) -> &ShellData {
         &self.0
     }
 }
@@ -106,7 +106,7 @@ impl std::ops::Deref for State {
 impl State {
     pub fn new(places: &Places) -> State {
         let cwd = Folder { logical: places.cwd.clone(), real: places.cwd.clone() };
-        State(Rc::new(Shell { cwd: Some(cwd), ..Shell::default() }))
+        State(Rc::new(ShellData { cwd: Some(cwd), ..ShellData::default() }))
     }
 
     pub fn in_dialect(mut self, dialect: Dialect) -> State {
@@ -114,7 +114,7 @@ impl State {
         self
     }
 
-    pub fn edit(&mut self) -> &mut Shell {
+    pub fn edit(&mut self) -> &mut ShellData {
         Rc::make_mut(&mut self.0)
     }
 
@@ -183,13 +183,13 @@ impl State {
     pub fn child(&self, script_name: Option<Value>, arguments: Vec<Value>) -> State {
         let mut variables = self.variables.clone();
         variables.retain(|_, variable| variable.exported && !variable.is_array);
-        State(Rc::new(Shell {
+        State(Rc::new(ShellData {
             cwd: self.cwd.clone(),
             variables,
             script_name,
             arguments: Some(arguments),
             watcher: self.watcher.clone(),
-            ..Shell::default()
+            ..ShellData::default()
         }))
     }
 
@@ -284,10 +284,10 @@ impl Flow {
         Flow { succeeded: states.clone(), failed: states }
     }
 
-    pub fn after(&mut self, outcome: Outcome) -> &mut Vec<State> {
+    pub fn after(&mut self, outcome: Status) -> &mut Vec<State> {
         match outcome {
-            Outcome::Success => &mut self.succeeded,
-            Outcome::Failure => &mut self.failed,
+            Status::Success => &mut self.succeeded,
+            Status::Failure => &mut self.failed,
         }
     }
 
@@ -309,5 +309,41 @@ impl Flow {
 impl From<State> for Flow {
     fn from(state: State) -> Flow {
         Flow::either(vec![state])
+    }
+}
+
+/// Which shell runs the commands of a state.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    #[default]
+    Bash,
+    Zsh,
+    /// Bash, while noting whether anything is met that zsh reads differently. Few lines need a second reading.
+    BashFirst(Rc<Cell<bool>>),
+}
+
+impl Dialect {
+    /// That of a shell with these traits in the catalog.
+    pub fn of(traits: Traits) -> Dialect {
+        if traits.has(Trait::Zsh) { Dialect::Zsh } else { Dialect::Bash }
+    }
+}
+
+impl State {
+    /// Ask only about text that the two shells read differently.
+    pub fn is_zsh(&self) -> bool {
+        self.note_zsh_differs();
+        self.dialect == Dialect::Zsh
+    }
+
+    pub fn note_zsh_differs(&self) {
+        if let Dialect::BashFirst(differs) = &self.dialect {
+            differs.set(true);
+        }
+    }
+
+    /// Spares a test for a difference where it cannot matter.
+    pub fn may_be_zsh(&self) -> bool {
+        self.dialect != Dialect::Bash
     }
 }

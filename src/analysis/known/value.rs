@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::file_set::FileSet;
-use crate::catalog::{Certainty, Word};
+use crate::address::host_in;
+use crate::catalog::{Certainty, CommandWord};
 use crate::effect::Span;
 use crate::text::is_digits;
 
@@ -113,11 +114,13 @@ pub struct Arg {
     pub splits: bool,
     /// It came from a glob that matches everything in this folder.
     pub all_of: Option<String>,
+    /// The glob that it came from.
+    pub glob: Option<Rc<str>>,
 }
 
 impl Arg {
     pub fn new(value: Value, span: &Span) -> Arg {
-        Arg { value, span: span.clone(), splits: false, all_of: None }
+        Arg { value, span: span.clone(), splits: false, all_of: None, glob: None }
     }
 
     pub fn exact(text: &str, span: &Span) -> Arg {
@@ -145,7 +148,16 @@ impl Arg {
         }
     }
 
-    pub fn as_word(&self) -> Word<'_> {
+    /// The host in an address, where it is certain.
+    pub fn host(&self) -> Option<String> {
+        // A computed number reads as `1`.
+        let is_sure = |host: &String| {
+            self.value.known != Known::AsNumber || !host.contains('1') || host == "127.0.0.1"
+        };
+        host_in(self.text()).filter(|host| !self.splits && is_sure(host))
+    }
+
+    pub fn as_word(&self) -> CommandWord<'_> {
         let before_hole = self.text().split(HOLE).next().unwrap_or_default();
         let hides_flag = before_hole.starts_with('-') && !before_hole.contains('=');
         let certainty = match self.value.known {
@@ -156,6 +168,43 @@ impl Arg {
             _ if hides_flag => Certainty::AnyWord,
             _ => Certainty::Shaped,
         };
-        Word { text: self.text(), certainty }
+        CommandWord { text: self.text(), certainty }
     }
+}
+
+/// The place of something that no word of the part spells out.
+pub const UNSPELLED: Span = 0..0;
+
+/// `args` with the items in place of `placeholder`, or else added at the end.
+pub fn with_items(mut args: Vec<Arg>, items: &[Value], placeholder: Option<&str>) -> Vec<Arg> {
+    let item = items.first().filter(|_| items.len() == 1).cloned().unwrap_or_else(Value::unknown);
+    let mut replaced = false;
+    for arg in &mut args {
+        let Some(placeholder) = placeholder else { break };
+        // fd and parallel have forms such as `{.}` and `{/}` for stretches of the path.
+        let has_variant = placeholder == "{}"
+            && ["{.}", "{/}", "{//}", "{/.}"].iter().any(|form| arg.text().contains(form));
+        if has_variant || placeholder.is_empty() || placeholder.contains(HOLE) {
+            arg.value = Value::unknown();
+        } else if arg.text().contains(placeholder) {
+            let mut value = Value { text: String::new(), known: arg.value.known.clone() };
+            for (index, stretch) in arg.text().split(placeholder).enumerate() {
+                (index > 0).then(|| value.push(&item));
+                value.text.push_str(stretch);
+            }
+            (arg.value, replaced) = (value, true);
+        }
+    }
+    for item in items.iter().filter(|_| !replaced) {
+        // Twice, as a program may use its second operand in another way than its first.
+        let count = if item.known == Known::Exactly { 1 } else { 2 };
+        args.extend(vec![
+            Arg {
+                splits: item.known == Known::Not,
+                ..Arg::new(item.clone(), &(0..0))
+            };
+            count
+        ]);
+    }
+    args
 }

@@ -1,21 +1,18 @@
 //! Code in languages other than the shell: where a program gets it, and what the readers find in it.
 
-use super::launch::{Reading, project_tool};
-use super::versions::{Content, Version};
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, Known, Value};
-use crate::analysis::report::{Position, UNSPELLED};
-use crate::analysis::shell::output::Input;
+use super::versions::Version;
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::files::changes::Content;
+use crate::analysis::known::{Arg, Input, Known, Position, State, UNSPELLED, Usage, Value};
 use crate::catalog::names::HOME;
 use crate::catalog::{Language, Role, Trait};
-use crate::effect::{Kind, Span, Target};
-use crate::languages::{self, Fact, Finding};
+use crate::effect::{Action, Effect, Kind, Note, Span, Target};
+use crate::languages::{self, Fact, LineFact};
 use crate::places::name_of;
 use crate::text::shell_join;
 
 /// Where a reader's findings belong.
-pub struct Source<'a> {
+pub struct CodeSource<'a> {
     pub language: Language,
     pub cause: &'a Span,
     /// Whether SQL changes a database elsewhere, and not a local file.
@@ -24,66 +21,65 @@ pub struct Source<'a> {
 
 impl Analyzer<'_> {
     /// Judges the code and recipes that a catalogued program is given.
-    pub fn use_code(&mut self, reading: &Reading, state: &State) {
-        let Some(language) = reading.invocation.language else { return };
+    pub fn use_code(&mut self, usage: &Usage, state: &State) {
+        let Some(language) = usage.invocation.language else { return };
         if matches!(language, Language::PackageJson | Language::Make | Language::Just) {
-            return self.use_recipes(reading, language, state);
+            return self.use_recipes(usage, language, state);
         }
-        let connects = reading.invocation.does(Kind::Network);
-        let general = Source { language, cause: &UNSPELLED, connects };
-        let inline: Vec<_> = reading.with_role(&[Role::Code]).collect();
+        let connects = usage.invocation.does(Kind::Network);
+        let general = CodeSource { language, cause: &UNSPELLED, connects };
+        let inline: Vec<_> = usage.with_role(&[Role::Code]).collect();
         if let Some(first) = inline.first() {
             self.inline_code(
                 &Value::joined(inline.iter().map(|arg| &arg.value), "\n"),
-                &Source { cause: &first.span, ..general },
+                &CodeSource { cause: &first.span, ..general },
                 state,
             );
         }
-        let files: Vec<_> = reading.with_role(&[Role::CodeFile]).collect();
+        let files: Vec<_> = usage.with_role(&[Role::CodeFile]).collect();
         let is_input = |file: &Arg| matches!(file.text(), "-" | "/dev/stdin");
         for file in files.iter().filter(|file| !is_input(file)) {
             let position =
-                reading.args.iter().position(|arg| arg.span == file.span).unwrap_or_default();
+                usage.args.iter().position(|arg| arg.span == file.span).unwrap_or_default();
             // `python backend/manage.py migrate`
-            if let Some(entry) = project_tool(&name_of(file.text().as_ref())) {
-                self.catalogued(entry, &reading.args[position..], state.clone());
+            if let Some(entry) = self.catalog.project_tool(&name_of(file.text().as_ref())) {
+                self.catalogued(entry, &usage.args[position..], state.clone());
             }
-            if reading.invocation.does(Kind::Run) {
+            if usage.invocation.does(Kind::Run) {
                 self.doubt_foreign_script(file, state);
             }
             let found = self.module_file(file, language, state);
             self.code_file(
                 found.as_ref().unwrap_or(file),
-                &Source { cause: &file.span, ..general },
+                &CodeSource { cause: &file.span, ..general },
                 state,
             );
         }
         // `node -r x` loads x and then still reads its input.
         let is_preloaded = |file: &Arg| {
             matches!(language, Language::Javascript | Language::Ruby)
-                && reading.invocation.operands.iter().all(|&at| reading.args[at].span != file.span)
+                && usage.invocation.operands.iter().all(|&at| usage.args[at].span != file.span)
         };
         let has_other_work = !inline.is_empty()
             || !files.iter().all(|file| is_preloaded(file))
-            || reading.with_role(&[Role::Tool, Role::Command]).next().is_some();
-        if files.iter().any(|file| is_input(file))
-            || reading.has(Trait::StdinCode) && !has_other_work
+            || usage.with_role(&[Role::Tool, Role::Command]).next().is_some();
+        if files.iter().any(|file| is_input(file)) || usage.has(Trait::StdinCode) && !has_other_work
         {
             match self.scope.input.clone() {
                 Input::Inherited => {}
                 Input::File(file) => {
-                    self.code_file(&file, &Source { cause: &file.span, ..general }, state)
+                    self.code_file(&file, &CodeSource { cause: &file.span, ..general }, state)
                 }
                 // `git diff -R | git apply` loses uncommitted work, and leaves no file to get it back from.
                 Input::Pipe(patch) if language == Language::Patch && patch.as_code().is_none() => {
                     self.opaque(
                         "applies a patch that is only known when it runs",
-                        &reading.subject().span,
+                        &usage.subject().span,
                     )
                 }
                 input => {
                     if language.is_code() {
-                        self.report(Kind::Run, "runs code from its input", &UNSPELLED);
+                        self.add(Effect::told(Kind::Run, "runs code from its input"), &UNSPELLED);
                     }
                     self.inline_code(&input.value(), &general, state);
                 }
@@ -91,9 +87,12 @@ impl Analyzer<'_> {
         }
     }
 
-    pub fn code_file(&mut self, file: &Arg, source: &Source, state: &State) {
+    pub fn code_file(&mut self, file: &Arg, source: &CodeSource, state: &State) {
         if source.language.is_code() {
-            self.report(Kind::Run, format!("runs the code in {}", file.text()), &file.span);
+            self.add(
+                Effect::new(Kind::Run, Action::Run, Target::Script(file.text().into())),
+                &file.span,
+            );
         }
         if let Some(path) = self.code_path(file, state) {
             self.each_version(&path, "", source.cause, |this, version| {
@@ -111,7 +110,7 @@ impl Analyzer<'_> {
             _ => return None,
         };
         let is_file = |this: &mut Self, file: &Arg| {
-            this.resolve(file, state, true).is_some_and(|path| this.has_content(&path))
+            this.files().resolve(file, state, true).is_some_and(|path| this.has_content(&path))
         };
         if stem.starts_with('/') && language == Language::Python || is_file(self, name) {
             return None;
@@ -137,11 +136,11 @@ impl Analyzer<'_> {
                 return self.launched_file(&module, state);
             }
         };
-        self.code_file(file, &Source { language, cause: &file.span, connects: false }, state);
+        self.code_file(file, &CodeSource { language, cause: &file.span, connects: false }, state);
         true
     }
 
-    pub fn code_version(&mut self, version: &Version, source: &Source, state: &State) {
+    pub fn code_version(&mut self, version: &Version, source: &CodeSource, state: &State) {
         match version {
             Version::OnDisk(text) => self.inline_code(&Value::exact(&**text), source, state),
             Version::Written(text) => self.inline_code(text, source, state),
@@ -149,7 +148,7 @@ impl Analyzer<'_> {
         }
     }
 
-    pub fn inline_code(&mut self, code: &Value, source: &Source, state: &State) {
+    pub fn inline_code(&mut self, code: &Value, source: &CodeSource, state: &State) {
         // A computed name could hold any sed or awk command; general code does `run` as it is.
         let is_little = matches!(source.language, Language::Sed | Language::Awk | Language::Jq);
         let may_hide_code =
@@ -157,19 +156,19 @@ impl Analyzer<'_> {
         if code.as_code().is_none() && may_hide_code {
             self.opaque("runs code that is only known when it runs", source.cause);
         }
-        if self.afford_text(&code.text) {
+        if self.budget.afford_text(&code.text) {
             self.judge_findings(languages::read_code(source.language, &code.text), source, state);
         }
     }
 
-    pub fn judge_findings(&mut self, findings: Vec<Finding>, source: &Source, state: &State) {
+    pub fn judge_findings(&mut self, findings: Vec<LineFact>, source: &CodeSource, state: &State) {
         self.deeper(source.cause, state.clone(), |this, state| {
             this.scope.input = Input::Unknown;
-            for Finding { line, fact } in findings {
+            for LineFact { line, fact } in findings {
                 if let Some(origin) = &mut this.scope.origin {
                     origin.position = Position::Line(line);
                 }
-                if this.afford(1) {
+                if this.budget.afford(1) {
                     this.capture(|this| this.judge_fact(fact, source, &state));
                 }
             }
@@ -184,47 +183,45 @@ impl Analyzer<'_> {
         }
     }
 
-    fn judge_fact(&mut self, fact: Fact, source: &Source, state: &State) {
+    fn judge_fact(&mut self, fact: Fact, source: &CodeSource, state: &State) {
         let cause = source.cause;
         let shell = |this: &mut Self, text: &str| {
             this.scope.in_loop = false;
             this.shell_text(&Arg::exact(text, cause), state.child(None, Vec::new()));
         };
         match fact {
-            Fact::Effect(Kind::Publish, summary)
+            Fact::Effect(Effect { kind: Kind::Publish, note: Note::Says(says), .. })
                 if source.language == Language::Sql && !source.connects =>
             {
-                self.change_working_folder(summary, cause, state);
+                self.files().change_working_folder(Action::Change, says, cause, state);
             }
-            Fact::Unread(summary) => self.report_unread(summary, cause),
-            Fact::Effect(kind, summary) => {
-                kind.stack().for_each(|kind| self.report(kind, &summary, cause))
-            }
+            Fact::Unread(why) => self.files().add_unread(Effect::told(Kind::Opaque, why), cause),
+            Fact::Effect(effect) => effect.stacked().for_each(|effect| self.add(effect, cause)),
             Fact::Value(Role::Shell, text) => shell(self, &text),
             Fact::Value(Role::Variable, name) => self.variable_shown(&name, cause),
             Fact::Value(Role::CodeFile, path) => {
                 self.code_file(&Arg::exact(&path, cause), source, state)
             }
-            Fact::Value(Role::Url, url) => {
-                let host = super::hosts::host_of(&Arg::exact(&url, cause));
-                let summary =
-                    format!("connects to {}", host.as_deref().unwrap_or("another machine"));
-                self.report_on(
-                    host.map_or(Target::Unnamed, Target::Host),
-                    Kind::Network,
-                    summary,
-                    cause,
-                );
-            }
+            Fact::Value(Role::Url, url) => self.files().connect(
+                Kind::Network,
+                Action::Connect,
+                &Arg::exact(&url, cause),
+                cause,
+            ),
             Fact::Value(role @ (Role::Delete | Role::DeleteTree), path) => {
-                self.delete(&[(role, &self.found_path(&path, cause))], None, state)
+                let path = self.found_path(&path, cause);
+                self.files().delete(&[(role, &path)], None, state)
             }
-            Fact::Value(Role::Argument, text) => self.may_use(&Arg::exact(&text, cause), state),
+            Fact::Value(Role::Argument, text) => {
+                self.files().may_use(&Arg::exact(&text, cause), state)
+            }
             Fact::Value(role, path) => {
-                let written = self
-                    .access(role, &self.found_path(&path, cause), state)
-                    .filter(|_| role == Role::Write);
-                written.into_iter().for_each(|path| self.note_written(path, Content::Edited));
+                let path = self.found_path(&path, cause);
+                let written =
+                    self.files().access(role, &path, state).filter(|_| role == Role::Write);
+                written
+                    .into_iter()
+                    .for_each(|path| self.files().note_written(path, Content::Edited));
             }
             Fact::Command(words) => {
                 let spell = |word: &Option<String>| {

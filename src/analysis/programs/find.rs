@@ -3,13 +3,10 @@
 use std::rc::Rc;
 
 use super::launch::Launch;
-use crate::analysis::Analyzer;
-use crate::analysis::known::file_set::{FileSet, Root, Test};
-use crate::analysis::known::state::{Flow, State};
-use crate::analysis::known::value::{Arg, Known, Value};
-use crate::analysis::shell::nested::with_items;
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{Arg, FileSet, Flow, Known, Root, State, Test, Value, with_items};
 use crate::catalog::{Certainty, Role, Trait, Traits};
-use crate::effect::Kind;
+use crate::effect::{Effect, Kind};
 use crate::host::FileKind;
 use crate::syntax::MOST_NESTING;
 use crate::text::any_wildcard;
@@ -23,7 +20,7 @@ const TESTS_WITH_VALUE: &str = "
     -?time -?min -newer* -?newer -used -size -perm -user -group -uid -gid -links -inum -samefile -regex -iregex
     -lname -ilname -ipath -iwholename -xtype -fstype -context -flags -xattrname";
 
-enum Action<'a> {
+enum FindAction<'a> {
     Print,
     /// Prints more than the path.
     Describe,
@@ -37,7 +34,7 @@ enum Action<'a> {
 
 struct Parser<'a> {
     rest: &'a [Arg],
-    actions: Vec<Action<'a>>,
+    actions: Vec<FindAction<'a>>,
     max_depth: usize,
     follows_links: bool,
 }
@@ -110,14 +107,16 @@ impl<'a> Parser<'a> {
                 return Ok(Test::TRUE);
             }
             "-mindepth" | "-regextype" => return self.next().map(|_| Test::TRUE),
-            "-print" | "-print0" => Action::Print,
-            "-ls" => Action::Describe,
-            "-printf" => self.next().map(|_| Action::Describe)?,
-            "-delete" => Action::Delete(word),
-            "-fprint" | "-fprint0" | "-fls" => Action::Write(self.next()?),
-            "-fprintf" => self.next().and_then(|file| self.next().map(|_| Action::Write(file)))?,
+            "-print" | "-print0" => FindAction::Print,
+            "-ls" => FindAction::Describe,
+            "-printf" => self.next().map(|_| FindAction::Describe)?,
+            "-delete" => FindAction::Delete(word),
+            "-fprint" | "-fprint0" | "-fls" => FindAction::Write(self.next()?),
+            "-fprintf" => {
+                self.next().and_then(|file| self.next().map(|_| FindAction::Write(file)))?
+            }
             name @ ("-exec" | "-execdir" | "-ok" | "-okdir") => {
-                Action::Run { command: self.command()?, in_each_folder: name.ends_with("dir") }
+                FindAction::Run { command: self.command()?, in_each_folder: name.ends_with("dir") }
             }
             name if any_wildcard(OPTIONS, name) => {
                 self.follows_links |= name == "-follow";
@@ -181,16 +180,16 @@ impl Analyzer<'_> {
             }
         };
         if parser.actions.is_empty() {
-            parser.actions.push(Action::Print);
+            parser.actions.push(FindAction::Print);
             test = Test::All(vec![test, Test::Action(0)]);
         }
         let here = [Arg::implied(".")];
         let paths = if paths.is_empty() { &here } else { paths };
         let mut root = |arg: &Arg| {
-            self.access(Role::List, arg, state);
+            self.files().access(Role::List, arg, state);
             Some(Root {
                 printed: arg.text().to_owned(),
-                real: self.resolve(arg, state, true)?,
+                real: self.files().resolve(arg, state, true)?,
                 span: arg.span.clone(),
             })
         };
@@ -208,20 +207,20 @@ impl Analyzer<'_> {
         for (number, action) in parser.actions.iter().enumerate() {
             let reaching =
                 files.clone().map(|files| FileSet { test: test.clone(), action: number, ..files });
-            if self.afford(args.len()) {
+            if self.budget.afford(args.len()) {
                 self.find_action(action, reaching, state);
             }
         }
         state.clone().into()
     }
 
-    fn find_action(&mut self, action: &Action, mut files: Option<FileSet>, state: &State) {
+    fn find_action(&mut self, action: &FindAction, mut files: Option<FileSet>, state: &State) {
         let as_value = |files: Option<FileSet>| {
             files
                 .map_or_else(Value::unknown, |files| Value::computed(Known::AsFile(Rc::new(files))))
         };
         match action {
-            Action::Print => {
+            FindAction::Print => {
                 // The roots' places in this command mean nothing to the one that gets the files.
                 files
                     .iter_mut()
@@ -229,15 +228,19 @@ impl Analyzer<'_> {
                     .for_each(|root| root.span = 0..0);
                 self.print(as_value(files));
             }
-            Action::Describe => self.print(Value::unknown()),
-            Action::Write(file) => drop(self.access(Role::Write, file, state)),
-            Action::Delete(word) => {
+            FindAction::Describe => self.print(Value::unknown()),
+            FindAction::Write(file) => drop(self.files().access(Role::Write, file, state)),
+            FindAction::Delete(word) => {
                 if files.as_ref().is_some_and(|files| files.traits.has(Trait::FollowsLinks)) {
-                    self.report(Kind::Destroy, "deletes through links", &word.span);
+                    self.add(Effect::told(Kind::Destroy, "deletes through links"), &word.span);
                 }
-                self.delete(&[(Role::Delete, &Arg::new(as_value(files), &word.span))], None, state);
+                self.files().delete(
+                    &[(Role::Delete, &Arg::new(as_value(files), &word.span))],
+                    None,
+                    state,
+                );
             }
-            Action::Run { command, in_each_folder } => {
+            FindAction::Run { command, in_each_folder } => {
                 let mut state = state.clone();
                 if *in_each_folder {
                     files

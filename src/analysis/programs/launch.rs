@@ -1,14 +1,13 @@
 //! A program being started: which one it is, what the catalog says of it, and where each word goes.
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::{Flow, State};
-use crate::analysis::known::value::{Arg, HOLE, Known, Value};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{Arg, Flow, HOLE, Known, State, Usage, Value, usage_of};
 use crate::analysis::part::Call;
-use crate::catalog::{self, Declared, Entry, Invocation, Role, Trait};
-use crate::effect::{Kind, Target};
+use crate::analysis::report::push_tightly;
+use crate::catalog::{Declared, Entry, Invocation, Role, Trait};
+use crate::effect::{Action, Effect, Kind, Note, Target};
 use crate::host;
 use crate::places::{self, Zone};
-use crate::text::excerpt;
 
 /// The catalog's entry for an installed tool that it lacks. No program can have this name.
 const ANY_TOOL: &str = "any/tool";
@@ -21,29 +20,6 @@ pub enum Launch {
     Tool,
     /// A launcher that downloads what is not installed.
     Package,
-}
-
-/// A command as its catalog entry reads it.
-pub struct Reading<'a> {
-    pub args: &'a [Arg],
-    pub invocation: Invocation,
-    /// Each value with its role. A wrapped command has its later words as well.
-    pub uses: Vec<(Role, Arg, &'a [Arg])>,
-}
-
-impl Reading<'_> {
-    pub fn with_role<'a>(&'a self, roles: &'a [Role]) -> impl Iterator<Item = &'a Arg> {
-        self.uses.iter().filter(|(role, ..)| roles.contains(role)).map(|(_, arg, _)| arg)
-    }
-
-    pub fn has(&self, wanted: Trait) -> bool {
-        self.invocation.has(wanted)
-    }
-
-    /// The program, or its last subcommand.
-    pub fn subject(&self) -> &Arg {
-        &self.args[self.invocation.subject]
-    }
 }
 
 /// The operands that a generic pattern may stand in for.
@@ -68,9 +44,12 @@ fn is_interchangeable(role: Role) -> bool {
     )
 }
 
-/// The entry for a file that projects carry, such as `gradlew`.
-pub fn project_tool(name: &str) -> Option<&'static Entry> {
-    catalog::lookup(&format!("./{name}"))
+fn runs(program: &str) -> Effect {
+    Effect::new(Kind::Run, Action::Run, Target::Program(program.to_owned()))
+}
+
+fn runs_unknown(program: &str) -> Effect {
+    Effect { kind: Kind::Unknown, ..runs(program) }.noted(Note::Uncatalogued)
 }
 
 impl Analyzer<'_> {
@@ -88,8 +67,11 @@ impl Analyzer<'_> {
                 self.opaque("runs a program whose name is only known when it runs", &program.span);
                 None
             }
-            _ if launch == Launch::Tool && name.contains('.') && project_tool(name).is_some() => {
-                project_tool(name)
+            _ if launch == Launch::Tool
+                && name.contains('.')
+                && self.catalog.project_tool(name).is_some() =>
+            {
+                self.catalog.project_tool(name)
             }
             _ if launch == Launch::Tool && self.launched_file(program, &state) => None,
             _ if launch == Launch::Package && !program.text().starts_with(['.', '/']) => {
@@ -101,15 +83,11 @@ impl Analyzer<'_> {
             Some(folder) if !places::is_program_folder(folder) => {
                 self.program_file(args, folder, name, &state)
             }
-            _ => catalog::lookup(name).or_else(|| {
+            _ => self.catalog.lookup(name).or_else(|| {
                 match launch {
-                    Launch::Direct => self.report(
-                        Kind::Unknown,
-                        format!("runs {}, which is not in the catalog", excerpt(name, 60)),
-                        &program.span,
-                    ),
+                    Launch::Direct => self.add(runs_unknown(name), &program.span),
                     _ => {
-                        self.report(Kind::Run, format!("runs {name}"), &program.span);
+                        self.add(runs(name), &program.span);
                         self.guess_from_task_names(args, &state);
                     }
                 }
@@ -117,7 +95,7 @@ impl Analyzer<'_> {
             }),
         };
         // WSL runs Windows' programs. One may differ from its namesake, so it stays `unknown` or `run` as well.
-        match entry.or_else(|| catalog::lookup(name.strip_suffix(".exe")?)) {
+        match entry.or_else(|| self.catalog.lookup(name.strip_suffix(".exe")?)) {
             Some(entry) => self.catalogued(entry, args, state),
             None => self.uncatalogued(args, state),
         }
@@ -132,7 +110,7 @@ impl Analyzer<'_> {
             .or(package.text().split_once("=="))
             .unzip();
         let name = name.unwrap_or(package.text());
-        let entry = catalog::lookup(name);
+        let entry = self.catalog.lookup(name);
         let is_installed = || {
             let mut folders = state.real_cwd().into_iter().flat_map(|cwd| cwd.ancestors());
             folders.any(|folder| {
@@ -141,13 +119,10 @@ impl Analyzer<'_> {
                     .any(|within| host::kind_of(&folder.join(within).join(name)).is_some())
             })
         };
-        self.report(Kind::Run, format!("runs {name}"), &package.span);
+        self.add(runs(name), &package.span);
         if version.is_some() || entry.is_none() && !is_installed() {
-            self.report(
-                Kind::Network,
-                format!("downloads the package {}", package.text()),
-                &package.span,
-            );
+            let target = Target::Package(package.text().into());
+            self.add(Effect::new(Kind::Network, Action::Install, target), &package.span);
         }
         entry
     }
@@ -161,22 +136,18 @@ impl Analyzer<'_> {
         state: &State,
     ) -> Option<&'static Entry> {
         let program = &args[0];
-        let in_bin = matches!(folder.rsplit('/').next(), Some("bin" | ".bin"));
-        let project_tool = project_tool(name);
-        let entry = project_tool.or_else(|| catalog::lookup(name).filter(|_| in_bin));
-        let path = self.locate(program, state, true);
+        let in_bin = places::is_bin_folder(folder);
+        let project_tool = self.catalog.project_tool(name);
+        let entry = project_tool.or_else(|| self.catalog.lookup(name).filter(|_| in_bin));
+        let path = self.files().locate(program, state, true);
         let is_installed = path.as_ref().is_some_and(|path| self.is_installed_tool(program, path));
         self.own_part().into_iter().for_each(|part| part.runs_own_file |= !is_installed);
         // A tool's own wrapper script would only show how it downloads the tool.
-        let is_as_catalogued =
-            project_tool.is_some() && !path.as_ref().is_some_and(|path| self.is_written(path));
+        let is_as_catalogued = project_tool.is_some()
+            && !path.as_ref().is_some_and(|path| self.changes.is_written(path));
         match path.filter(|path| entry.is_none() && self.places.zone(path) == Zone::Outside) {
-            Some(_) => self.report(
-                Kind::Unknown,
-                format!("runs {}, which is not in the catalog", program.text()),
-                &program.span,
-            ),
-            None => self.report(Kind::Run, format!("runs {}", program.text()), &program.span),
+            Some(_) => self.add(runs_unknown(program.text()), &program.span),
+            None => self.add(runs(program.text()), &program.span),
         }
         if in_bin && entry.is_none() {
             self.guess_from_task_names(args, state);
@@ -189,18 +160,19 @@ impl Analyzer<'_> {
 
     /// An installed tool that the catalog lacks is `run`, unless it is told to `deploy` or the like.
     fn guess_from_task_names(&mut self, args: &[Arg], state: &State) {
-        let Some(mut reading) = catalog::lookup(ANY_TOOL).map(|entry| read(entry, args)) else {
+        let Some(mut usage) = self.catalog.lookup(ANY_TOOL).map(|entry| usage_of(entry, args))
+        else {
             return;
         };
-        let declared = &mut reading.invocation.declared;
+        let declared = &mut usage.invocation.declared;
         declared.retain(|effect| (Kind::Network..=Kind::Destroy).contains(&effect.kind));
-        self.declared_effects(&reading, state);
+        self.declared_effects(&usage, state);
     }
 
     fn uncatalogued(&mut self, args: &[Arg], state: State) -> Flow {
         self.note_call(args, None, &state);
         for arg in &args[1..] {
-            self.may_use(arg, &state);
+            self.files().may_use(arg, &state);
         }
         // The first operand may well be a subcommand.
         self.note_operands(args[1..].iter().filter(|arg| !arg.text().starts_with('-')).skip(1));
@@ -209,72 +181,70 @@ impl Analyzer<'_> {
     }
 
     pub fn catalogued(&mut self, entry: &'static Entry, args: &[Arg], outer: State) -> Flow {
-        let reading = read(entry, args);
+        let usage = usage_of(entry, args);
         let mut state = outer.clone();
-        for folder in reading.with_role(&[Role::Chdir]) {
-            state = state.in_folder(self.resolve(folder, &state, true));
+        for folder in usage.with_role(&[Role::Chdir]) {
+            state = state.in_folder(self.files().resolve(folder, &state, true));
         }
-        self.note_call(args, Some(&reading.invocation), &state);
-        let is_operand = |arg: &Arg| {
-            reading.invocation.operands.iter().any(|&index| args[index].span == arg.span)
-        };
-        let operands = reading
+        self.note_call(args, Some(&usage.invocation), &state);
+        let is_operand =
+            |arg: &Arg| usage.invocation.operands.iter().any(|&index| args[index].span == arg.span);
+        let operands = usage
             .uses
             .iter()
             .take(64)
             .filter(|(role, arg, _)| is_interchangeable(*role) && is_operand(arg));
         self.note_operands(operands.map(|(_, arg, _)| arg));
 
-        self.declared_effects(&reading, &state);
-        self.use_paths(&reading, &state);
-        self.use_git(&reading, &state);
-        self.use_code(&reading, &state);
-        self.use_judged_text(&reading, &state);
+        self.declared_effects(&usage, &state);
+        self.files().use_paths(&usage, &state);
+        self.use_git(&usage, &state);
+        self.use_code(&usage, &state);
+        self.use_judged_text(&usage, &state);
         let mut after = outer;
-        self.use_variables(&reading, &mut after);
-        match self.use_commands(&reading, state.clone()) {
-            Some(flow) if reading.has(Trait::SameShell) => return flow,
+        self.use_variables(&usage, &mut after);
+        match self.use_commands(&usage, state.clone()) {
+            Some(flow) if usage.has(Trait::SameShell) => return flow,
             Some(_) => {}
             None => {
-                let output = self.output_of(&reading, &state);
+                let output = self.output_of(&usage, &state);
                 self.print(output);
             }
         }
         after.into()
     }
 
-    fn declared_effects(&mut self, reading: &Reading, state: &State) {
-        let hosts = self.hosts(reading, state);
-        for Declared { kind, says, cause } in &reading.invocation.declared {
-            let name = reading.invocation.names.join(" ");
-            let cause = &reading.args[*cause].span;
-            let summary = match kind {
+    fn declared_effects(&mut self, usage: &Usage, state: &State) {
+        let hosts = self.hosts(usage, state);
+        for &Declared { kind, action, ref says, cause } in &usage.invocation.declared {
+            let (name, cause) = (usage.invocation.names.join(" "), &usage.args[cause].span);
+            let says = match kind {
                 _ if !says.is_empty() => says.clone(),
                 Kind::Write => format!("changes files with {name}"),
                 _ => format!("runs {name}"),
             };
+            let on = |target| Effect { action, target, ..Effect::told(kind, &says) };
             match kind {
                 Kind::Read => {}
-                Kind::Write => self.change_working_folder(summary, cause, state),
+                Kind::Write => self.files().change_working_folder(action, says, cause, state),
                 Kind::Network | Kind::Publish | Kind::ForcePush => {
-                    hosts
-                        .iter()
-                        .for_each(|host| self.report_on(host.clone(), *kind, &summary, cause));
+                    hosts.iter().for_each(|host| self.add(on(host.clone()), cause))
                 }
-                _ => self.report_on(Target::Unnamed, *kind, summary, cause),
+                Kind::Run => self.add(on(Target::Program(name)), cause),
+                _ => self.add(on(Target::Unnamed), cause),
             }
         }
     }
 
-    fn use_variables(&mut self, reading: &Reading, state: &mut State) {
-        for name in reading.with_role(&[Role::Variable]) {
+    fn use_variables(&mut self, usage: &Usage, state: &mut State) {
+        for name in usage.with_role(&[Role::Variable]) {
             match name.as_exact() {
                 Some(text) => self.variable_shown(text, &name.span),
                 None => self.opaque("prints a variable whose name is computed", &name.span),
             }
         }
-        let names: Vec<_> = reading.with_role(&[Role::Assign]).collect();
-        let takes_a_line = names.len() == 1 && reading.has(Trait::AssignsLine);
+        let names: Vec<_> = usage.with_role(&[Role::Assign]).collect();
+        let takes_a_line = names.len() == 1 && usage.has(Trait::AssignsLine);
         for name in names {
             self.assign_to(
                 name,
@@ -285,7 +255,7 @@ impl Analyzer<'_> {
     }
 
     fn note_operands<'w>(&mut self, operands: impl Iterator<Item = &'w Arg>) {
-        let spans = operands.map(|arg| self.within_part(&arg.span)).collect();
+        let spans = operands.map(|arg| self.scope.within_part(&arg.span)).collect();
         if let Some(part) = self.own_part() {
             part.operands = spans;
         }
@@ -308,7 +278,13 @@ impl Analyzer<'_> {
         };
         let call = Call {
             words,
+            globs: args
+                .iter()
+                .enumerate()
+                .filter_map(|(at, arg)| Some((at, arg.glob.as_deref()?.into())))
+                .collect(),
             names,
+            entry: invocation.map(|it| it.program),
             flags,
             operands,
             cwd: state.real_cwd().map(Into::into),
@@ -317,29 +293,9 @@ impl Analyzer<'_> {
         };
         let calls = &mut self.part().calls;
         if calls.last() != Some(&call) {
-            crate::analysis::report::push_tightly(calls, call);
+            push_tightly(calls, call);
         }
+        let index = calls.len() - 1;
+        self.scope.origin.iter_mut().for_each(|place| place.call = Some(index));
     }
-}
-
-fn read<'a>(entry: &'static Entry, args: &'a [Arg]) -> Reading<'a> {
-    let words: Vec<_> = args.iter().map(Arg::as_word).collect();
-    let invocation = catalog::invocation(entry, &words);
-    let given = invocation.uses.iter().map(|used| {
-        let (word, later) = (&args[used.words.start], &args[used.words.start + 1..used.words.end]);
-        // Some programs take `-o=file` to mean `-o file`.
-        let value = if used.offset == 0 {
-            word.clone()
-        } else {
-            word.with_text(word.text()[used.offset..].trim_start_matches('='))
-        };
-        (used.role, value, later)
-    });
-    let implied = invocation.implied.map(|(role, text)| {
-        // A recipe that the subcommand names, as in `npm test`, has the subcommand as its cause.
-        let span = if role == Role::Recipe { args[invocation.subject].span.clone() } else { 0..0 };
-        (role, Arg::exact(text, &span), &args[..0])
-    });
-    let uses = given.chain(implied).collect();
-    Reading { args, invocation, uses }
 }

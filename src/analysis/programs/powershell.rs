@@ -2,16 +2,15 @@
 //! catalog judges cmdlets as it does programs. What a program starts (`bash -c`) is bash again.
 
 use std::mem::take;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::launch::Launch;
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::{Flow, State};
-use crate::analysis::known::value::{Arg, Known, Value};
-use crate::analysis::shell::output::Input;
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{Arg, Flow, Input, Known, State, Value};
 use crate::catalog::{self, Entry, Prints, Role, Takes, Trait};
-use crate::effect::Kind;
+use crate::effect::{Effect, Kind};
 use crate::host::{self, FileKind};
+use crate::places::without_dots;
 use crate::syntax::{Command, Piece, Redirect, RedirectKind, Simple, Word, is_parameter};
 use crate::text::wildcard;
 
@@ -107,7 +106,7 @@ impl Analyzer<'_> {
         }
         let Some(entry) = entry else {
             // What the catalog lacks may be a cmdlet.
-            let is_program = catalog::lookup(lower.trim_end_matches(".exe")).is_some();
+            let is_program = self.catalog.lookup(lower.trim_end_matches(".exe")).is_some();
             *piped = if is_program { Piped::Text } else { Piped::Items(Value::unknown()) };
             return state.into();
         };
@@ -226,7 +225,7 @@ impl Analyzer<'_> {
     fn item_paths(&mut self, item: &Arg, has_wildcards: bool, state: &State) -> Vec<Arg> {
         let text = item.text().replace('\\', "/");
         if text.get(..4).is_some_and(|drive| drive.eq_ignore_ascii_case("env:")) {
-            self.report(Kind::Secret, "reaches the environment", &item.span);
+            self.add(Effect::told(Kind::Secret, "reaches the environment"), &item.span);
             return vec![Arg::new(Value::unknown(), &item.span)];
         }
         // Drives, providers, shares, escapes, `cd -`, and names that Windows reads as other names.
@@ -246,19 +245,13 @@ impl Analyzer<'_> {
             start.filter(|_| !is_odd && !text.is_empty() && !text.starts_with(['-', '+']))
         else {
             self.opaque(
-                format!("uses a path that cannot be followed: {}", self.spelling(item)),
+                format!("uses a path that cannot be followed: {}", self.scope.spelling(item)),
                 &item.span,
             );
             return vec![Arg::new(Value::unknown(), &item.span)];
         };
-        // `..` takes a name off the path as written, wherever that name leads.
-        let mut path = if in_home || text.contains("..") { start.clone() } else { PathBuf::new() };
-        for component in Path::new(rest).components() {
-            match component {
-                Component::ParentDir => drop(path.pop()),
-                other => path.push(other),
-            }
-        }
+        let start = if in_home || text.contains("..") { start.as_path() } else { Path::new("") };
+        let mut path = without_dots(&start.join(rest));
         path.extend(text.ends_with('/').then_some(""));
         let path = item.with_text(&path.to_string_lossy());
         if has_wildcards { self.matching(path, state) } else { vec![path] }
@@ -283,7 +276,7 @@ impl Analyzer<'_> {
                         Some(Vec::new())
                     }
                 });
-                let Some(names) = names.filter(|names| self.afford(20 + names.len())) else {
+                let Some(names) = names.filter(|names| self.budget.afford(20 + names.len())) else {
                     return vec![Arg::new(Value::unknown(), &path.span)];
                 };
                 let fits = |other: &&String| wildcard(&name.to_lowercase(), &other.to_lowercase());

@@ -2,56 +2,52 @@
 
 use std::path::{Path, PathBuf};
 
-use super::code::Source;
-use super::launch::{Launch, Reading};
+use super::code::CodeSource;
+use super::launch::Launch;
 use super::versions::Version;
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, Known};
-use crate::catalog::{self, Language, Role};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{Arg, Known, State, Usage};
+use crate::catalog::{Language, Role};
 use crate::effect::Kind;
-use crate::languages::{self, Fact, Finding};
+use crate::languages::{self, Fact, LineFact};
 
 /// Even a short makefile may be expanded a long way each time that it is read.
 const MAKEFILE_COST: usize = 2000;
 
 impl Analyzer<'_> {
-    pub fn use_recipes(&mut self, reading: &Reading, language: Language, state: &State) {
-        for file in reading.with_role(&[Role::CodeFile]) {
+    pub fn use_recipes(&mut self, usage: &Usage, language: Language, state: &State) {
+        for file in usage.with_role(&[Role::CodeFile]) {
             self.code_file(
                 file,
-                &Source { language: Language::Javascript, cause: &file.span, connects: false },
+                &CodeSource { language: Language::Javascript, cause: &file.span, connects: false },
                 state,
             );
         }
-        for code in reading.with_role(&[Role::Code]) {
+        for code in usage.with_role(&[Role::Code]) {
             self.inline_code(
                 &code.value,
-                &Source { language: Language::Javascript, cause: &code.span, connects: false },
+                &CodeSource { language: Language::Javascript, cause: &code.span, connects: false },
                 state,
             );
         }
-        let mut names: Vec<_> = reading
+        let mut names: Vec<_> = usage
             .with_role(&[Role::Recipe])
             .filter(|name| !name.text().contains('='))
             .map(Some)
             .collect();
-        if names.is_empty()
-            && language != Language::PackageJson
-            && reading.invocation.does(Kind::Run)
+        if names.is_empty() && language != Language::PackageJson && usage.invocation.does(Kind::Run)
         {
             names.push(None);
         }
         let settings =
-            reading.with_role(&[Role::Recipe]).filter_map(|word| word.text().split_once('='));
+            usage.with_role(&[Role::Recipe]).filter_map(|word| word.text().split_once('='));
         let overrides: String = settings
             .filter(|_| language == Language::Make)
             .map(|(name, value)| format!("\n{name} = {value}\n"))
             .collect();
-        let file =
-            (!names.is_empty()).then(|| self.recipe_file(reading, language, state)).flatten();
+        let file = (!names.is_empty()).then(|| self.recipe_file(usage, language, state)).flatten();
         for name in names {
-            let cause = &name.unwrap_or(reading.subject()).span;
+            let cause = &name.unwrap_or(usage.subject()).span;
             if name.is_some_and(|name| name.as_exact().is_none()) {
                 self.opaque("runs a recipe whose name is only known when it runs", cause);
                 continue;
@@ -61,17 +57,14 @@ impl Analyzer<'_> {
                     path,
                     name.map(Arg::text),
                     &overrides,
-                    &Source { language, cause, connects: false },
+                    &CodeSource { language, cause, connects: false },
                     state,
                 )
             });
-            let position = reading
-                .invocation
-                .operands
-                .iter()
-                .find(|&&index| reading.args[index].span == *cause);
+            let position =
+                usage.invocation.operands.iter().find(|&&index| usage.args[index].span == *cause);
             if let (false, Language::PackageJson, Some(&index)) = (found, language, position) {
-                self.instead_of_package_script(&reading.args[index..], state);
+                self.instead_of_package_script(&usage.args[index..], state);
             }
         }
     }
@@ -79,7 +72,7 @@ impl Analyzer<'_> {
     /// yarn, pnpm and bun run a tool or a file when there is no script of that name.
     fn instead_of_package_script(&mut self, args: &[Arg], state: &State) {
         let first = &args[0];
-        if catalog::lookup(first.text()).is_some() || first.text().contains(['/', '.']) {
+        if self.catalog.lookup(first.text()).is_some() || first.text().contains(['/', '.']) {
             self.capture(|this| this.wrapped(args, state.clone(), Launch::Tool, false));
         }
     }
@@ -87,15 +80,15 @@ impl Analyzer<'_> {
     /// The file of recipes, and the state that they run in.
     fn recipe_file(
         &mut self,
-        reading: &Reading,
+        usage: &Usage,
         language: Language,
         state: &State,
     ) -> Option<(PathBuf, State)> {
-        if let Some(named) = reading.with_role(&[Role::RecipeFile]).last() {
+        if let Some(named) = usage.with_role(&[Role::RecipeFile]).last() {
             let named = if named.text() == "-" { &named.with_text("/dev/stdin") } else { named };
             return Some((self.code_path(named, state)?, state.clone()));
         }
-        let cwd = self.locate(&Arg::exact(".", &reading.subject().span), state, true)?;
+        let cwd = self.files().locate(&Arg::exact(".", &usage.subject().span), state, true)?;
         let folders = cwd.ancestors().take(if language == Language::Make { 1 } else { usize::MAX });
         let mut candidates = folders.flat_map(|folder| {
             languages::recipe_files(language).iter().map(|name| folder.join(name))
@@ -111,7 +104,7 @@ impl Analyzer<'_> {
         path: &Path,
         name: Option<&str>,
         overrides: &str,
-        source: &Source,
+        source: &CodeSource,
         state: &State,
     ) -> bool {
         let mut found = false;
@@ -127,6 +120,7 @@ impl Analyzer<'_> {
             };
             // Each call reads the whole file anew, and its findings stay in memory during nested calls.
             if let Some(findings) = this
+                .budget
                 .afford(base + (text.len() + overrides.len()) / 16)
                 .then(|| {
                     languages::read_recipe(source.language, &format!("{text}{overrides}"), name)
@@ -134,7 +128,7 @@ impl Analyzer<'_> {
                 .flatten()
             {
                 found = true;
-                this.afford(findings.iter().map(weight).sum());
+                this.budget.afford(findings.iter().map(weight).sum());
                 this.judge_findings(findings, source, state);
             }
         });
@@ -142,7 +136,7 @@ impl Analyzer<'_> {
     }
 }
 
-fn weight(finding: &Finding) -> usize {
+fn weight(finding: &LineFact) -> usize {
     match &finding.fact {
         Fact::Value(_, text) => 2 + text.len() / 16,
         _ => 2,

@@ -1,18 +1,18 @@
 //! Shell scripts, and files that are run directly.
 
-use super::code::Source;
+use super::code::CodeSource;
 use super::versions::Version;
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::{Flow, State};
-use crate::analysis::known::value::{Arg, Value};
-use crate::analysis::report::Frame;
-use crate::analysis::words::zsh::Dialect;
-use crate::catalog;
-use crate::effect::Kind;
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{Arg, Dialect, Flow, Frame, State, Value};
+use crate::catalog::Trait;
+use crate::effect::{Action, Effect, Kind, Target};
 
 impl Analyzer<'_> {
     pub fn shell_script(&mut self, file: &Arg, state: State, same_shell: bool) -> Flow {
-        self.report(Kind::Run, format!("runs the script {}", file.text()), &file.span);
+        self.add(
+            Effect::new(Kind::Run, Action::Run, Target::Script(file.text().into())),
+            &file.span,
+        );
         self.print(Value::unknown());
         // Toolchains are set up by sourcing a file from the home folder.
         if !same_shell {
@@ -59,12 +59,12 @@ impl Analyzer<'_> {
                 .filter_map(|word| word.rsplit('/').next())
                 .find(|name| *name != "env" && !name.starts_with('-'));
             match interpreter
-                .and_then(catalog::lookup)
-                .map(|entry| (entry.language(), entry.name().ends_with("sh"), entry.traits()))
+                .and_then(|name| this.catalog.lookup(name))
+                .map(|entry| (entry.language, entry.has(Trait::Shell), entry.traits))
             {
                 Some((Some(language), ..)) => this.code_version(
                     version,
-                    &Source { language, cause: &file.span, connects: false },
+                    &CodeSource { language, cause: &file.span, connects: false },
                     state,
                 ),
                 Some((None, true, traits)) => {

@@ -3,26 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, Known, Value};
-use crate::analysis::shell::output::PROCESS_PATH;
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::budget::LONGEST_COMMAND;
+use crate::analysis::files::changes::Content;
+use crate::analysis::known::{Arg, Known, PROCESS_PATH, Position, ScriptPlace, State, Value};
 use crate::catalog::Role;
-use crate::effect::{Kind, Span};
-use crate::host::{self, Script};
+use crate::effect::{Action, Effect, Kind, Note, Span, Target};
+use crate::host::{self, ScriptText};
 use crate::places::{self, Zone};
 
 /// The most of a script that is read, in bytes.
 const LONGEST_FILE: usize = 4 << 20;
-
-/// What the line has put in a file.
-#[derive(Clone, PartialEq)]
-pub enum Content {
-    Text(Value),
-    Appended(Value),
-    CopyOf(PathBuf),
-    Edited,
-}
 
 /// What a file may hold by the time it is run.
 pub enum Version {
@@ -32,21 +23,9 @@ pub enum Version {
 }
 
 impl Analyzer<'_> {
-    pub fn note_written(&mut self, path: PathBuf, content: Content) {
-        self.afford(self.changes.written.len() / 64);
-        let entry = (path, content);
-        if matches!(entry.1, Content::Appended(_)) || !self.changes.written.contains(&entry) {
-            self.changes.written.push(entry);
-        }
-    }
-
-    pub fn is_written(&self, path: &Path) -> bool {
-        self.changes.written.iter().any(|(written, _)| written == path)
-    }
-
     /// Whether there is a file at `path`, or will be by now.
     pub fn has_content(&self, path: &Path) -> bool {
-        host::kind_of(path).is_some() && !host::is_folder(path) || self.is_written(path)
+        host::kind_of(path).is_some() && !host::is_folder(path) || self.changes.is_written(path)
     }
 
     /// Any write may have been skipped, so every version counts.
@@ -54,8 +33,8 @@ impl Analyzer<'_> {
         let mut is_cut = false;
         let mut on_disk = |path: &Path| {
             let text = match host::read_script(path, LONGEST_FILE) {
-                Some(Script::Whole(text)) => text,
-                Some(Script::Cut(start)) => {
+                Some(ScriptText::Whole(text)) => text,
+                Some(ScriptText::Cut(start)) => {
                     is_cut = true;
                     start
                 }
@@ -74,10 +53,8 @@ impl Analyzer<'_> {
         for (_, content) in self.changes.written.iter().filter(|(written, _)| written == path) {
             match content {
                 Content::Text(text) => latest = text.clone(),
-                Content::Appended(text) if latest.text.len() < crate::analysis::LONGEST_COMMAND => {
-                    latest.push(text)
-                }
-                Content::CopyOf(source) if !self.is_written(source) => {
+                Content::Appended(text) if latest.text.len() < LONGEST_COMMAND => latest.push(text),
+                Content::CopyOf(source) if !self.changes.is_written(source) => {
                     versions.extend(on_disk(source));
                     latest = Value::unknown();
                     continue;
@@ -88,13 +65,14 @@ impl Analyzer<'_> {
                 }
                 _ => latest = Value::unknown(),
             }
-            self.budget =
-                self.budget.saturating_sub(1 + latest.text.len() / crate::analysis::BYTES_PER_COST);
-            versions.extend((self.budget > 0).then(|| Version::Written(latest.clone())));
+            versions.extend(
+                self.budget.afford_text(&latest.text).then(|| Version::Written(latest.clone())),
+            );
         }
         if is_cut {
-            self.report_unread(
-                format!("runs {}, which is too long to read", self.places.show(path)),
+            let script = Target::Script(self.places.show(path));
+            self.files().add_unread(
+                Effect::new(Kind::Opaque, Action::Run, script).noted(Note::TooLarge),
                 cause,
             );
         }
@@ -119,7 +97,15 @@ impl Analyzer<'_> {
         for version in self.versions(path, cause) {
             match &version {
                 Version::OnDisk(text) => {
-                    self.in_file(&self.places.show(path), text.clone(), cause, |this| {
+                    self.scoped(|this| {
+                        // Its effects go to the current part, with the word that names the file as their cause.
+                        this.scope.origin = Some(ScriptPlace {
+                            file: this.places.show(path).into(),
+                            text: text.clone(),
+                            position: Position::Line(1),
+                            cause: this.scope.within_part(cause),
+                            call: None,
+                        });
                         work(this, &version)
                     })
                 }
@@ -138,28 +124,30 @@ impl Analyzer<'_> {
             self.opaque("runs code that is only known when it runs", &file.span);
             return None;
         }
-        let path = self.access(Role::Read, file, state)?;
+        let path = self.files().access(Role::Read, file, state)?;
         (!self.is_installed_tool(file, &path)).then_some(path)
     }
 
     /// An installed tool is what the catalog says of its name. Any other file in a `bin` is the project's.
     pub fn is_installed_tool(&self, file: &Arg, path: &Path) -> bool {
-        let in_bin = Path::new(file.text())
-            .parent()
-            .is_some_and(|folder| folder.ends_with("bin") || folder.ends_with(".bin"));
+        let in_bin =
+            file.text().rsplit_once('/').is_some_and(|(folder, _)| places::is_bin_folder(folder));
         let is_among_packages =
             || path.iter().any(|name| places::is_package_folder(&name.to_string_lossy()));
         in_bin
             && (self.places.zone(path) == Zone::Outside || is_among_packages())
-            && !self.is_written(path)
+            && !self.changes.is_written(path)
     }
 
     /// `run` is for the project's own code, so a script from elsewhere is like any program that the catalog lacks.
     pub fn doubt_foreign_script(&mut self, file: &Arg, state: &State) {
-        let path = self.locate(file, state, true);
+        let path = self.files().locate(file, state, true);
         if path.is_some_and(|path| self.places.zone(&path) == Zone::Outside) {
-            let summary = format!("runs {}, which is outside the project", file.text());
-            self.report(Kind::Unknown, summary, &file.span);
+            let script = Target::Script(file.text().into());
+            self.add(
+                Effect::new(Kind::Unknown, Action::Run, script).noted(Note::Outside),
+                &file.span,
+            );
         }
     }
 }

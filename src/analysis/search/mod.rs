@@ -5,11 +5,10 @@ mod pattern;
 use std::cell::OnceCell;
 use std::path::Path;
 
-use super::files::tool::ToolSearch;
-use crate::analysis::known::file_set::{FileSet, Root, Test};
-use crate::analysis::known::state::State;
-use crate::analysis::programs::launch::Reading;
+use super::known::Usage;
+use crate::analysis::known::{FileSet, Root, State, Test};
 use crate::catalog::{Role, Trait, Traits};
+use crate::effect::Action;
 use crate::host;
 use crate::text::glob_alternatives;
 use pattern::{Matcher, guesses_at_a_value};
@@ -29,10 +28,20 @@ pub struct Search {
     copies: bool,
 }
 
+/// What an agent's search tool is asked for.
+#[derive(Clone, Debug)]
+pub struct ToolSearch {
+    pub pattern: Option<String>,
+    pub globs: Vec<String>,
+    pub traits: Traits,
+    /// Whether it prints lines, and so reads what a `path` rule may guard anywhere under a folder.
+    pub prints_lines: bool,
+}
+
 impl Search {
-    pub fn of(reading: &Reading) -> Search {
+    pub fn of(usage: &Usage) -> Search {
         let exact = |role| {
-            reading
+            usage
                 .with_role(&[role])
                 .map(|arg| arg.as_exact().map(str::to_owned))
                 .collect::<Option<Vec<_>>>()
@@ -43,14 +52,14 @@ impl Search {
             })
         };
         let search = Search {
-            traits: reading.invocation.traits,
+            traits: usage.invocation.traits,
             patterns: exact(Role::Pattern).filter(|patterns| !patterns.is_empty()),
             skipped_folders: globs(Role::ExcludeDir).unwrap_or_default(),
             ..Search::default()
         };
         let Some(given) = globs(Role::Include) else { return search.reaching_hidden() };
         let first =
-            reading.uses.iter().find(|(role, ..)| matches!(role, Role::Include | Role::Exclude));
+            usage.uses.iter().find(|(role, ..)| matches!(role, Role::Include | Role::Exclude));
         let first_is_include = first.is_some_and(|(role, ..)| *role == Role::Include);
         search.filtered(&given, &globs(Role::Exclude).unwrap_or_default(), first_is_include)
     }
@@ -128,7 +137,7 @@ impl Search {
             || self.patterns.iter().flatten().any(|pattern| guesses_at_a_value(pattern, text))
     }
 
-    pub fn verb(&self) -> &'static str {
-        if self.copies { "copies" } else { "reads" }
+    pub fn action(&self) -> Action {
+        if self.copies { Action::Copy } else { Action::Read }
     }
 }

@@ -1,14 +1,14 @@
 //! The builtins that change the shell itself. Those that only have effects are in the catalog.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use super::output::{echoed, formatted};
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::{Flow, Folder, State, Variable, merge};
-use crate::analysis::known::value::{Arg, HOLE, Known, Value};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{Arg, Flow, Folder, HOLE, Known, State, Value, Variable, merge};
 use crate::catalog::names;
-use crate::effect::Kind;
+use crate::effect::{Effect, Kind};
 use crate::host;
+use crate::places::without_dots;
 use crate::syntax::Assignment;
 
 /// The options of `set` that change nothing that is predicted here.
@@ -108,24 +108,13 @@ impl Analyzer<'_> {
         if arg.text().is_empty() {
             return state.cwd.clone();
         }
-        let real = self.resolve(arg, state, true)?;
-        let mut logical = PathBuf::new();
-        for component in state
-            .cwd
-            .as_ref()
-            .map_or(Path::new("/"), |cwd| &cwd.logical)
-            .join(arg.text())
-            .components()
-        {
-            match component {
-                Component::ParentDir => drop(logical.pop()),
-                other => logical.push(other),
-            }
-        }
+        let real = self.files().resolve(arg, state, true)?;
+        let start = state.cwd.as_ref().map_or(Path::new("/"), |cwd| &cwd.logical);
+        let logical = without_dots(&start.join(arg.text()));
         if physical || logical == real {
             return Some(Folder { logical: real.clone(), real });
         }
-        match self.resolve(&arg.with_text(&logical.to_string_lossy()), state, true)? {
+        match self.files().resolve(&arg.with_text(&logical.to_string_lossy()), state, true)? {
             same if same == real => Some(Folder { logical, real }),
             other if host::is_folder(&other) => Some(Folder { logical, real: other }),
             _ => host::is_folder(&real).then(|| Folder { logical: real.clone(), real }),
@@ -186,7 +175,7 @@ impl Analyzer<'_> {
 
     fn set(&mut self, args: &[Arg], state: &mut State) {
         if args.len() == 1 {
-            return self.report(Kind::Secret, "prints the environment", &args[0].span);
+            return self.add(Effect::told(Kind::Secret, "prints the environment"), &args[0].span);
         }
         // With `-e` or `-u`, any later command may be the last.
         self.cut_output_short();

@@ -1,11 +1,10 @@
 //! `export`, `declare`, `typeset`, `local` and `readonly`.
 
 use super::variables::{is_secret_variable, makes_array, with_first};
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, Known, Value};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{Arg, Known, State, Value};
 use crate::analysis::words::braces;
-use crate::effect::{Kind, Span};
+use crate::effect::{Effect, Kind, Span};
 use crate::syntax::{Assigned, Assignment};
 use crate::text::is_name;
 
@@ -24,7 +23,7 @@ impl Analyzer<'_> {
             );
         }
         if names.is_empty() && declarations.is_empty() {
-            return self.report(Kind::Secret, "prints the environment", &args[0].span);
+            return self.add(Effect::told(Kind::Secret, "prints the environment"), &args[0].span);
         }
         let declaring = Declaring {
             is_local: self.scope.in_function

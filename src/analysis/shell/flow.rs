@@ -4,21 +4,20 @@ use std::borrow::Borrow;
 use std::mem::take;
 use std::rc::Rc;
 
-use super::output::Input;
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::{Flow, Function, State, Variable, merge, widen};
-use crate::analysis::known::value::{Arg, HOLE, Known, Value};
-use crate::analysis::words::zsh::Dialect;
-use crate::catalog::{self, names};
-use crate::effect::{Kind, Span};
-use crate::syntax::{Command, Outcome, Word};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{
+    Arg, Dialect, Flow, Function, HOLE, Input, Known, State, Value, Variable, merge, widen,
+};
+use crate::catalog::names;
+use crate::effect::{Effect, Kind, Span};
+use crate::syntax::{Command, Status, Word};
 
 /// Rounds of a loop that are followed exactly, before what keeps changing is taken as unknown.
 const EXACT_ROUNDS: usize = 3;
 
 impl Analyzer<'_> {
     pub fn run(&mut self, command: &Command, states: Vec<State>) -> Flow {
-        if !self.afford(1 + states.iter().map(State::size).sum::<usize>() / 4) {
+        if !self.budget.afford(1 + states.iter().map(State::size).sum::<usize>() / 4) {
             return Flow::default();
         }
         match command {
@@ -94,7 +93,8 @@ impl Analyzer<'_> {
                 let is_excused =
                     self.scope.unreached || !frame.is_file && frame.source.contains(HOLE);
                 if self.scope.origin.is_none() || !is_excused {
-                    self.in_part(span.clone(), |this| this.report_unread(why, span));
+                    let effect = Effect::told(Kind::Opaque, why);
+                    self.in_part(span.clone(), |this| this.files().add_unread(effect, span));
                 }
                 self.print(Value::unknown());
                 Flow::either(states)
@@ -164,7 +164,7 @@ impl Analyzer<'_> {
                 last_reached.clone_from(&states);
                 flow = self.run(command.borrow(), states);
             }
-            if self.budget == 0 {
+            if self.budget.is_spent() {
                 break;
             }
         }
@@ -174,7 +174,7 @@ impl Analyzer<'_> {
     fn chain(
         &mut self,
         first: &Command,
-        rest: &[(Outcome, Command)],
+        rest: &[(Status, Command)],
         states: Vec<State>,
         run_last: fn(&mut Self, &Command, Vec<State>) -> Flow,
     ) -> Flow {
@@ -310,7 +310,7 @@ impl Analyzer<'_> {
             if count >= EXACT_ROUNDS {
                 widen(&mut seen);
             }
-            if seen == before || !self.afford(1) {
+            if seen == before || !self.budget.afford(1) {
                 break;
             }
         }
@@ -343,7 +343,7 @@ impl Analyzer<'_> {
             );
         }
         for Arg { value, .. } in &items {
-            if self.budget == 0 {
+            if self.budget.is_spent() {
                 break;
             }
             let starting = if states.is_empty() { vec![state.clone()] } else { states };
@@ -360,7 +360,7 @@ impl Analyzer<'_> {
         let function = Rc::new(Function { body: body.clone(), frame: self.scope.frame.clone() });
         state.edit().functions.insert(name.into(), Some(function.clone()));
         if self.scope.origin.is_none() {
-            if catalog::lookup(name).is_some()
+            if self.catalog.lookup(name).is_some()
                 || name == "command_not_found_handle"
                 || names::is_zsh_hook(name) && state.is_zsh()
             {

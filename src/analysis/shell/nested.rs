@@ -2,16 +2,14 @@
 
 use std::rc::Rc;
 
-use super::output::Input;
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::{Flow, State};
-use crate::analysis::known::value::{Arg, HOLE, Known, Value};
-use crate::analysis::programs::launch::{Launch, Reading};
-use crate::analysis::report::{Frame, UNSPELLED};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{
+    Arg, Dialect, Flow, Frame, HOLE, Input, Known, State, UNSPELLED, Usage, Value, with_items,
+};
+use crate::analysis::programs::launch::Launch;
 use crate::analysis::words::expand::WORD_COST;
-use crate::analysis::words::zsh::Dialect;
 use crate::catalog::{Role, Trait};
-use crate::effect::{Kind, Span};
+use crate::effect::{Effect, Kind, Span};
 use crate::syntax::{self, MOST_NESTING};
 
 impl Analyzer<'_> {
@@ -23,7 +21,7 @@ impl Analyzer<'_> {
         work: impl FnOnce(&mut Self, State) -> Flow,
     ) -> Flow {
         if self.scope.depth >= MOST_NESTING {
-            self.budget = 0;
+            self.budget.exhaust();
             self.report_whole(cause.clone(), Kind::Opaque, &syntax::too_deep());
             return state.into();
         }
@@ -37,7 +35,7 @@ impl Analyzer<'_> {
     /// Follows the commands of `frame`, which share the current input.
     pub fn follow(&mut self, frame: Rc<Frame>, cause: &Span, state: State) -> Flow {
         // Parsing takes far more time and memory than copying text does.
-        if !self.may_parse(&frame.source) || !self.afford(8 + frame.source.len() / 2) {
+        if !self.may_parse(&frame.source) || !self.budget.afford(8 + frame.source.len() / 2) {
             return state.into();
         }
         self.deeper(cause, state, |this, state| {
@@ -81,7 +79,7 @@ impl Analyzer<'_> {
         let spans = args.iter().map(|arg| &arg.span).filter(|span| !span.is_empty());
         let span = spans.clone().map(|span| span.start).min().unwrap_or(0)
             ..spans.map(|span| span.end).max().unwrap_or(0);
-        if args.is_empty() || !self.afford(WORD_COST * args.len()) {
+        if args.is_empty() || !self.budget.afford(WORD_COST * args.len()) {
             return state.into();
         }
         let steered = self.part().steered
@@ -97,14 +95,11 @@ impl Analyzer<'_> {
     }
 
     /// Follows the commands that a catalogued program runs. `None` if it runs none.
-    pub fn use_commands(&mut self, reading: &Reading, state: State) -> Option<Flow> {
-        let state = if reading.has(Trait::ClearsVariables) {
-            state.with_unknown_variables()
-        } else {
-            state
-        };
+    pub fn use_commands(&mut self, usage: &Usage, state: State) -> Option<Flow> {
+        let state =
+            if usage.has(Trait::ClearsVariables) { state.with_unknown_variables() } else { state };
         let mut environment = Vec::new();
-        for setting in reading.with_role(&[Role::Export]) {
+        for setting in usage.with_role(&[Role::Export]) {
             match setting.text().split_once('=') {
                 Some((name, value)) if !name.contains(HOLE) => {
                     environment.push((name.to_owned(), setting.with_text(value)))
@@ -116,18 +111,18 @@ impl Analyzer<'_> {
         let mut ran = false;
         let flow = self.with_environment(&environment, state, |this, state| {
             this.scoped(|this| {
-                this.scope.elsewhere |= reading.has(Trait::Elsewhere);
-                if !reading.has(Trait::SameShell) {
+                this.scope.elsewhere |= usage.has(Trait::Elsewhere);
+                if !usage.has(Trait::SameShell) {
                     (this.scope.in_loop, this.scope.in_function) = (false, false);
                 }
                 let mut flow = None;
-                for (role, first, later) in &reading.uses {
-                    flow = this.use_command(reading, *role, first, later, &state).or(flow);
+                for (role, first, later) in &usage.uses {
+                    flow = this.use_command(usage, *role, first, later, &state).or(flow);
                 }
                 let reads_shell =
-                    reading.has(Trait::StdinCode) && reading.invocation.language.is_none();
+                    usage.has(Trait::StdinCode) && usage.invocation.language.is_none();
                 let flow = flow.or_else(|| {
-                    reads_shell.then(|| this.shell_from_input(reading, reading.subject(), &state))
+                    reads_shell.then(|| this.shell_from_input(usage, usage.subject(), &state))
                 });
                 ran = flow.is_some();
                 flow.unwrap_or_else(|| state.into())
@@ -138,13 +133,13 @@ impl Analyzer<'_> {
 
     fn use_command(
         &mut self,
-        reading: &Reading,
+        usage: &Usage,
         role: Role,
         first: &Arg,
         later: &[Arg],
         state: &State,
     ) -> Option<Flow> {
-        let same_shell = reading.has(Trait::SameShell);
+        let same_shell = usage.has(Trait::SameShell);
         let shell = |name: Option<&Arg>, arguments: &[Arg]| match same_shell {
             true => state.clone(),
             false => state
@@ -152,7 +147,7 @@ impl Analyzer<'_> {
                     name.map(|name| name.value.clone()),
                     arguments.iter().map(|arg| arg.value.clone()).collect(),
                 )
-                .in_dialect(Dialect::of(reading.invocation.traits)),
+                .in_dialect(Dialect::of(usage.invocation.traits)),
         };
         let launch = match role {
             Role::Command => Launch::Direct,
@@ -160,12 +155,12 @@ impl Analyzer<'_> {
             Role::Package => Launch::Package,
             Role::Shell => {
                 // After `sh -c TEXT` come `$0` and the arguments.
-                let position = reading
+                let position = usage
                     .args
                     .iter()
                     .rposition(|arg| arg.span == first.span)
                     .map_or(0, |at| at + 1);
-                let rest = &reading.args[position..];
+                let rest = &usage.args[position..];
                 return Some(
                     self.shell_text(first, shell(rest.first(), rest.get(1..).unwrap_or_default())),
                 );
@@ -177,7 +172,7 @@ impl Analyzer<'_> {
                 return Some(self.shell_text(&Arg::new(text, &span), shell(None, &[])));
             }
             Role::Script if first.text() == "-" => {
-                return Some(self.shell_from_input(reading, first, state));
+                return Some(self.shell_from_input(usage, first, state));
             }
             Role::Script => {
                 return Some(self.shell_script(first, shell(Some(first), later), same_shell));
@@ -185,14 +180,14 @@ impl Analyzer<'_> {
             Role::FindExpression => {
                 return Some(self.find(&[std::slice::from_ref(first), later].concat(), state));
             }
-            Role::Trap => return Some(self.set_trap(first, reading, state.clone())),
+            Role::Trap => return Some(self.set_trap(first, usage, state.clone())),
             _ => return None,
         };
         let mut args = [std::slice::from_ref(first), later].concat();
-        if reading.has(Trait::AppendsInput) || reading.has(Trait::AppendsFiles) {
-            let items = self.items_for(reading, state);
-            let placeholder = reading.with_role(&[Role::Placeholder]).last().map(Arg::text);
-            let placeholder = placeholder.or(reading.has(Trait::Placeholder).then_some("{}"));
+        if usage.has(Trait::AppendsInput) || usage.has(Trait::AppendsFiles) {
+            let items = self.items_for(usage, state);
+            let placeholder = usage.with_role(&[Role::Placeholder]).last().map(Arg::text);
+            let placeholder = placeholder.or(usage.has(Trait::Placeholder).then_some("{}"));
             args = with_items(args, &items, placeholder);
             self.scope.input = Input::Unknown;
             self.scope.conditional = true;
@@ -201,9 +196,9 @@ impl Analyzer<'_> {
     }
 
     /// What `xargs` or `fd -x` hands to its command.
-    fn items_for(&mut self, reading: &Reading, state: &State) -> Vec<Value> {
-        if reading.has(Trait::AppendsFiles) {
-            let files = self.files_found_by(reading, state);
+    fn items_for(&mut self, usage: &Usage, state: &State) -> Vec<Value> {
+        if usage.has(Trait::AppendsFiles) {
+            let files = self.files().files_found_by(usage, state);
             return vec![files.map_or_else(Value::unknown, |files| {
                 Value::computed(Known::AsFile(Rc::new(files)))
             })];
@@ -211,24 +206,25 @@ impl Analyzer<'_> {
         let input = self.scope.input.value();
         let is_plain = |text: &&str| {
             !text.contains(['"', '\'', '\\'])
-                && reading.invocation.flags.iter().all(|flag| *flag == "-r")
+                && usage.invocation.flags.iter().all(|flag| *flag == "-r")
         };
         match input.as_exact().filter(is_plain) {
             Some(text) => text.split_ascii_whitespace().map(Value::exact).collect(),
-            None if reading.with_role(&[Role::Read]).next().is_some() => vec![Value::unknown()],
+            None if usage.with_role(&[Role::Read]).next().is_some() => vec![Value::unknown()],
             None => vec![self.scope.input.line()],
         }
     }
 
     /// A shell that is given no script reads one from its input.
-    fn shell_from_input(&mut self, reading: &Reading, shell: &Arg, state: &State) -> Flow {
-        let child =
-            state.child(None, Vec::new()).in_dialect(Dialect::of(reading.invocation.traits));
+    fn shell_from_input(&mut self, usage: &Usage, shell: &Arg, state: &State) -> Flow {
+        let child = state.child(None, Vec::new()).in_dialect(Dialect::of(usage.invocation.traits));
         let input = std::mem::replace(&mut self.scope.input, Input::Unknown);
         match input {
             Input::File(file) => return self.shell_script(&file, child, false),
             // Its commands can read the rest of the script, and so change what the shell sees of it.
-            Input::Text(_) => self.report(Kind::Run, "runs a script from its input", &UNSPELLED),
+            Input::Text(_) => {
+                self.add(Effect::told(Kind::Run, "runs a script from its input"), &UNSPELLED)
+            }
             _ => self.opaque("runs whatever is piped into it", &UNSPELLED),
         }
         if matches!(&input, Input::Inherited | Input::Unknown)
@@ -239,38 +235,4 @@ impl Analyzer<'_> {
         }
         self.shell_text(&Arg::new(input.value(), &shell.span), child)
     }
-}
-
-/// `args` with the items in place of `placeholder`, or else added at the end.
-pub fn with_items(mut args: Vec<Arg>, items: &[Value], placeholder: Option<&str>) -> Vec<Arg> {
-    let item = items.first().filter(|_| items.len() == 1).cloned().unwrap_or_else(Value::unknown);
-    let mut replaced = false;
-    for arg in &mut args {
-        let Some(placeholder) = placeholder else { break };
-        // fd and parallel have forms such as `{.}` and `{/}` for stretches of the path.
-        let has_variant = placeholder == "{}"
-            && ["{.}", "{/}", "{//}", "{/.}"].iter().any(|form| arg.text().contains(form));
-        if has_variant || placeholder.is_empty() || placeholder.contains(HOLE) {
-            arg.value = Value::unknown();
-        } else if arg.text().contains(placeholder) {
-            let mut value = Value { text: String::new(), known: arg.value.known.clone() };
-            for (index, stretch) in arg.text().split(placeholder).enumerate() {
-                (index > 0).then(|| value.push(&item));
-                value.text.push_str(stretch);
-            }
-            (arg.value, replaced) = (value, true);
-        }
-    }
-    for item in items.iter().filter(|_| !replaced) {
-        // Twice, as a program may use its second operand in another way than its first.
-        let count = if item.known == Known::Exactly { 1 } else { 2 };
-        args.extend(vec![
-            Arg {
-                splits: item.known == Known::Not,
-                ..Arg::new(item.clone(), &(0..0))
-            };
-            count
-        ]);
-    }
-    args
 }

@@ -3,62 +3,14 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, HOLE, Known, Value};
-use crate::analysis::programs::launch::Reading;
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::budget::LONGEST_COMMAND;
+use crate::analysis::known::{
+    Arg, HOLE, Input, Known, PROCESS_PATH, State, Usage, Value, any_line, numbered_line,
+};
 use crate::catalog::{Prints, Role};
 use crate::host::{self, Repository};
 use crate::places::name_of;
-
-/// What `<(…)` expands to.
-pub const PROCESS_PATH: &str = "/dev/fd/63";
-
-#[derive(Clone)]
-pub enum Input {
-    Inherited,
-    /// From elsewhere on the line, with nothing known of it.
-    Unknown,
-    /// A here-document or here-string. It is shared, as every scope within its command has a copy.
-    Text(Rc<Value>),
-    Pipe(Rc<Value>),
-    File(Arg),
-}
-
-impl Input {
-    /// The input of several commands, of which an earlier one may have taken some.
-    pub fn shared(self) -> Input {
-        match self {
-            Input::Inherited => Input::Inherited,
-            input if input.value().known == Known::Exactly => Input::Unknown,
-            input => Input::Pipe(input.value().into()),
-        }
-    }
-
-    pub fn value(&self) -> Value {
-        match self {
-            Input::Text(value) | Input::Pipe(value) => Value::clone(value),
-            Input::Inherited | Input::Unknown | Input::File(_) => Value::unknown(),
-        }
-    }
-
-    /// What is known of any one line.
-    pub fn line(&self) -> Value {
-        any_line(self.value())
-    }
-}
-
-fn numbered_line() -> Value {
-    Value { text: format!("1:{HOLE}"), known: Known::Not }
-}
-
-fn any_line(text: Value) -> Value {
-    match text {
-        text if text.is_number() => Value::number(),
-        text if text.is_wholly_computed() || text == numbered_line() => text,
-        _ => Value::unknown(),
-    }
-}
 
 impl Analyzer<'_> {
     /// Runs `work`, and returns what it prints.
@@ -100,16 +52,16 @@ impl Analyzer<'_> {
     }
 
     /// What a catalogued program prints.
-    pub fn output_of(&mut self, reading: &Reading, state: &State) -> Value {
+    pub fn output_of(&mut self, usage: &Usage, state: &State) -> Value {
         let line = |path: &Path| Value::exact(format!("{}\n", path.display()));
-        let operands = &reading.invocation.operands;
+        let operands = &usage.invocation.operands;
         let only = Some(operands)
             .filter(|operands| operands.len() == 1)
-            .map(|operands| &reading.args[operands[0]]);
-        let filters_input = reading
+            .map(|operands| &usage.args[operands[0]]);
+        let filters_input = usage
             .with_role(&[Role::Read, Role::Search])
             .all(|arg| arg.text() == "-" || arg.span.is_empty() && arg.text() == ".");
-        let known = match reading.invocation.prints {
+        let known = match usage.invocation.prints {
             Prints::Anything => None,
             Prints::Nothing => Some(Value::exact("")),
             Prints::Number => Some(Value::number()),
@@ -124,15 +76,18 @@ impl Analyzer<'_> {
                 .and_then(Repository::around)
                 .map(|repository| line(&repository.top)),
             Prints::Files | Prints::Listing => self
-                .files_found_by(reading, state)
+                .files()
+                .files_found_by(usage, state)
                 .map(|files| Value::computed(Known::AsFile(Rc::new(files)))),
             Prints::Input => filters_input.then(|| self.scope.input.value()),
             Prints::InputLines => filters_input.then(|| self.scope.input.line()),
             Prints::NumberedLines => {
                 // With several files, each line starts with a file's name.
-                let mut files = reading.with_role(&[Role::Read, Role::Search]);
+                let mut files = usage.with_role(&[Role::Read, Role::Search]);
                 let is_file = |arg: &Arg| {
-                    self.resolve(arg, state, true).is_some_and(|path| !host::is_folder(path))
+                    self.files()
+                        .resolve(arg, state, true)
+                        .is_some_and(|path| !host::is_folder(path))
                 };
                 (files.next().is_some_and(is_file) && files.next().is_none()).then(numbered_line)
             }
@@ -153,7 +108,7 @@ impl Analyzer<'_> {
                 }),
             Prints::Realpath => only
                 .filter(|arg| arg.as_exact().is_some())
-                .and_then(|arg| self.resolve(arg, state, true))
+                .and_then(|arg| self.files().resolve(arg, state, true))
                 .map(|path| line(&path)),
         };
         known.unwrap_or_else(Value::unknown)
@@ -205,10 +160,7 @@ pub fn formatted(format: &Arg, args: &[Arg]) -> Value {
             args.next().inspect(|arg| output.push(&arg.value));
             output.text.push_str(stretch);
         }
-        if stretches.len() == 1
-            || args.peek().is_none()
-            || output.text.len() > crate::analysis::LONGEST_COMMAND
-        {
+        if stretches.len() == 1 || args.peek().is_none() || output.text.len() > LONGEST_COMMAND {
             return if stretches.len() > 1 && args.peek().is_some() {
                 Value::unknown()
             } else {

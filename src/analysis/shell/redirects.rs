@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::output::Input;
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::{Flow, State, merge};
-use crate::analysis::known::value::{Arg, Known, Value};
-use crate::analysis::programs::versions::Content;
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::files::changes::Content;
+use crate::analysis::known::{Arg, Flow, Input, Known, State, Value, merge};
 use crate::catalog::Role;
-use crate::effect::{Kind, Span, Target};
+use crate::effect::{Action, Kind, Span};
 use crate::syntax::{Redirect, RedirectKind};
 use crate::text::is_digits;
 
@@ -77,9 +75,9 @@ impl Analyzer<'_> {
         let output =
             if plumbing.mixed && output.as_exact() != Some("") { Value::unknown() } else { output };
         for (path, appends, is_output) in plumbing.files {
-            self.afford(self.changes.written.len() / 16);
+            self.budget.afford(self.changes.written.len() / 16);
             let content = if is_output { output.clone() } else { Value::unknown() };
-            self.note_written(
+            self.files().note_written(
                 path,
                 if appends { Content::Appended(content) } else { Content::Text(content) },
             );
@@ -144,12 +142,10 @@ impl Analyzer<'_> {
         plumbing.may_fail |= text != "/dev/null";
         plumbing.mixed |= text == "/dev/stdout" || text == "/dev/fd/1";
         if let Some(address) = text.strip_prefix("/dev/tcp/").or(text.strip_prefix("/dev/udp/")) {
-            let host = crate::analysis::programs::hosts::host_of(&target.with_text(address));
-            let summary = format!("connects to {}", host.as_deref().unwrap_or("another machine"));
-            self.report_on(
-                host.map_or(Target::Unnamed, Target::Host),
+            self.files().connect(
                 Kind::Network,
-                summary,
+                Action::Connect,
+                &target.with_text(address),
                 &target.span,
             );
             plumbing.input = Some(Input::Unknown);
@@ -159,7 +155,7 @@ impl Analyzer<'_> {
         let target = &if text == "-" { target.with_text("./-") } else { target.clone() };
         if redirect.kind == RedirectKind::Read {
             self.changes.streams_moved |= is_output;
-            self.access(Role::Read, target, state);
+            self.files().access(Role::Read, target, state);
             if fd == 0 {
                 plumbing.input = Some(self.input_from(target));
             }
@@ -168,11 +164,11 @@ impl Analyzer<'_> {
         let appends = redirect.kind == RedirectKind::Append;
         let written = self.scoped(|this| {
             this.scope.redirecting = true;
-            this.access(if appends { Role::Create } else { Role::Write }, target, state)
+            this.files().access(if appends { Role::Create } else { Role::Write }, target, state)
         });
         if fd == 0 {
             // `<>` reads as well.
-            self.access(Role::Read, target, state);
+            self.files().access(Role::Read, target, state);
             plumbing.input = Some(Input::Unknown);
         }
         plumbing.files.extend(written.map(|path| (path, appends, fd == 1)));

@@ -1,8 +1,7 @@
 //! One simple command: its words, assignments and redirects, then the function, builtin or program.
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::{Flow, State};
-use crate::analysis::known::value::{Arg, Value};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{Arg, Flow, State, Value};
 use crate::analysis::programs::launch::Launch;
 use crate::syntax::{Assigned, Piece, Simple, Word};
 
@@ -99,7 +98,7 @@ impl Analyzer<'_> {
     pub fn note_words(&mut self, args: &[Arg], state: &State) {
         let mut words: Vec<_> = args
             .iter()
-            .map(|arg| self.within_part(&arg.span))
+            .map(|arg| self.scope.within_part(&arg.span))
             .filter(|span| !span.is_empty())
             .collect();
         words.dedup();

@@ -2,32 +2,19 @@
 
 use std::mem::take;
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::{Flow, State, Watcher};
-use crate::analysis::known::value::{Arg, Value};
-use crate::analysis::programs::launch::Reading;
+use crate::analysis::analyzer::{Analyzer, JudgedTraps};
+use crate::analysis::known::{Arg, Flow, State, Usage, Value};
 use crate::catalog::Role;
 
 const MOST_REMEMBERED: usize = 32;
 
-/// Where the traps have been judged.
-#[derive(Default)]
-pub struct Judged {
-    /// The variables that they looked at. No other can matter.
-    watcher: Watcher,
-    last: Option<State>,
-    views: Vec<State>,
-    /// How much the line had done to the disk by then.
-    changes: usize,
-}
-
 impl Analyzer<'_> {
-    pub fn set_trap(&mut self, text: &Arg, reading: &Reading, mut state: State) -> Flow {
+    pub fn set_trap(&mut self, text: &Arg, usage: &Usage, mut state: State) -> Flow {
         if text.text() == "-" {
             return state.into();
         }
         let (mut after, _) = self.capture(|this| this.shell_text(text, state.clone()));
-        let fires_midway = !reading.with_role(&[Role::Text]).all(is_final_signal);
+        let fires_midway = !usage.with_role(&[Role::Text]).all(is_final_signal);
         if fires_midway && after.each().any(|after| *after != state) {
             self.opaque("sets a trap that changes the shell between commands", &text.span);
         }
@@ -43,7 +30,7 @@ impl Analyzer<'_> {
         if state.traps.is_empty() {
             return;
         }
-        let Judged { watcher, last, views, changes } = &mut self.traps;
+        let JudgedTraps { watcher, last, views, changes } = &mut self.traps;
         let is_unchanged = last.replace(state.clone()).as_ref() == Some(state);
         if *changes != self.changes.count() {
             views.clear();
@@ -56,7 +43,7 @@ impl Analyzer<'_> {
                 this.subshell(Vec::new(), |this, _| this.follow(trap, &(0..0), untrapped.clone()))
             });
         }
-        let Judged { watcher, views, changes, .. } = &mut self.traps;
+        let JudgedTraps { watcher, views, changes, .. } = &mut self.traps;
         views.drain(..views.len().saturating_sub(MOST_REMEMBERED));
         views.push(watcher.view(state));
         *changes = self.changes.count();

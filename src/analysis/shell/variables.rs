@@ -1,10 +1,10 @@
 //! Setting variables, and what that does to the commands that follow.
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::{Flow, State, Variable};
-use crate::analysis::known::value::{Arg, Known, Value};
-use crate::catalog::names::{self, Sway};
-use crate::effect::{Kind, Span};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::budget::{BYTES_PER_COST, LONGEST_COMMAND};
+use crate::analysis::known::{Arg, Flow, Known, State, Value, Variable};
+use crate::catalog::names::{self, Influence};
+use crate::effect::{Action, Effect, Kind, Note, Span, Target};
 use crate::syntax::{Assigned, Assignment};
 use crate::text::is_name;
 use crate::{credentials, host};
@@ -86,12 +86,8 @@ impl Analyzer<'_> {
             state,
         );
         let length: usize = values.iter().map(|value| 1 + value.text.len()).sum();
-        self.afford(values.len() + length / crate::analysis::BYTES_PER_COST);
-        let values = if length <= crate::analysis::LONGEST_COMMAND {
-            values
-        } else {
-            vec![Value::unknown()]
-        };
+        self.budget.afford(values.len() + length / BYTES_PER_COST);
+        let values = if length <= LONGEST_COMMAND { values } else { vec![Value::unknown()] };
         state.set_variable(name, Variable { values, is_array, exported, read_only });
         if name == "DIRSTACK" {
             state.edit().pushed.clear();
@@ -122,27 +118,15 @@ impl Analyzer<'_> {
         reaches_programs: bool,
         span: &Span,
     ) {
-        match names::variable_sway(name, value.map_or(Some(""), Value::as_exact)) {
-            Sway::Steering => {
-                self.opaque(format!("sets {name}, which changes what other commands do"), span)
-            }
-            Sway::Gate => self.report(
-                Kind::Tamper,
-                format!("sets {name}, which configures a command gate"),
-                span,
-            ),
-            Sway::Toolchain if reaches_programs => {
-                self.report(Kind::Run, format!("sets {name} for a toolchain"), span)
-            }
-            Sway::Unlisted if reaches_programs => {
-                self.report(
-                    Kind::Unknown,
-                    format!("exports {name}, which is not in the catalog"),
-                    span,
-                );
-            }
-            _ => {}
-        }
+        let (kind, note) =
+            match names::variable_influence(name, value.map_or(Some(""), Value::as_exact)) {
+                Influence::Steering => (Kind::Opaque, Note::SteersCommands),
+                Influence::Gate => (Kind::Tamper, Note::UsedByGate),
+                Influence::Toolchain if reaches_programs => (Kind::Run, Note::None),
+                Influence::Unlisted if reaches_programs => (Kind::Unknown, Note::Uncatalogued),
+                _ => return,
+            };
+        self.add(Effect::sets(kind, name, note), span);
     }
 
     /// Runs one command with extra variables. Unlisted ones add nothing to a command that does `run`.
@@ -155,7 +139,7 @@ impl Analyzer<'_> {
         if environment.is_empty() {
             return work(self, state);
         }
-        let (outer, runs) = (state.clone(), self.record.runs);
+        let (outer, runs) = (state.clone(), self.report.runs());
         for (name, arg) in environment {
             self.doubt_in_zsh(
                 names::steers_zsh(name),
@@ -166,7 +150,7 @@ impl Analyzer<'_> {
             Self::store_exported(name, arg.value.clone(), &mut state);
         }
         let mut flow = work(self, state);
-        let is_run = self.record.runs > runs;
+        let is_run = self.report.runs() > runs;
         for (name, arg) in environment {
             self.judge_setting(name, Some(&arg.value), !is_run, &arg.span);
             flow.each().for_each(|state| state.uncover(name, &outer));
@@ -176,7 +160,7 @@ impl Analyzer<'_> {
 
     pub fn variable_shown(&mut self, name: &str, span: &Span) {
         if is_secret_variable(name) {
-            self.report(Kind::Secret, format!("uses the secret in ${name}"), span);
+            self.add(Effect::secret(Action::Read, Target::Setting(name.to_owned())), span);
         }
     }
 }

@@ -1,9 +1,8 @@
 //! Arithmetic and tests. bash evaluates a variable's content as an expression there, and a subscript
 //! in that content can run commands, so every variable must be known to hold a number.
 
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, Known, Value};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{Arg, Known, State, Value};
 use crate::catalog::Role;
 use crate::effect::Span;
 use crate::syntax::{Piece, Word};
@@ -57,7 +56,7 @@ impl Analyzer<'_> {
                 .unwrap_or_default();
             let only_assigned = operator.starts_with('=') && !operator.starts_with("==");
             let known = self.values_of(name, state);
-            if !self.afford(1 + known.as_ref().map_or(0, Vec::len)) {
+            if !self.budget.afford(1 + known.as_ref().map_or(0, Vec::len)) {
                 return;
             }
             let is_numeric = known.as_ref().is_some_and(|values| {
@@ -102,7 +101,7 @@ impl Analyzer<'_> {
                     self.opaque(EVALUATES, &word.span)
                 }
                 operator if FILE_TESTS.contains(&operator) => {
-                    drop(self.access(Role::List, &Arg::new(value, &word.span), state))
+                    drop(self.files().access(Role::List, &Arg::new(value, &word.span), state))
                 }
                 _ => {}
             }
@@ -117,7 +116,7 @@ impl Analyzer<'_> {
             if arg.splits || may_name_variable && (is_unknown(arg) || arg.text().contains('[')) {
                 self.opaque("tests unquoted or computed text, which can run commands", &arg.span);
             } else if FILE_TESTS.contains(&before.text()) {
-                self.access(Role::List, arg, state);
+                self.files().access(Role::List, arg, state);
             }
         }
     }

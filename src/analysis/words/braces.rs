@@ -1,30 +1,31 @@
 //! Brace expansion: `{a,b}` and `{1..3}`.
 
+use crate::analysis::budget::{BYTES_PER_COST, Budget};
 use crate::syntax::Piece;
 
 /// A longer sequence is not spelled out.
 const LONGEST_SEQUENCE: u64 = 10_000;
 
 #[derive(Clone, Copy)]
-enum Token<'a> {
+enum BraceToken<'a> {
     Char(char),
     Other(&'a Piece),
 }
 
 /// The words that `pieces` stand for. `None` if that takes more than `budget`, or has forms that
 /// bash reads in its own way.
-pub fn expand(pieces: &[Piece], budget: &mut usize) -> Option<Vec<Vec<Piece>>> {
+pub fn expand(pieces: &[Piece], budget: &mut Budget) -> Option<Vec<Vec<Piece>>> {
     let tokens = pieces.iter().flat_map(|piece| match piece {
-        Piece::Text { text, quoted: false } => text.chars().map(Token::Char).collect(),
-        other => vec![Token::Other(other)],
+        Piece::Text { text, quoted: false } => text.chars().map(BraceToken::Char).collect(),
+        other => vec![BraceToken::Other(other)],
     });
     let (mut pending, mut words) = (vec![tokens.collect::<Vec<_>>()], Vec::new());
     while let Some(word) = pending.pop() {
-        spend(budget, 1 + word.len() / 8)?;
+        budget.afford(1 + word.len() / 8).then_some(())?;
         match first_group(&word, budget)? {
             None => words.push(to_pieces(&word)?),
             Some(Group { open, close, choices }) => {
-                spend(budget, choices.len() * (1 + word.len() / 8))?;
+                budget.afford(choices.len() * (1 + word.len() / 8)).then_some(())?;
                 pending.extend(
                     choices
                         .iter()
@@ -35,11 +36,6 @@ pub fn expand(pieces: &[Piece], budget: &mut usize) -> Option<Vec<Vec<Piece>>> {
         }
     }
     Some(words)
-}
-
-fn spend(budget: &mut usize, cost: usize) -> Option<()> {
-    *budget = budget.saturating_sub(cost);
-    (*budget > 0).then_some(())
 }
 
 pub fn may_expand(pieces: &[Piece]) -> bool {
@@ -54,23 +50,23 @@ pub fn may_expand(pieces: &[Piece]) -> bool {
 struct Group<'a> {
     open: usize,
     close: usize,
-    choices: Vec<Vec<Token<'a>>>,
+    choices: Vec<Vec<BraceToken<'a>>>,
 }
 
-fn first_group<'a>(word: &[Token<'a>], budget: &mut usize) -> Option<Option<Group<'a>>> {
+fn first_group<'a>(word: &[BraceToken<'a>], budget: &mut Budget) -> Option<Option<Group<'a>>> {
     let mut passed_a_group = false;
-    for open in (0..word.len()).filter(|&at| matches!(word[at], Token::Char('{'))) {
-        spend(budget, word.len() / crate::analysis::BYTES_PER_COST)?;
+    for open in (0..word.len()).filter(|&at| matches!(word[at], BraceToken::Char('{'))) {
+        budget.afford(word.len() / BYTES_PER_COST).then_some(())?;
         let (mut depth, mut commas, mut close) = (0, Vec::new(), None);
         for (at, token) in word.iter().enumerate().skip(open) {
             match token {
-                Token::Char('{') => depth += 1,
-                Token::Char('}') if depth == 1 => {
+                BraceToken::Char('{') => depth += 1,
+                BraceToken::Char('}') if depth == 1 => {
                     close = Some(at);
                     break;
                 }
-                Token::Char('}') => depth -= 1,
-                Token::Char(',') if depth == 1 => commas.push(at),
+                BraceToken::Char('}') => depth -= 1,
+                BraceToken::Char(',') if depth == 1 => commas.push(at),
                 _ => {}
             }
         }
@@ -88,17 +84,17 @@ fn first_group<'a>(word: &[Token<'a>], budget: &mut usize) -> Option<Option<Grou
         // In `{a},b}` bash reads past the first `}`.
         passed_a_group |= has_stray_close(&word[close + 1..]);
     }
-    let has_comma = word.iter().any(|token| matches!(token, Token::Char(',')));
+    let has_comma = word.iter().any(|token| matches!(token, BraceToken::Char(',')));
     (!passed_a_group || !has_comma).then_some(None)
 }
 
-fn has_stray_close(tokens: &[Token]) -> bool {
+fn has_stray_close(tokens: &[BraceToken]) -> bool {
     let mut depth = 0;
     for token in tokens {
         match token {
-            Token::Char('{') => depth += 1,
-            Token::Char('}') if depth == 0 => return true,
-            Token::Char('}') => depth -= 1,
+            BraceToken::Char('{') => depth += 1,
+            BraceToken::Char('}') if depth == 0 => return true,
+            BraceToken::Char('}') => depth -= 1,
             _ => {}
         }
     }
@@ -106,9 +102,9 @@ fn has_stray_close(tokens: &[Token]) -> bool {
 }
 
 /// The items of `1..5`, `01..10..2` or `a..e`; none if this is no sequence.
-fn sequence<'a>(inside: &[Token]) -> Option<Vec<Vec<Token<'a>>>> {
+fn sequence<'a>(inside: &[BraceToken]) -> Option<Vec<Vec<BraceToken<'a>>>> {
     let text: String =
-        inside.iter().map(|token| if let Token::Char(c) = token { *c } else { '"' }).collect();
+        inside.iter().map(|token| if let BraceToken::Char(c) = token { *c } else { '"' }).collect();
     let (first, last, step) = match text.split("..").collect::<Vec<_>>()[..] {
         [first, last] => (first, last, Some(1)),
         [first, last, step] => (first, last, step.parse::<i64>().ok()),
@@ -140,23 +136,25 @@ fn sequence<'a>(inside: &[Token]) -> Option<Vec<Vec<Token<'a>>>> {
             char::from(item as u8).to_string()
         }
     };
-    Some(items.map(|item| spell(item).chars().map(Token::Char).collect()).collect())
+    Some(items.map(|item| spell(item).chars().map(BraceToken::Char).collect()).collect())
 }
 
 /// `None` where bash, which expands braces in the raw text, would join a `$` or a name with what follows.
-fn to_pieces(word: &[Token]) -> Option<Vec<Piece>> {
+fn to_pieces(word: &[BraceToken]) -> Option<Vec<Piece>> {
     let mut pieces = Vec::new();
     for token in word {
         match (token, pieces.last_mut()) {
             (_, Some(Piece::Text { text, quoted: false })) if text.ends_with('$') => return None,
-            (Token::Char(c), Some(Piece::Parameter(parameter)))
+            (BraceToken::Char(c), Some(Piece::Parameter(parameter)))
                 if parameter.is_bare && !parameter.quoted && crate::text::is_name_char(*c) =>
             {
                 return None;
             }
-            (Token::Char(c), Some(Piece::Text { text, quoted: false })) => text.push(*c),
-            (Token::Char(c), _) => pieces.push(Piece::Text { text: c.to_string(), quoted: false }),
-            (Token::Other(piece), _) => pieces.push((*piece).clone()),
+            (BraceToken::Char(c), Some(Piece::Text { text, quoted: false })) => text.push(*c),
+            (BraceToken::Char(c), _) => {
+                pieces.push(Piece::Text { text: c.to_string(), quoted: false })
+            }
+            (BraceToken::Other(piece), _) => pieces.push((*piece).clone()),
         }
     }
     Some(pieces)

@@ -1,10 +1,9 @@
 //! Word expansion, in bash's order: braces, tildes, substitutions, splitting, then globs.
 
 use super::braces;
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, Known, Value};
-use crate::analysis::shell::output::{Input, PROCESS_PATH};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::budget::{BYTES_PER_COST, LONGEST_COMMAND};
+use crate::analysis::known::{Arg, Input, Known, PROCESS_PATH, State, Value};
 use crate::effect::Span;
 use crate::syntax::{Piece, Word};
 use crate::text::is_name;
@@ -132,7 +131,7 @@ impl Analyzer<'_> {
     pub fn expand_words(&mut self, words: &[Word], state: &mut State) -> Vec<Arg> {
         let mut args = Vec::with_capacity(words.len());
         for word @ Word { span, pieces } in words {
-            if self.budget == 0 {
+            if self.budget.is_spent() {
                 break;
             }
             match &pieces[..] {
@@ -141,7 +140,7 @@ impl Analyzer<'_> {
                         || !text.contains(['{', '~', '*', '?', '[']) && !text.starts_with('='))
                         && !(state.may_be_zsh() && text.contains(['$', '\\'])) =>
                 {
-                    self.afford(WORD_COST / 2 + text.len() / crate::analysis::BYTES_PER_COST);
+                    self.budget.afford(WORD_COST / 2 + text.len() / BYTES_PER_COST);
                     args.push(Arg::exact(text, span));
                 }
                 _ if !braces::may_expand(pieces) => {
@@ -219,7 +218,7 @@ impl Analyzer<'_> {
 
     fn add_fields(&mut self, chunks: &[Chunk], span: &Span, state: &State, args: &mut Vec<Arg>) {
         for mut field in split(chunks) {
-            if !self.afford(WORD_COST) {
+            if !self.budget.afford(WORD_COST) {
                 return;
             }
             if let Some(files) =
@@ -315,13 +314,12 @@ impl Analyzer<'_> {
             }
             let affordable = |chunk: &Chunk| match chunk {
                 Chunk::Quoted(value) | Chunk::Unquoted(value) => {
-                    self.afford_text(&value.text)
-                        && value.text.len() <= crate::analysis::LONGEST_COMMAND
+                    self.budget.afford_text(&value.text) && value.text.len() <= LONGEST_COMMAND
                 }
                 _ => true,
             };
             if !chunks[start..].iter().all(affordable) {
-                self.budget = 0;
+                self.budget.exhaust();
                 return chunks.clear();
             }
         }

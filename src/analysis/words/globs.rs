@@ -1,11 +1,11 @@
 //! Pathname expansion against the disk.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use super::expand::Field;
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, HOLE, Known, Value};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{Arg, HOLE, Known, State, Value};
 use crate::effect::Span;
 use crate::host;
 use crate::text::compile_glob;
@@ -13,7 +13,7 @@ use crate::text::compile_glob;
 const MOST_MATCHES: usize = 20_000;
 
 impl Analyzer<'_> {
-    /// Adds the files that `field` matches to `args`. False if there are none, so that it stays as written.
+    /// Adds the files that `field` matches to `args`. With none, it stays as written. False if it is no glob.
     pub fn expand_glob(
         &mut self,
         field: &Field,
@@ -60,14 +60,14 @@ impl Analyzer<'_> {
                 _ => rest.starts_with('/').then_some(folder),
             });
         let (found, first) = (!matches.is_empty(), args.len());
-        args.extend(matches.iter().map(|path| Arg::exact(path, span)));
-        if !found && all_of.is_some() {
-            args.push(Arg::new(field.value.clone(), span));
-        }
+        let glob = Some(Rc::from(field.value.text.as_str()));
+        let from_glob = |value| Arg { glob: glob.clone(), ..Arg::new(value, span) };
+        args.extend(matches.iter().map(Value::exact).map(from_glob));
+        args.extend((!found).then(|| from_glob(field.value.clone())));
         if let Some(folder) = all_of {
             args[first].all_of = Some(folder.to_owned());
         }
-        args.len() > first
+        true
     }
 
     /// The names in a folder, with those that the line has made so far. `None` if there are too many.
@@ -78,7 +78,7 @@ impl Analyzer<'_> {
             Vec::new()
         };
         if !self.changes.created.is_empty() {
-            self.afford(self.changes.created.len() / 4);
+            self.budget.afford(self.changes.created.len() / 4);
             let real = host::real_path(folder).unwrap_or_else(|| folder.to_owned());
             let within = self
                 .changes
@@ -116,14 +116,14 @@ impl Analyzer<'_> {
                 matched.extend(
                     names.iter().filter(fits).map(|name| format!("{path}{separator}{name}")),
                 );
-                if !self.afford(20 + names.len()) || matched.len() > MOST_MATCHES {
+                if !self.budget.afford(20 + names.len()) || matched.len() > MOST_MATCHES {
                     return None;
                 }
             }
             paths = matched;
         }
         if !glob.rsplit('/').next()?.contains(['*', '?', '[']) {
-            self.afford(paths.len() * self.changes.created.len() / 16);
+            self.budget.afford(paths.len() * self.changes.created.len() / 16);
             let exists = |path: &Path| {
                 host::kind_of(path).is_some() || self.changes.created.iter().any(|new| new == path)
             };

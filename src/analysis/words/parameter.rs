@@ -1,9 +1,8 @@
 //! Parameter expansion: `$name` and the forms of `${…}`.
 
 use super::expand::{Chunk, Field, SPLITTING};
-use crate::analysis::Analyzer;
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{HOLE, Known, Value};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{HOLE, Known, State, Value};
 use crate::catalog::names;
 use crate::effect::Span;
 use crate::syntax::{Parameter, Piece};
@@ -146,7 +145,7 @@ impl Analyzer<'_> {
             _ => match values.as_deref() {
                 Some([value]) if !matches!(name.as_str(), "@" | "*") => {
                     // A pattern is tried at every cut.
-                    self.afford(value.text.len().min(LONGEST_TRIMMED).pow(2) / 64);
+                    self.budget.afford(value.text.len().min(LONGEST_TRIMMED).pow(2) / 64);
                     vec![edited(value, operator, &Field::whole(&fallback))]
                 }
                 _ => vec![Value::unknown()],
@@ -217,7 +216,7 @@ impl Analyzer<'_> {
             }
         };
         let values = self.values_of(&parameter.name, state)?;
-        self.afford(values.len() / 8);
+        self.budget.afford(values.len() / 8);
         match position {
             _ if parameter.name == "PIPESTATUS" => Some(values),
             Some(position) => element(&values, position),

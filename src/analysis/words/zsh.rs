@@ -2,54 +2,15 @@
 //!
 //! There is one parser, bash's. What only zsh can parse, such as `*(.)` or `${(f)x}`, is a syntax error to it.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use super::expand::Field;
-use crate::analysis::Analyzer;
-use crate::analysis::known::file_set::{FileSet, Root, Test};
-use crate::analysis::known::state::State;
-use crate::analysis::known::value::{Arg, Known, Value};
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::known::{Arg, FileSet, Known, Root, State, Test, Value};
 use crate::catalog::{Trait, Traits, names};
 use crate::effect::Span;
 use crate::syntax::{Parameter, Piece, Redirect, RedirectKind, Simple, Word};
 use crate::text::{is_digits, is_name, is_name_char};
-
-/// Which shell runs the commands of a state.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Dialect {
-    #[default]
-    Bash,
-    Zsh,
-    /// Bash, while noting whether anything is met that zsh reads differently. Few lines need a second reading.
-    BashFirst(Rc<Cell<bool>>),
-}
-
-impl Dialect {
-    /// That of a shell with these traits in the catalog.
-    pub fn of(traits: Traits) -> Dialect {
-        if traits.has(Trait::Zsh) { Dialect::Zsh } else { Dialect::Bash }
-    }
-}
-
-impl State {
-    /// Ask only about text that the two shells read differently.
-    pub fn is_zsh(&self) -> bool {
-        self.note_zsh_differs();
-        self.dialect == Dialect::Zsh
-    }
-
-    pub fn note_zsh_differs(&self) {
-        if let Dialect::BashFirst(differs) = &self.dialect {
-            differs.set(true);
-        }
-    }
-
-    /// Spares a test for a difference where it cannot matter.
-    pub fn may_be_zsh(&self) -> bool {
-        self.dialect != Dialect::Bash
-    }
-}
 
 fn bare_start(word: &Word) -> &str {
     match word.pieces.first() {
@@ -233,7 +194,7 @@ impl Analyzer<'_> {
             && !rest.contains("..")
             && name != ".."
             && !name.contains(['\\', ':']);
-        let Some(real) = self.resolve(&start, state, true).filter(|_| is_clear) else {
+        let Some(real) = self.files().resolve(&start, state, true).filter(|_| is_clear) else {
             return Some(Value::unknown());
         };
         let mut traits = Traits::default();

@@ -23,11 +23,11 @@ const RESTRICTION: &str = "/proc/sys/kernel/apparmor_restrict_unprivileged_usern
 pub fn may_strand() -> bool {
     // Mapping root's id takes a capability, which containers often drop.
     let is_restricted = || fs::read(RESTRICTION).is_ok_and(|value| !value.starts_with(b"0"));
-    Owner::needed().is_some() && (geteuid().is_root() || is_restricted())
+    Identity::needed().is_some() && (geteuid().is_root() || is_restricted())
 }
 
 pub fn probe() -> io::Result<()> {
-    let owner = Owner::needed();
+    let owner = Identity::needed();
     try_in_child(|| own_mounts(owner.as_ref()))
 }
 
@@ -42,7 +42,7 @@ pub fn enter_if_offered() -> anyhow::Result<bool> {
 
 /// Gives this thread mounts of its own.
 pub fn enter() -> io::Result<()> {
-    Ok(own_mounts(Owner::needed().as_ref())?)
+    Ok(own_mounts(Identity::needed().as_ref())?)
 }
 
 pub fn own_network() -> io::Result<()> {
@@ -51,24 +51,24 @@ pub fn own_network() -> io::Result<()> {
 }
 
 /// The lines that keep the user's ids the same in a user namespace.
-struct Owner {
+struct Identity {
     user: String,
     group: String,
 }
 
-impl Owner {
+impl Identity {
     /// Root needs no user namespace, and in one would lose its way into other users' files.
-    fn needed() -> Option<Owner> {
+    fn needed() -> Option<Identity> {
         let powers = CapabilitySet::SYS_ADMIN | CapabilitySet::NET_ADMIN;
         let has_them = capabilities(None).is_ok_and(|sets| sets.effective.contains(powers));
         let same = |id| format!("{id} {id} 1");
         (!has_them)
-            .then(|| Owner { user: same(geteuid().as_raw()), group: same(getegid().as_raw()) })
+            .then(|| Identity { user: same(geteuid().as_raw()), group: same(getegid().as_raw()) })
     }
 }
 
-fn own_mounts(owner: Option<&Owner>) -> Result<(), Errno> {
-    if let Some(Owner { user, group }) = owner {
+fn own_mounts(owner: Option<&Identity>) -> Result<(), Errno> {
+    if let Some(Identity { user, group }) = owner {
         enter_user_namespace()?;
         set(c"/proc/self/setgroups", "deny")?;
         set(c"/proc/self/uid_map", user)?;

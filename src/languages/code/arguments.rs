@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Reader;
+use super::CodeReader;
 use crate::catalog::Language;
 use crate::languages::cursor::among;
-use crate::languages::lexer::{Text, Token};
+use crate::languages::lexer::{Literal, Token};
 
 /// A range of tokens.
 pub type Argument = Range<usize>;
@@ -13,7 +13,7 @@ pub type Argument = Range<usize>;
 /// A call without brackets ends with its statement, so this keeps a line of them linear.
 const MOST_TOKENS: usize = 128;
 
-impl<'a> Reader<'a> {
+impl<'a> CodeReader<'a> {
     fn needs_brackets(&self) -> bool {
         !matches!(self.language, Language::Ruby | Language::Perl)
     }
@@ -50,7 +50,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The string that an argument starts with.
-    pub fn text(&self, argument: Option<&Argument>) -> Option<Text<'a>> {
+    pub fn text(&self, argument: Option<&Argument>) -> Option<Literal<'a>> {
         let argument = argument?;
         let Token::Text(mut text) = self.tokens.get(argument.start) else { return None };
         text.is_whole &= argument.len() == 1;

@@ -9,7 +9,7 @@ use crate::catalog::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Action {
+pub enum Purpose {
     Connect,
     Send,
     /// Opens a file or a URL.
@@ -48,15 +48,15 @@ pub enum Action {
     Sql,
 }
 
-pub struct Call {
+pub struct KnownFunction {
     name: &'static str,
     pub owners: &'static str,
-    pub action: Action,
+    pub action: Purpose,
 }
 
 /// The rows for `name`. A language's rows are sorted when it is first needed.
-pub fn named(language: Language, name: &str) -> impl Iterator<Item = &'static Call> {
-    static TABLES: [OnceLock<Vec<Call>>; 5] = [const { OnceLock::new() }; 5];
+pub fn named(language: Language, name: &str) -> impl Iterator<Item = &'static KnownFunction> {
+    static TABLES: [OnceLock<Vec<KnownFunction>>; 5] = [const { OnceLock::new() }; 5];
     let (slot, tag) = match language {
         Language::Python => (0, "py"),
         Language::Javascript => (1, "js"),
@@ -74,15 +74,15 @@ fn order(name: &str) -> (usize, Option<u8>, &str) {
     (name.len(), name.bytes().next(), name)
 }
 
-fn load(tag: &str) -> Vec<Call> {
+fn load(tag: &str) -> Vec<KnownFunction> {
     let mut table = Vec::new();
     for mut fields in include_str!("calls.txt").lines().map(str::split_ascii_whitespace) {
         if fields.next().is_some_and(|tags| tags.split(',').any(|listed| listed == tag))
             && let (Some(action), Some(owners)) = (fields.next(), fields.next())
         {
-            let action = Action::deserialize(StrDeserializer::<Error>::new(action))
+            let action = Purpose::deserialize(StrDeserializer::<Error>::new(action))
                 .expect("the tests load every row");
-            table.extend(fields.map(|name| Call { name, owners, action }));
+            table.extend(fields.map(|name| KnownFunction { name, owners, action }));
         }
     }
     table.sort_by_key(|call| order(call.name));

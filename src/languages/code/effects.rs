@@ -1,18 +1,18 @@
 //! Turns a known call and its arguments into findings.
 
 use super::arguments::Argument;
-use super::calls::Action;
-use super::{Origin, Reader};
+use super::calls::Purpose;
+use super::{CodeReader, Provenance};
 use crate::catalog::Role;
 use crate::catalog::names::HOME;
-use crate::effect::Kind;
+use crate::effect::{Action, Effect, Kind};
 use crate::languages::cursor::among;
-use crate::languages::findings::Findings;
-use crate::languages::lexer::{Text, Token};
+use crate::languages::findings::Facts;
+use crate::languages::lexer::{Literal, Token};
 use crate::languages::{Fact, sql};
 
-impl<'a> Reader<'a> {
-    pub fn call(&mut self, action: Action, index: usize) {
+impl<'a> CodeReader<'a> {
+    pub fn call(&mut self, action: Purpose, index: usize) {
         let origin = self.origins[index];
         let next = self.tokens.get(index + 1);
         // `map(os.remove, files)` calls it with arguments that the text does not show.
@@ -26,24 +26,24 @@ impl<'a> Reader<'a> {
         };
         let (first, second) = (arguments.first(), arguments.get(1));
         let receiver = self.receiver(index);
-        let mut returns = Origin::default();
+        let mut returns = Provenance::default();
         match action {
-            Action::Client => returns = origin,
-            Action::Attribute => {
+            Purpose::Client => returns = origin,
+            Purpose::Attribute => {
                 let owner = first.map_or(returns, |first| self.named(first));
                 returns = self.text(second).map_or(returns, |text| owner.member(text.head));
             }
-            Action::Chdir => self.has_moved = true,
-            Action::Import => {
-                returns = self.text(first).map_or(returns, |text| Origin::module(text.head))
+            Purpose::Chdir => self.has_moved = true,
+            Purpose::Import => {
+                returns = self.text(first).map_or(returns, |text| Provenance::module(text.head))
             }
-            Action::Wrap => returns = first.map_or(returns, |first| self.named(first)),
-            Action::Fetch if !self.text(first).is_some_and(|text| text.head.contains("://")) => {}
-            Action::Connect | Action::Send | Action::Fetch => {
+            Purpose::Wrap => returns = first.map_or(returns, |first| self.named(first)),
+            Purpose::Fetch if !self.text(first).is_some_and(|text| text.head.contains("://")) => {}
+            Purpose::Connect | Purpose::Send | Purpose::Fetch => {
                 self.connect(action, &arguments, &name)
             }
-            Action::Delete | Action::DeleteTree => {
-                let role = if action == Action::Delete { Role::Delete } else { Role::DeleteTree };
+            Purpose::Delete | Purpose::DeleteTree => {
+                let role = if action == Purpose::Delete { Role::Delete } else { Role::DeleteTree };
                 let takes_many = matches!(origin.root, "unlink" | "remove_tree" | "File");
                 let others = arguments
                     .iter()
@@ -62,11 +62,15 @@ impl<'a> Reader<'a> {
                         Some(path) if !self.has_moved || path.starts_with('/') => {
                             self.found.value(role, path)
                         }
-                        _ => self.found.effect(Kind::Destroy, format!("deletes files with {name}")),
+                        _ => self.found.act(
+                            Kind::Destroy,
+                            Action::Delete,
+                            format!("deletes files with {name}"),
+                        ),
                     }
                 }
             }
-            Action::Open => {
+            Purpose::Open => {
                 let mode = match self.option(&arguments, "mode") {
                     Some(Token::Text(mode)) => Some(mode),
                     _ => self.text(second),
@@ -78,49 +82,52 @@ impl<'a> Reader<'a> {
                     _ => {}
                 }
             }
-            Action::PerlOpen => self.perl_open(&arguments),
-            Action::Write | Action::Create => {
+            Purpose::PerlOpen => self.perl_open(&arguments),
+            Purpose::Write | Purpose::Create => {
                 let is_path_method = among(origin.name, "write_text write_bytes")
                     || self.likely_path(receiver.as_ref()).is_some();
-                let role = if action == Action::Write { Role::Write } else { Role::Create };
+                let role = if action == Purpose::Write { Role::Write } else { Role::Create };
                 self.touch(role, if is_path_method { receiver.as_ref() } else { first });
             }
-            Action::Copy | Action::Move => {
-                self.touch(if action == Action::Copy { Role::Read } else { Role::Edit }, first);
+            Purpose::Copy | Purpose::Move => {
+                self.touch(if action == Purpose::Copy { Role::Read } else { Role::Edit }, first);
                 self.touch(Role::Write, second);
                 let leaves = |path: &String| {
                     ["/", "~", "..", HOME].iter().any(|start| path.starts_with(start))
                 };
                 let (from, to) = (self.likely_path(first), self.likely_path(second));
-                if action == Action::Move
+                if action == Purpose::Move
                     && from.is_some_and(|from| !leaves(&from))
                     && to.is_some_and(|to| leaves(&to))
                 {
-                    self.found.effect(
+                    self.found.act(
                         Kind::Destroy,
+                        Action::Move,
                         format!("moves files out of the project with {name}"),
                     );
                 }
             }
-            Action::Variable | Action::Environment => self.variable(first),
-            Action::Secret => {
+            Purpose::Variable | Purpose::Environment => self.variable(first),
+            Purpose::Secret => {
                 self.found.effect(Kind::Secret, format!("reads credentials with {name}"))
             }
-            Action::Kill => self.found.effect(Kind::System, format!("ends processes with {name}")),
-            Action::Shell => self.shell(self.text(first)),
-            Action::Start | Action::Spawn => self.start(action, &arguments),
+            Purpose::Kill => {
+                self.found.act(Kind::System, Action::Signal, format!("ends processes with {name}"))
+            }
+            Purpose::Shell => self.shell(self.text(first)),
+            Purpose::Start | Purpose::Spawn => self.start(action, &arguments),
             // Perl's `eval { … }` only catches errors.
-            Action::Eval if matches!(next, Token::Open(b'{', _)) => {}
-            Action::Eval => self.found.opaque(format!("runs computed code with {name}")),
-            Action::Sql => {
-                let mut in_sql = Findings::default();
+            Purpose::Eval if matches!(next, Token::Open(b'{', _)) => {}
+            Purpose::Eval => self.found.opaque(format!("runs computed code with {name}")),
+            Purpose::Sql => {
+                let mut in_sql = Facts::default();
                 sql::read(
                     &self.text(first).map_or("", |text| text.head).replace("\\n", " "),
                     &mut in_sql,
                 );
                 in_sql
                     .into_facts()
-                    .filter(|fact| matches!(fact, Fact::Effect(Kind::Destroy, _)))
+                    .filter(|fact| matches!(fact, Fact::Effect(Effect { kind: Kind::Destroy, .. })))
                     .for_each(|fact| self.found.add(fact));
             }
         }
@@ -137,14 +144,15 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn connect(&mut self, action: Action, arguments: &[Argument], name: &str) {
-        let changes = |text: Text| among(&text.head.to_ascii_uppercase(), "POST PUT PATCH DELETE");
-        let sends = action == Action::Send
+    fn connect(&mut self, action: Purpose, arguments: &[Argument], name: &str) {
+        let changes =
+            |text: Literal| among(&text.head.to_ascii_uppercase(), "POST PUT PATCH DELETE");
+        let sends = action == Purpose::Send
             || self.text(arguments.first()).is_some_and(changes)
             || matches!(self.option(arguments, "method"), Some(Token::Text(method)) if changes(method))
             || self.option(arguments, "data").is_some();
         // What is computed after the host's closing slash cannot change the host.
-        let names_host = |text: &Text| {
+        let names_host = |text: &Literal| {
             text.head.contains("://") && (text.is_whole || text.head.matches('/').count() > 2)
         };
         let url =
@@ -160,7 +168,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Of text that is partly computed, the start may still show a known danger.
-    pub fn shell(&mut self, text: Option<Text>) {
+    pub fn shell(&mut self, text: Option<Literal>) {
         let is_whole = text.is_some_and(|text| text.is_whole);
         let head = text.and_then(|text| text.decoded_head()).filter(|head| !head.is_empty());
         if !is_whole || head.is_none() {
@@ -171,7 +179,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn start(&mut self, action: Action, arguments: &[Argument]) {
+    fn start(&mut self, action: Purpose, arguments: &[Argument]) {
         let is_option = |argument: &&Argument| {
             matches!(self.tokens.get(argument.start), Token::Open(b'{', _))
                 || matches!(self.tokens.get(argument.start + 1), Token::Mark(b'=' | b':'))
@@ -183,7 +191,7 @@ impl<'a> Reader<'a> {
         let uses_shell = self
             .option(arguments, "shell")
             .is_some_and(|value| !matches!(value, Token::Name("False" | "false")));
-        if action == Action::Start && words.len() == 1 && self.text(arguments.first()).is_some() {
+        if action == Purpose::Start && words.len() == 1 && self.text(arguments.first()).is_some() {
             self.shell(self.text(arguments.first()));
         } else if uses_shell || words.first().is_none_or(Option::is_none) {
             let text = words
@@ -220,10 +228,10 @@ impl<'a> Reader<'a> {
     }
 
     /// What the name that starts an argument stands for.
-    fn named(&self, argument: &Argument) -> Origin<'a> {
+    fn named(&self, argument: &Argument) -> Provenance<'a> {
         match self.tokens.get(argument.start) {
-            Token::Name(name) => self.aliases.get(name).copied().unwrap_or(Origin::bare(name)),
-            _ => Origin::default(),
+            Token::Name(name) => self.aliases.get(name).copied().unwrap_or(Provenance::bare(name)),
+            _ => Provenance::default(),
         }
     }
 }

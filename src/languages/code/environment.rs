@@ -1,13 +1,13 @@
 //! Tells reading one variable from showing them all, and both from handing them to a child.
 
-use super::Reader;
+use super::CodeReader;
 use super::arguments::Argument;
 use crate::catalog::{Language, Role};
 use crate::effect::Kind;
 use crate::languages::cursor::among;
 use crate::languages::lexer::Token::{Close, Dot, Mark, Name, Open};
 
-impl Reader<'_> {
+impl CodeReader<'_> {
     /// The name at `index` is the table of all variables.
     pub fn environment(&mut self, index: usize) {
         let tokens = self.tokens;

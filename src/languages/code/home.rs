@@ -1,6 +1,6 @@
 //! Paths that code builds from the home folder: `Path.home() / "a"`, `join(os.homedir(), "a")`.
 
-use super::Reader;
+use super::CodeReader;
 use super::arguments::Argument;
 use crate::catalog::names::HOME;
 use crate::languages::cursor::among;
@@ -12,7 +12,7 @@ const GLUE: &str = "os path pathlib Path Pathname File Dir new str to_s join joi
 const MOST_TOKENS: usize = 48;
 const LONGEST_PATH: usize = 256;
 
-impl Reader<'_> {
+impl CodeReader<'_> {
     /// Joins are read loosely and variables may have changed, so this can only add findings.
     pub fn home_path(&self, argument: Option<&Argument>) -> Option<String> {
         let argument = argument.filter(|argument| argument.len() <= MOST_TOKENS)?;

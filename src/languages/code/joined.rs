@@ -1,12 +1,12 @@
 //! Hidden paths that code puts together from literals: `home / ".claude" / "settings.json"`.
 
 use crate::catalog::Role;
-use crate::languages::findings::Findings;
+use crate::languages::findings::Facts;
 
 const QUOTES: [char; 2] = ['"', '\''];
 const MOST_NAMES: usize = 4;
 
-pub fn read(code: &str, found: &mut Findings) {
+pub fn read(code: &str, found: &mut Facts) {
     for (at, _) in code.match_indices('.').filter(|&(at, _)| code[..at].ends_with(QUOTES)) {
         let (mut names, mut rest) = (Vec::new(), &code[at - 1..]);
         while let Some((name, after)) = literal(rest).filter(|_| names.len() < MOST_NAMES) {

@@ -9,63 +9,65 @@ pub mod joined;
 
 use std::collections::HashMap;
 
-use super::findings::Findings;
+use super::findings::Facts;
 use super::lexer::{Token, Tokens, tokenize};
 use crate::catalog::{Language, Role};
-use calls::Action;
+use calls::Purpose;
 
 /// The ends of a dotted name, with aliases undone: `urllib.request.urlopen`.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Origin<'a> {
+struct Provenance<'a> {
     root: &'a str,
     parent: &'a str,
     name: &'a str,
 }
 
-impl<'a> Origin<'a> {
+impl<'a> Provenance<'a> {
     fn bare(name: &'a str) -> Self {
-        Origin { root: name, parent: "", name }
+        Provenance { root: name, parent: "", name }
     }
 
     fn module(specifier: &'a str) -> Self {
-        Origin::bare(specifier.trim_start_matches("node:").trim_end_matches("/promises"))
+        Provenance::bare(specifier.trim_start_matches("node:").trim_end_matches("/promises"))
     }
 
     fn member(self, name: &'a str) -> Self {
-        Origin {
-            root: self.root, parent: if self.name.is_empty() { "…" } else { self.name }, name
+        Provenance {
+            root: self.root,
+            parent: if self.name.is_empty() { "…" } else { self.name },
+            name,
         }
     }
 }
 
-struct Reader<'a> {
+struct CodeReader<'a> {
     language: Language,
     tokens: &'a Tokens<'a>,
-    found: &'a mut Findings,
+    found: &'a mut Facts,
     /// What the expression that ends at each token stands for.
-    origins: Vec<Origin<'a>>,
-    aliases: HashMap<&'a str, Origin<'a>>,
+    origins: Vec<Provenance<'a>>,
+    aliases: HashMap<&'a str, Provenance<'a>>,
     /// The token of the string that each name was last given.
     strings: HashMap<&'a str, usize>,
     /// The path under the home folder that each name was last given.
     home_paths: HashMap<&'a str, String>,
     /// Modules whose names were all imported.
-    starred: Vec<Origin<'a>>,
+    starred: Vec<Provenance<'a>>,
     /// For each open bracket, whether it lies in a call that prints.
     printing: Vec<bool>,
     /// The working folder has changed, so a relative path may lead anywhere.
     has_moved: bool,
 }
 
-pub fn read(language: Language, code: &str, found: &mut Findings) {
+pub fn read(language: Language, code: &str, found: &mut Facts) {
     let tokens = &tokenize(language, code);
     if let Some(at) = tokens.doubt {
         found.at = at;
         found.opaque("has code that is not understood");
     }
-    let origins = vec![Origin::default(); tokens.list.len()];
+    let origins = vec![Provenance::default(); tokens.list.len()];
     let (aliases, strings, home_paths, starred, printing) = Default::default();
-    Reader {
+    CodeReader {
         language,
         tokens,
         found,
@@ -87,7 +89,7 @@ fn shows_arguments(function: &str) -> bool {
     ) || matches!(function, "dump" | "dumps" | "stringify" | "entries" | "values" | "str" | "repr")
 }
 
-impl<'a> Reader<'a> {
+impl<'a> CodeReader<'a> {
     fn walk(&mut self) {
         let tokens = self.tokens;
         let (mut assignment, mut import, mut module) = (None, None, None);
@@ -125,7 +127,7 @@ impl<'a> Reader<'a> {
                 Token::Text(text) => {
                     match import.take().filter(|_| previous == Token::Name("from")) {
                         Some(start) => {
-                            self.bind_names(start + 1..index - 1, Origin::module(text.head))
+                            self.bind_names(start + 1..index - 1, Provenance::module(text.head))
                         }
                         None if matches!(previous, Token::Open(b'[', _))
                             && matches!(tokens.get(index + 2), Token::Open(b'(', _)) =>
@@ -155,7 +157,7 @@ impl<'a> Reader<'a> {
                         (Token::Dot, _) => self.origin_before(index, 2).member(name),
                         (Token::Name("as"), _) => self.bind(name, self.origin_before(index, 2)),
                         (_, Some(module)) if name != "as" => self.bind(name, module.member(name)),
-                        _ => self.aliases.get(name).copied().unwrap_or(Origin::bare(name)),
+                        _ => self.aliases.get(name).copied().unwrap_or(Provenance::bare(name)),
                     };
                     if import.is_none()
                         && !matches!(previous, Token::Name("def" | "function" | "sub" | "as"))
@@ -168,11 +170,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn origin_before(&self, index: usize, distance: usize) -> Origin<'a> {
+    fn origin_before(&self, index: usize, distance: usize) -> Provenance<'a> {
         self.origins.get(index.wrapping_sub(distance)).copied().unwrap_or_default()
     }
 
-    fn bind(&mut self, name: &'a str, origin: Origin<'a>) -> Origin<'a> {
+    fn bind(&mut self, name: &'a str, origin: Provenance<'a>) -> Provenance<'a> {
         if !origin.name.is_empty() {
             self.aliases.insert(name, origin);
         }
@@ -206,7 +208,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Binds the names in `a, {b, c as d, e: f}`: those in braces to members of `whole`.
-    fn bind_names(&mut self, range: std::ops::Range<usize>, whole: Origin<'a>) {
+    fn bind_names(&mut self, range: std::ops::Range<usize>, whole: Provenance<'a>) {
         let (mut in_braces, mut current) = (false, whole);
         for index in range.take(256) {
             match (self.tokens.before(index, 1), self.tokens.get(index)) {
@@ -216,7 +218,7 @@ impl<'a> Reader<'a> {
                     _ = self.bind(name, current)
                 }
                 (_, Token::Name(name))
-                    if in_braces && self.action(whole) == Some(Action::Environment) =>
+                    if in_braces && self.action(whole) == Some(Purpose::Environment) =>
                 {
                     self.found.value(Role::Variable, name);
                 }
@@ -228,7 +230,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn action(&self, origin: Origin) -> Option<Action> {
+    fn action(&self, origin: Provenance) -> Option<Purpose> {
         let is_bare = origin.parent.is_empty();
         let owns = |owner: &str| match owner {
             "*" => true,
@@ -248,8 +250,10 @@ impl<'a> Reader<'a> {
             self.tokens.before(index, 1),
             self.tokens.get(index),
         ) {
-            (Token::Name(owner), Token::Dot, Token::Name(name)) => Origin::bare(owner).member(name),
-            (_, previous, Token::Name(name)) if previous != Token::Dot => Origin::bare(name),
+            (Token::Name(owner), Token::Dot, Token::Name(name)) => {
+                Provenance::bare(owner).member(name)
+            }
+            (_, previous, Token::Name(name)) if previous != Token::Dot => Provenance::bare(name),
             _ => self.origins[index],
         };
         let origin = self.origins[index];
@@ -257,7 +261,7 @@ impl<'a> Reader<'a> {
             .action(origin)
             .or_else(|| (as_written != origin).then(|| self.action(as_written))?)
         {
-            Some(Action::Environment) => self.environment(index),
+            Some(Purpose::Environment) => self.environment(index),
             Some(action) => self.call(action, index),
             None => {}
         }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Finding, joined_lines, opaque, shell};
+use super::{LineFact, joined_lines, opaque, shell};
 use crate::catalog::Language;
-use crate::languages::cursor::{Cursor, among, is_word};
+use crate::languages::cursor::{TextCursor, among, is_word};
 use crate::languages::read_code;
 
 /// Past this many bytes in all, constants count as unknown, so that repeating one cannot blow a file up.
@@ -17,7 +17,7 @@ struct Recipe<'a> {
     lines: Vec<(usize, &'a str)>,
 }
 
-pub fn read(file: &str, name: Option<&str>) -> Option<Vec<Finding>> {
+pub fn read(file: &str, name: Option<&str>) -> Option<Vec<LineFact>> {
     let lines: Vec<_> = joined_lines(file).collect();
     let (mut recipes, mut constants) = (HashMap::<&str, Recipe>::new(), HashMap::new());
     let (mut current, mut default, mut next_is_default) = (None, None, false);
@@ -74,7 +74,7 @@ fn constant(value: &str) -> Option<&str> {
     (!text.contains(['"', '\'', '\\'])).then_some(text)
 }
 
-fn backticks(line: usize, text: &str) -> impl Iterator<Item = Finding> {
+fn backticks(line: usize, text: &str) -> impl Iterator<Item = LineFact> {
     text.split('`')
         .skip(1)
         .step_by(2)
@@ -85,7 +85,7 @@ fn backticks(line: usize, text: &str) -> impl Iterator<Item = Finding> {
 /// The names before a recipe's colon, of which there is at least one, and those after it.
 fn signature(line: &str) -> Option<(Vec<&str>, Vec<&str>)> {
     let is_name = |byte| is_word(byte) || byte == b'-';
-    let (mut cursor, mut names, mut head) = (Cursor::new(line), Vec::new(), None);
+    let (mut cursor, mut names, mut head) = (TextCursor::new(line), Vec::new(), None);
     loop {
         names.extend(Some(cursor.take_while(is_name)).filter(|name| !name.is_empty()));
         match cursor.bump() {
@@ -103,7 +103,7 @@ fn signature(line: &str) -> Option<(Vec<&str>, Vec<&str>)> {
 fn body<'a>(
     lines: &[(usize, &str)],
     value_of: &mut impl FnMut(&str) -> Option<&'a str>,
-    found: &mut Vec<Finding>,
+    found: &mut Vec<LineFact>,
 ) {
     let Some(&(start, first)) = lines.first() else { return };
     let indent = &first[..first.len() - first.trim_start().len()];
@@ -143,7 +143,7 @@ fn body<'a>(
         found.extend(
             read_code(language, &script)
                 .into_iter()
-                .map(|inner| Finding { line: start + inner.line - 1, ..inner }),
+                .map(|inner| LineFact { line: start + inner.line - 1, ..inner }),
         );
     } else {
         found.push(opaque(start, "runs a recipe in a language that is not understood"));

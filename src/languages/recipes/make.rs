@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Fact, Finding, joined_lines, shell};
+use super::{Fact, LineFact, joined_lines, shell};
 use crate::languages::cursor::among;
 
 const UNKNOWN: &str = "${MAKE_VALUE}";
@@ -11,7 +11,7 @@ const DEEPEST_REFERENCE: usize = 16;
 const UPKEEP: usize = 32;
 
 #[derive(Clone)]
-struct Rule {
+struct MakeRule {
     prerequisites: String,
     lines: Vec<(usize, String)>,
 }
@@ -19,17 +19,17 @@ struct Rule {
 #[derive(Default)]
 struct Makefile {
     variables: HashMap<String, String>,
-    rules: Vec<Rule>,
+    rules: Vec<MakeRule>,
     targets: HashMap<String, Vec<usize>>,
     patterns: Vec<(String, usize)>,
     first_target: Option<String>,
     /// How many more bytes may be expanded or compared.
     budget: usize,
     line: usize,
-    found: Vec<Finding>,
+    found: Vec<LineFact>,
 }
 
-pub fn read(file: &str, name: Option<&str>) -> Option<Vec<Finding>> {
+pub fn read(file: &str, name: Option<&str>) -> Option<Vec<LineFact>> {
     let mut make = Makefile { budget: (1 << 18) + 8 * file.len(), ..Makefile::default() };
     make.variables.extend(
         [("MAKE", "make"), ("RM", "rm -f"), ("CC", "cc"), ("CURDIR", "$$PWD"), ("HOME", "$$HOME")]
@@ -41,7 +41,7 @@ pub fn read(file: &str, name: Option<&str>) -> Option<Vec<Finding>> {
     let has_goal = goal.and_then(|goal| make.run(goal)).is_some();
     if make.budget == 0 {
         let fact = Fact::Unread("has a makefile that expands too far to read".into());
-        make.found.push(Finding { line: make.line, fact });
+        make.found.push(LineFact { line: make.line, fact });
     }
     (has_goal || make.budget == 0).then_some(make.found)
 }
@@ -117,7 +117,7 @@ impl Makefile {
             }
         }
         let prerequisites = self.expand(prerequisites, 0);
-        self.rules.push(Rule { prerequisites, lines: vec![(self.line, recipe.to_owned())] });
+        self.rules.push(MakeRule { prerequisites, lines: vec![(self.line, recipe.to_owned())] });
         true
     }
 
@@ -196,7 +196,7 @@ impl Makefile {
                 if !self.spend(cost) || !seen.insert((index, target.clone())) {
                     continue;
                 }
-                let Rule { prerequisites, lines } = self.rules[index].clone();
+                let MakeRule { prerequisites, lines } = self.rules[index].clone();
                 let stem = if stem.len() < 256 { &stem } else { "" };
                 pending.extend(
                     prerequisites.split_whitespace().rev().map(|name| name.replacen('%', stem, 1)),

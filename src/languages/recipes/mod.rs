@@ -6,16 +6,16 @@ pub mod package;
 
 use std::borrow::Cow;
 
-use super::{Fact, Finding};
+use super::{Fact, LineFact};
 use crate::catalog::Role;
-use crate::effect::Kind;
+use crate::effect::{Effect, Kind};
 
-fn shell(line: usize, text: impl Into<String>) -> Finding {
-    Finding { line, fact: Fact::Value(Role::Shell, text.into()) }
+fn shell(line: usize, text: impl Into<String>) -> LineFact {
+    LineFact { line, fact: Fact::Value(Role::Shell, text.into()) }
 }
 
-fn opaque(line: usize, summary: &str) -> Finding {
-    Finding { line, fact: Fact::Effect(Kind::Opaque, summary.to_owned()) }
+fn opaque(line: usize, summary: &str) -> LineFact {
+    LineFact { line, fact: Fact::Effect(Effect::told(Kind::Opaque, summary)) }
 }
 
 /// Lines with their numbers, each joined with those that a backslash adds to it.

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{Finding, shell};
+use super::{LineFact, shell};
 
-pub fn read(file: &str, name: &str) -> Option<Vec<Finding>> {
+pub fn read(file: &str, name: &str) -> Option<Vec<LineFact>> {
     let package: HashMap<String, &RawValue> = serde_json::from_str(file).ok()?;
     let scripts: Value = serde_json::from_str(package.get("scripts")?.get()).ok()?;
     // npm runs `prepack` and `postversion` around its own steps, with or without a script between.

@@ -1,7 +1,10 @@
-//! What an allowing pattern vouches for: only what it spells out.
+//! What an allowing pattern covers: only what it spells out.
+//!
+//! To tell whether a pattern is about a word, the word's letters are rotated by 13 and the pattern is tried
+//! again. `^git` still matches `git chfu`, so it is not about `push`, and does not allow one. `^git push` is.
 
 use crate::analysis::Part;
-use crate::effect::{Effect, Kind, Span, Target};
+use crate::effect::{Effect, Kind, Span};
 use crate::policy::Pattern;
 
 /// Text that a pattern is tried on, and where the part in question starts in it.
@@ -50,18 +53,18 @@ pub fn cover(pattern: &Pattern, subject: &Subject, part: &Part, effect: &Effect)
     {
         return Cover::NoMatch;
     }
-    let cause = shifted(&effect.cause);
+    let cause = effect.cause.span().map(shifted);
     // After a `cd`, a relative path does not say where it leads.
     let by_steering = part.steered
         && !subject.is_whole_line
         && effect.kind == Kind::System
-        && matches!(effect.target, Target::File(_) | Target::Tree(_));
-    let spelled_out = || {
+        && effect.target.path().is_some();
+    let spelled_out = |cause: Span| {
         !by_steering
             && is_about(cause.clone(), swap_letters)
-            && (!effect.by_redirect || is_about(cause.clone(), drop_operator))
+            && (!effect.cause.is_redirect() || is_about(cause, drop_operator))
     };
-    if !(effect.kind.is_grave() || effect.by_redirect) || spelled_out() {
+    if !(effect.kind.is_grave() || effect.cause.is_redirect()) || cause.is_some_and(spelled_out) {
         Cover::Covers
     } else {
         Cover::NotAbout

@@ -1,4 +1,4 @@
-//! The courier: a detached copy of this program that does one job with Telegram.
+//! One job with Telegram, and handing it to a detached copy of this program.
 //!
 //! The job, which holds the token, comes on its standard input and so shows in no process list.
 
@@ -8,17 +8,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::approval::{self, Asking};
 use crate::net::telegram::{Bot, Failure};
 use crate::places::Places;
 use crate::store::{private, timestamp};
 
-pub const SUBCOMMAND: &str = "telegram-courier";
+pub const SUBCOMMAND: &str = "telegram-worker";
 
-/// How long a courier waits out Telegram's rate limit when nobody waits for it.
+/// How long a worker waits out Telegram's rate limit when nobody waits for it.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Serialize, Deserialize)]
@@ -29,37 +27,59 @@ pub struct Job {
     pub question: Option<Asking>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Button {
+    Once,
+    Session,
+    Block,
+}
+
+impl Button {
+    pub fn label(self) -> &'static str {
+        match self {
+            Button::Once => "Allow once",
+            Button::Session => "Allow for this session",
+            Button::Block => "Block",
+        }
+    }
+
+    pub fn data(self, request: &str) -> String {
+        let letter = match self {
+            Button::Once => 'a',
+            Button::Session => 's',
+            Button::Block => 'b',
+        };
+        format!("{letter}:{request}")
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Asking {
+    pub buttons: Vec<Button>,
+    pub approvers: Vec<i64>,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 struct LastFailure {
     failure: String,
 }
 
+impl private::Stored for LastFailure {}
+
 pub fn folder(places: &Places) -> PathBuf {
     places.state_folder.join("telegram")
 }
 
-/// Starts a courier, which shares no stream and no process group with the caller.
+/// Starts a worker, which shares no stream and no process group with the caller.
 pub fn dispatch(job: &Job) -> io::Result<Child> {
-    let mut courier = Command::new(std::env::current_exe()?);
-    courier.arg(SUBCOMMAND).current_dir("/").process_group(0);
+    let mut worker = Command::new(std::env::current_exe()?);
+    worker.arg(SUBCOMMAND).current_dir("/").process_group(0);
     let mut child =
-        courier.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        worker.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     if let Some(input) = &mut child.stdin {
         input.write_all((serde_json::to_string(job)? + "\n").as_bytes())?;
     }
     Ok(child)
-}
-
-/// The courier's own work.
-pub fn deliver() -> Result<()> {
-    let mut line = String::new();
-    io::stdin().read_line(&mut line)?;
-    let mut job: Job = serde_json::from_str(&line)?;
-    match job.question.take() {
-        Some(asking) => approval::attend(job, asking)?,
-        None => record(&job.folder, job.bot.send(&job.html, &[], PATIENCE).err().as_ref()),
-    }
-    Ok(())
 }
 
 fn failure_file(folder: &Path) -> PathBuf {

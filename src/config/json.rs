@@ -1,14 +1,25 @@
-//! Changes a list in another program's JSON file, leaving every other byte as it is.
+//! Changes a value or a list in a JSON file, leaving every other byte as it is.
 
+use std::fmt;
 use std::ops::Range;
+use std::path::Path;
 
 use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::edit::insert;
-use super::layer::Members;
 use crate::store::document::Document;
+
+/// The file's text, to which `empty` is added if it holds nothing but comments.
+pub fn open(path: &Path, text: String, empty: &str) -> Result<Document> {
+    let document = Document::new(path, text)?;
+    if !document.is_blank() {
+        return Ok(document);
+    }
+    Document::new(path, format!("{}\n{empty}", document.text.trim_end()).trim_start().to_owned())
+}
 
 /// A member of an object, or with an empty key an item of a list. It points into the file.
 type Child<'a> = (String, &'a str);
@@ -54,38 +65,69 @@ fn find<'a>(list: &'a str, is_it: impl Fn(&Value) -> bool) -> Option<(&'a str, V
     children(list)?.into_iter().filter_map(parsed).find(|(_, value)| is_it(value))
 }
 
-/// Puts `item` in the list at `keys`: in place of the one that `is_old`, or else last, so that the
-/// others keep their positions.
+/// Where something new goes among what is there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    /// A comment after the last one stays beside it.
+    First,
+    /// The others keep their positions.
+    Last,
+}
+
+/// Puts `item` in the list at `keys`: in place of the one that `is_old`, or else at one end.
 pub fn put(
     document: Document,
     keys: &[&str],
     item: &Value,
+    end: End,
     is_old: impl Fn(&Value) -> bool,
 ) -> Result<Document> {
-    let path = descend(&document, keys);
-    let (container, missing) = (path[path.len() - 1], &keys[path.len() - 1..]);
-    let opening = if missing.is_empty() { '[' } else { '{' };
+    let Some(&list) = descend(&document, keys).get(keys.len()) else {
+        return set(&document, keys, &json!([item]), end);
+    };
+    match find(list, is_old).filter(|_| list.starts_with('[')) {
+        Some((_, old)) if old == *item => Ok(document),
+        Some((old, _)) => replace(&document, old, item),
+        None => add(&document, list, '[', &format!("{item:#}"), end),
+    }
+}
+
+/// Sets the value at `keys`, and makes the objects on the way.
+pub fn set(document: &Document, keys: &[&str], value: &Value, end: End) -> Result<Document> {
+    let path = descend(document, keys);
+    let found = path[path.len() - 1];
+    let [key, deeper @ ..] = &keys[path.len() - 1..] else {
+        return replace(document, found, value);
+    };
+    let value = deeper.iter().rfold(value.clone(), |inner, key| json!({ *key: inner }));
+    add(document, found, '{', &format!("\"{key}\": {value:#}"), end)
+}
+
+fn replace(document: &Document, old: &str, new: &Value) -> Result<Document> {
+    splice(document, range(document, old), &indented_like(document, old, &format!("{new:#}")))
+}
+
+fn add(
+    document: &Document,
+    container: &str,
+    opening: char,
+    new: &str,
+    end: End,
+) -> Result<Document> {
+    let start = document.offset_of(container);
     let others = children(container).filter(|_| container.starts_with(opening));
-    let others = others.with_context(|| {
-        format!("{}: expected a `{opening}` here", document.place(document.offset_of(container)))
-    })?;
-    let new = match (missing, find(container, is_old)) {
-        ([], Some((_, old))) if old == *item => return Ok(document),
-        ([], Some((old, _))) => {
-            let new = indented_like(&document, old, &format!("{item:#}"));
-            return splice(&document, range(&document, old), &new);
+    let others = others
+        .with_context(|| format!("{}: expected a `{opening}` here", document.place(start)))?;
+    let (at, neighbour, text) = match others.last() {
+        Some(&(_, last)) if end == End::Last => {
+            (range(document, last).end, last, format!(",\n{new}"))
         }
-        ([], None) => format!("{item:#}"),
-        ([key, deeper @ ..], _) => {
-            let value = deeper.iter().rfold(json!([item]), |inner, key| json!({ *key: inner }));
-            format!("\"{key}\": {value:#}")
+        last => {
+            let after = if last.is_some() { "," } else { "\n" };
+            (start + 1, container, format!("\n{new}").replace('\n', "\n  ") + after)
         }
     };
-    let Some((_, last)) = others.last() else {
-        return Document::new(&document.path, insert(&document, container, &new));
-    };
-    let end = range(&document, last).end;
-    splice(&document, end..end, &indented_like(&document, last, &format!(",\n{new}")))
+    splice(document, at..at, &indented_like(document, neighbour, &text))
 }
 
 /// Takes the items that `is_it` out of the list at `keys`. A key that held nothing else goes too, unless it
@@ -121,7 +163,7 @@ pub fn take_out(
         if document.text[from..gone.start] != document.json[from..gone.start] {
             gone.start += document.text[gone.start..gone.end].find('\n').map_or(0, |at| at + 1);
         }
-        // `insert` has put the closing bracket of an empty container on a line of its own.
+        // `add` has put the closing bracket of an empty container on a line of its own.
         if siblings.len() == 1 {
             let closing = indented_like(&document, container, "\n");
             gone.end +=
@@ -145,4 +187,27 @@ fn comma_after(document: &Document, end: usize) -> Option<usize> {
         let rest = text[end..].trim_start();
         rest.starts_with(',').then_some(text.len() - rest.len())
     })
+}
+
+/// An object's members in order, repeats included, each still pointing into the file.
+pub struct Members<'a>(pub Vec<(String, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Members<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Collector;
+        impl<'de> Visitor<'de> for Collector {
+            type Value = Members<'de>;
+
+            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                out.write_str("an object in { }")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Members<'de>, A::Error> {
+                std::iter::from_fn(|| map.next_entry().transpose())
+                    .collect::<Result<_, _>>()
+                    .map(Members)
+            }
+        }
+        deserializer.deserialize_map(Collector)
+    }
 }

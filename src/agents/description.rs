@@ -1,0 +1,161 @@
+//! What must be known of an agent.
+
+use std::path::PathBuf;
+use std::{env, io};
+
+use serde_json::{Value, json};
+
+use super::payload::{HookEvent, Payload};
+use super::reply::Reply;
+use super::tools::Tool;
+use crate::gate::Oversight;
+use crate::places::{AgentHome, Places, name_of};
+use crate::syntax::Shell;
+
+/// [`USUAL`] has a value for each field, so a description gives only what differs.
+pub struct Agent {
+    pub name: &'static str,
+
+    /// Where it keeps the user's settings.
+    pub folder: fn(&Places) -> PathBuf,
+    /// Where our hook goes, if not there.
+    pub hook_folder: Option<fn(&Places) -> PathBuf>,
+    pub project_folder: &'static str,
+    pub hook_file: &'static str,
+    pub hooks: Hooks,
+    /// Its settings file, when that holds nothing.
+    pub empty_file: &'static str,
+    pub off_switch: Option<OffSwitch>,
+    /// What the user must still do after `install`. `{folder}` stands for the hook's folder.
+    pub step_left: Option<&'static str>,
+    /// What `debug` adds to a self-test that passes.
+    pub caveat: &'static str,
+    /// If not, `install` leaves it alone unless it is named.
+    pub is_tested: bool,
+    /// Whether older packages of its own do this gate's job.
+    pub has_superseded: bool,
+
+    /// Whether a payload is plainly its own, whichever agent's hook was called.
+    pub has_sent: fn(&Payload) -> bool,
+    /// The names of its tools, with `|` between those that work alike.
+    pub tools: &'static [(&'static str, Tool)],
+    /// Its users write and name the tools, so a `write` may have nothing to do with files.
+    pub has_user_tools: bool,
+    /// The project, if it names one.
+    pub root: fn(&Payload) -> Option<PathBuf>,
+    /// The folder that it was started in.
+    pub start: fn(&Payload) -> io::Result<PathBuf>,
+    /// The keys with which a shell tool is given a folder to run in.
+    pub folder_keys: &'static [&'static str],
+    pub shell: fn(&Payload, &Places) -> Shell,
+
+    pub oversight: fn(&Payload) -> Oversight,
+    pub asks_on: OwnChannel,
+    pub reply: fn(Reply, HookEvent) -> Value,
+    /// It takes a key that is not its own for a failure, and then runs the command.
+    pub minds_foreign_keys: bool,
+}
+
+pub enum Hooks {
+    /// Given the hook's shell text and a matcher for the tools, an entry for the list of each event.
+    Entries(fn(&str, &str) -> Vec<(&'static str, Value)>),
+    /// The source of a whole file, which runs within the agent and calls the hook.
+    Plugin(&'static str),
+}
+
+/// A setting that keeps an agent from running any hook.
+pub struct OffSwitch {
+    pub pointer: &'static str,
+    pub is_off: bool,
+    /// The first file that has the setting decides: those in the project, then those in its own folder.
+    pub files: [&'static str; 2],
+}
+
+/// Where our plugin can put a question to a person.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OwnChannel {
+    /// The agent is drawing on its terminal itself.
+    None,
+    Terminal,
+    Relay,
+}
+
+pub const USUAL: Agent = Agent {
+    name: "",
+    folder: |places| places.home.clone(),
+    hook_folder: None,
+    project_folder: "",
+    hook_file: "settings.json",
+    hooks: Hooks::Plugin(""),
+    empty_file: "{}\n",
+    off_switch: None,
+    step_left: None,
+    caveat: "",
+    is_tested: true,
+    has_superseded: false,
+    has_sent: |_| false,
+    tools: PLUGIN_TOOLS,
+    has_user_tools: false,
+    root: |_| None,
+    start: |payload| Ok(payload.cwd.clone()),
+    folder_keys: &[],
+    shell: |_, _| Shell::Bash,
+    oversight: |_| Oversight::default(),
+    asks_on: OwnChannel::None,
+    reply: |reply, _| reply.for_plugin(),
+    minds_foreign_keys: false,
+};
+
+const PLUGIN_TOOLS: &[(&str, Tool)] = &[
+    ("bash", Tool::Runs),
+    ("powershell", Tool::RunsPowershell),
+    ("read|read_file", Tool::Reads),
+    ("grep", Tool::Searches),
+    ("write|edit|multiedit|multi_edit", Tool::Writes),
+    ("apply_patch", Tool::Patches),
+];
+
+impl Agent {
+    pub fn has_plugin(&self) -> bool {
+        matches!(self.hooks, Hooks::Plugin(_))
+    }
+
+    pub fn tool(&self, name: &str) -> Option<Tool> {
+        let listed = self.tools.iter().find(|(names, _)| names.split('|').any(|own| own == name));
+        listed.map(|&(_, tool)| tool)
+    }
+}
+
+impl PartialEq for Agent {
+    fn eq(&self, other: &Agent) -> bool {
+        self.name == other.name
+    }
+}
+
+/// The path in a variable, unless that is empty.
+pub fn path_in(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
+}
+
+pub fn moved(home: AgentHome, places: &Places) -> PathBuf {
+    path_in(home.variable).unwrap_or_else(|| places.home.join(home.usual))
+}
+
+/// The shell at this path, or else the user's own.
+pub fn shell_at(program: Option<PathBuf>) -> Shell {
+    let program = program.or_else(|| path_in("SHELL")).unwrap_or_default();
+    match &*name_of(&program) {
+        "bash" => Shell::Bash,
+        "zsh" => Shell::Zsh,
+        _ => Shell::BashOrZsh,
+    }
+}
+
+/// An entry in the form that Claude Code began and others follow.
+pub fn hook_group(command: &str, matcher: &str, timeout: u32, fails_closed: bool) -> Value {
+    let mut handler = json!({"type": "command", "command": command, "timeout": timeout});
+    if fails_closed {
+        handler["onFailure"] = "block".into();
+    }
+    json!({"matcher": matcher, "hooks": [handler]})
+}

@@ -1,0 +1,52 @@
+//! Copilot CLI.
+
+use serde_json::json;
+
+use crate::agents::description::{Agent, Hooks, OffSwitch, USUAL, moved, path_in};
+use crate::agents::hook_line::AGENT_TIMEOUT;
+use crate::agents::reply::Reply;
+use crate::agents::tools::Tool;
+use crate::gate::{Oversight, OwnDialog};
+use crate::places::AgentHome;
+
+pub static AGENT: Agent = Agent {
+    name: "copilot",
+    folder: |places| moved(AgentHome::COPILOT, places),
+    project_folder: ".github",
+    hook_file: "hooks/bash-confirm.json",
+    hooks: Hooks::Entries(|command, _| {
+        vec![(
+            "preToolUse",
+            json!({"type": "command", "bash": command, "timeoutSec": AGENT_TIMEOUT}),
+        )]
+    }),
+    empty_file: "{\n  \"version\": 1\n}\n",
+    off_switch: Some(OffSwitch {
+        pointer: "/disableAllHooks",
+        is_off: true,
+        files: [PROJECT_FILES, "config.json settings.json"],
+    }),
+    has_sent: |payload| {
+        let is_for_claude = payload.hook_event_name.as_deref() == Some("PreToolUse");
+        payload.copilot_tool.is_some() || is_for_claude && payload.timestamp.is_some()
+    },
+    tools: &[
+        ("bash", Tool::Runs),
+        ("powershell", Tool::RunsPowershell),
+        ("view", Tool::Reads),
+        ("grep|rg", Tool::FindsFiles),
+        ("create|edit", Tool::Writes),
+        ("apply_patch", Tool::Patches),
+    ],
+    root: |_| path_in("COPILOT_PROJECT_DIR"),
+    // Its `allow` overrides the user's own deny rules, so that is never said.
+    oversight: |_| Oversight { dialog: OwnDialog::LastResort, ..Oversight::default() },
+    reply: |reply, _| match reply {
+        Reply::Rewrite(input) => json!({ "modifiedArgs": input }),
+        reply => reply.permission(),
+    },
+    ..USUAL
+};
+
+const PROJECT_FILES: &str = "
+    .github/copilot/settings.local.json .github/copilot/settings.json .claude/settings.local.json .claude/settings.json";

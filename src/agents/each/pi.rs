@@ -1,0 +1,26 @@
+//! pi.
+
+use crate::agents::description::{Agent, Hooks, OwnChannel, USUAL};
+use crate::host;
+use crate::places::{PROJECT_SETTINGS, Places};
+use crate::syntax::Shell;
+
+pub static AGENT: Agent = Agent {
+    name: "pi",
+    folder: |places| places.agent_folder.clone(),
+    project_folder: ".pi",
+    hook_file: "extensions/bash-confirm-gate.ts",
+    hooks: Hooks::Plugin(include_str!("../plugins/pi.ts")),
+    has_superseded: true,
+    shell: |_, places| if has_own_shell(places) { Shell::BashOrZsh } else { Shell::Bash },
+    asks_on: OwnChannel::Relay,
+    ..USUAL
+};
+
+fn has_own_shell(places: &Places) -> bool {
+    let files = [places.agent_folder.join("settings.json"), places.root.join(PROJECT_SETTINGS)];
+    files
+        .iter()
+        .filter_map(|file| host::read_text(file, 16 << 20))
+        .any(|text| text.contains("\"shellPath\""))
+}

@@ -1,0 +1,116 @@
+//! The one place where an effect becomes a sentence.
+
+use std::fmt;
+
+use super::{Action, Effect, Extent, Naming, Note, Origin, Target};
+use crate::places::Places;
+use crate::text::excerpt;
+
+impl Effect {
+    /// A phrase with the command as its subject: "deletes src".
+    pub fn describe(&self, places: &Places) -> String {
+        self.sentence(&self.note, places)
+    }
+
+    fn sentence(&self, note: &Note, places: &Places) -> String {
+        let (before, after) = match note {
+            Note::Says(sentence) => return sentence.clone(),
+            Note::SaysOutside(sentence, folder) => {
+                return format!("{sentence} in {}, outside the project", places.show(folder));
+            }
+            Note::OnlyJudged(note) => {
+                return format!(
+                    "has this gate judge a command that {}",
+                    self.sentence(note, places)
+                );
+            }
+            Note::None => ("", ""),
+            Note::Secret if matches!(self.target, Target::Setting(_)) => ("the secret in $", ""),
+            Note::Secret => ("the secret ", ""),
+            Note::HoldsKeys => ("the keys and tokens under ", ""),
+            Note::HoldsCredential => ("a credential that is kept in ", ""),
+            Note::HoldsIgnoredWork => ("", " with an ignored secret or repository in it"),
+            Note::Disk => ("the disk ", ""),
+            Note::Vital => ("everything in ", ""),
+            Note::Outside if self.action == Action::Run => ("", ", which is outside the project"),
+            Note::Outside => ("", ", outside the project"),
+            Note::LeavesProject => ("", " out of the project"),
+            Note::UsedByGit if self.action == Action::Delete => ("", ", which git depends on"),
+            Note::UsedByGit => ("", ", which git acts on later"),
+            Note::UsedByGate => ("", ", which a command gate depends on"),
+            Note::RunByAgent => ("", ", from which an agent runs commands without asking"),
+            Note::RunsLater => ("", ", which runs later"),
+            Note::SteersCommands => ("", ", which changes what other commands do"),
+            Note::Uncatalogued => ("", ", which is not in the catalog"),
+            Note::TooLarge if self.action == Action::Run => ("", ", which is too long to read"),
+            Note::TooLarge => ("more ", " than can be checked in time"),
+            Note::InTemp => ("", ", in a temp folder"),
+            Note::EmptyFolder if matches!(self.target, Target::Path(_, Extent::Found, _)) => {
+                ("", ", empty folders only")
+            }
+            Note::EmptyFolder => ("", ", an empty folder"),
+            Note::MadeByLine => ("", ", which this line makes"),
+            Note::Scratch => ("", ", which is build output or scratch"),
+            Note::Restorable => ("", ", which git can restore"),
+        };
+        format!("{} {before}{}{after}", self.verb(), self.object(places))
+    }
+
+    fn verb(&self) -> &'static str {
+        match self.action {
+            Action::List => "looks at",
+            Action::Read => "reads",
+            Action::Copy => "copies",
+            Action::Pass => "is given",
+            Action::Link => "links to",
+            Action::Create => "creates",
+            Action::Overwrite => "overwrites",
+            Action::Edit => "edits",
+            Action::Change => "changes",
+            Action::Unpack => "writes into",
+            Action::Format => "formats",
+            Action::Move => "moves",
+            Action::Delete => "deletes",
+            Action::Discard => "throws away uncommitted changes to",
+            Action::Run => "runs",
+            Action::Set => "sets",
+            Action::Signal => "signals",
+            Action::Connect => "connects to",
+            Action::Fetch => "copies files from",
+            Action::Install => "downloads",
+            Action::Push => "overwrites the history of",
+            Action::Publish => "copies files to",
+            Action::Unknown => "goes through",
+        }
+    }
+
+    fn object(&self, places: &Places) -> String {
+        match &self.target {
+            Target::Unnamed => "another machine".to_owned(),
+            Target::Path(.., Naming::Partly(name)) | Target::Computed(name) => name.clone(),
+            Target::Path(path, Extent::Found, _) if self.action == Action::Delete => {
+                format!("what it finds in {}", places.show(path))
+            }
+            Target::Path(path, Extent::Found, _) => format!("files in {}", places.show(path)),
+            Target::Path(path, ..) => places.show(path),
+            Target::Host(name) | Target::Setting(name) => name.clone(),
+            Target::Program(name) => excerpt(name, 100),
+            Target::Branch { name, .. } => format!("{name} on the remote"),
+            Target::Package(name) => format!("the package {name}"),
+            Target::Script(name) => format!("the script {name}"),
+        }
+    }
+}
+
+impl Origin {
+    pub fn excerpt(&self) -> String {
+        excerpt(&self.text, 100)
+    }
+}
+
+/// "Makefile:5: git clean -fdx"
+impl fmt::Display for Origin {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}:{}: {}", self.file, self.line, self.excerpt())
+    }
+}

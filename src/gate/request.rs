@@ -1,0 +1,121 @@
+//! What a caller brings to the gate.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use crate::analysis::FileUse;
+use crate::config::Options;
+use crate::places::Places;
+use crate::store::session::Session;
+use crate::syntax::Shell;
+use crate::{host, os};
+
+/// Where commands will run, and under which options.
+#[derive(Clone, Default)]
+pub struct Context {
+    pub cwd: Option<PathBuf>,
+    pub root: Option<PathBuf>,
+    pub session: Option<String>,
+    pub shell: Shell,
+    pub options: Options,
+}
+
+impl Context {
+    pub fn places(&self) -> Result<Places> {
+        let own_files: Vec<_> = self
+            .options
+            .config
+            .iter()
+            .chain(&self.options.whitelist)
+            .map(PathBuf::as_path)
+            .collect();
+        host::locate(self.cwd.as_deref(), self.root.as_deref(), &own_files)
+    }
+
+    /// The session that was named, or else the terminal's own.
+    pub fn session(&self, places: &Places) -> Option<Session> {
+        self.session.clone().or_else(os::terminal_session).map(|id| Session::new(id, places))
+    }
+}
+
+/// One thing to decide on.
+#[derive(Default)]
+pub struct Request {
+    /// The shell text for each way in which the caller may go on to run it.
+    pub readings: Vec<String>,
+    /// What an agent's file tool is about to touch. It is judged in place of the text.
+    pub files: Option<FileUse>,
+    pub shell: Shell,
+    pub channels: Channels,
+    /// What the rm guard's model learns of the session: a file made for it, or else the agent's own.
+    pub evidence: Option<PathBuf>,
+    pub transcript: Option<PathBuf>,
+    /// Why the command cannot be confined as the settings require.
+    pub shortfall: Option<String>,
+    /// The caller will ask a model for auto-accept, with its own login.
+    pub lends_model: bool,
+    pub oversight: Oversight,
+}
+
+/// Where a check may ask.
+#[derive(Clone, Default)]
+pub struct Channels {
+    /// On the controlling terminal.
+    pub terminal: bool,
+    /// In the caller's own interface, by way of the standard streams.
+    pub relay: bool,
+    /// Through `approve` and Telegram.
+    pub remote: bool,
+    /// The agent that wants to run the command.
+    pub agent: Option<String>,
+    /// When the caller stops waiting, if that may be before `promptTimeoutMs`.
+    pub deadline: Option<Instant>,
+}
+
+impl Channels {
+    pub fn everywhere(may_prompt: bool) -> Channels {
+        Channels { terminal: may_prompt, remote: may_prompt, ..Channels::default() }
+    }
+}
+
+/// What the calling agent does about a command by itself. The default is nothing.
+#[derive(Default)]
+pub struct Oversight {
+    /// Finding out may mean reading a transcript, so it waits until a question is there.
+    pub restraint: Option<Box<dyn Fn() -> Restraint>>,
+    pub dialog: OwnDialog,
+    pub on_allow: Skipped,
+}
+
+/// What an agent prompts for, refuses or confines when its hook gives no opinion.
+pub enum Restraint {
+    Nothing,
+    AllButNetwork,
+    All,
+}
+
+/// Whether a hook can have its agent ask a person.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum OwnDialog {
+    #[default]
+    None,
+    /// It is used if nobody else is there, since nobody may be watching it.
+    LastResort,
+    /// It opens at once, and the hook is called again to ask elsewhere meanwhile.
+    First,
+    /// This is that second call.
+    Open,
+}
+
+/// What an agent leaves out when its hook answers "allow".
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Skipped {
+    /// The hook must not say it, or it would make no difference.
+    #[default]
+    Nothing,
+    Prompt,
+    /// A model that would have looked at the command.
+    Classifier,
+}
