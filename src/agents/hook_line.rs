@@ -26,11 +26,10 @@ impl HookLine {
         let script = Command::Sequence(syntax::parse(text).collect());
         let call = only_call(&script).filter(|call| call.redirects.is_empty())?;
         let mut words = call.words.iter().map(|word| &text[word.span.clone()]);
-        words.next().filter(|first| {
-            *first == shell_quote(program)
-                || first.trim_end_matches(['\'', '"']).rsplit(['/', '\'', '"']).next()
-                    == Some(PROGRAM)
-        })?;
+        let name_in = |word: &'_ str| {
+            word.trim_end_matches(['\'', '"']).rsplit(['/', '\'', '"']).next() == Some(PROGRAM)
+        };
+        words.next().filter(|first| *first == shell_quote(program) || name_in(first))?;
         let assignments = call.assignments.iter().map(|it| text[it.span.clone()].to_owned());
         let mut line = HookLine { assignments: assignments.collect(), ..HookLine::default() };
         let mut expected = ["hook", agent].into_iter().peekable();

@@ -95,11 +95,8 @@ impl Wiring {
         let old: Value = settings.parse()?;
         let any_line = entries(&old).find_map(|entry| self.own_line(entry));
         for (index, (event, _)) in self.entries(&HookLine::default()).into_iter().enumerate() {
-            let own = old["hooks"][event]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .find_map(|entry| Some((entry, self.own_line(entry)?)));
+            let mut listed = old["hooks"][event].as_array().into_iter().flatten();
+            let own = listed.find_map(|entry| Some((entry, self.own_line(entry)?)));
             let (old_entry, line) = own.unzip();
             let mut new = self.entries(&line.or(any_line.clone()).unwrap_or_default());
             let entry = laid_over(old_entry.unwrap_or(&Value::Null), new.swap_remove(index).1);
@@ -166,11 +163,8 @@ impl Wiring {
     }
 
     fn notes_on_hooks_by_hand(&self, settings: &Value, advice: &str) -> Vec<String> {
-        let note = |_| {
-            format!(
-                "A hook of your own in that file calls bash-confirm among other things, and is left as it is. {advice}"
-            )
-        };
+        let found = "A hook of your own in that file calls bash-confirm among other things";
+        let note = |_| format!("{found}, and is left as it is. {advice}");
         entries(settings).find(|entry| self.is_wired_by_hand(entry)).map(note).into_iter().collect()
     }
 

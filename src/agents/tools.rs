@@ -101,13 +101,11 @@ fn search(input: &Value, names_by_default: bool, skips_ignored: bool) -> FileAct
         glob.contains("},")
             || glob.split('{').next().is_some_and(|start| start.contains(',') && start != glob)
     });
+    let traits = traits.into_iter().filter_map(|(one, holds)| holds.then_some(one));
     FileAction::Search(ToolSearch {
         pattern: input["pattern"].as_str().map(str::to_owned),
         globs: if is_tangled { vec!["*".to_owned()] } else { [globs, several].concat() },
-        traits: traits
-            .into_iter()
-            .filter(|&(_, holds)| holds)
-            .fold(Traits::default(), |all, (one, _)| all.with(one)),
+        traits: traits.fold(Traits::default(), Traits::with),
         prints_lines: !wants_names && (mode.is_some() || !names_by_default),
     })
 }

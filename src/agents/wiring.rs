@@ -95,11 +95,8 @@ impl Wiring {
         let is_shared = self.owner == Owner::Project;
         let folder = self.file.parent().unwrap_or(Path::new("")).display();
         let for_project = is_shared.then_some("The agent may skip it until you trust the folder.");
-        let own = self
-            .agent
-            .step_left
-            .or(for_project)
-            .map(|it| it.replace("{folder}", &folder.to_string()));
+        let step = self.agent.step_left.or(for_project);
+        let own = step.map(|step| step.replace("{folder}", &folder.to_string()));
         let needs_path = is_shared && on_path(PROGRAM).next().is_none();
         let path = needs_path.then(|| "Put bash-confirm on PATH, or every call is blocked.".into());
         own.into_iter().chain(path).collect()

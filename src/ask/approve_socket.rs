@@ -114,12 +114,9 @@ impl ApproveServer {
                 let arrivals = arrivals.clone();
                 thread::spawn(move || {
                     let withdrawn = Arc::new(AtomicBool::new(false));
+                    let (question, flag) = (receive(&stream)?, withdrawn.clone());
                     arrivals
-                        .send(Pending {
-                            question: receive(&stream)?,
-                            withdrawn: withdrawn.clone(),
-                            stream: stream.clone(),
-                        })
+                        .send(Pending { question, withdrawn: flag, stream: stream.clone() })
                         .ok()?;
                     let _ = io::copy(&mut &*stream, &mut io::sink());
                     withdrawn.store(true, Ordering::Relaxed);

@@ -43,10 +43,9 @@ impl Terminal {
             }
             scroll = scroll.min(layout.last_scroll(question));
             self.draw(&layout.rows(question, selected, scroll), None)?;
-            let next = |step: usize| {
-                (1..=CHOICES)
-                    .map(|count| (selected - 1 + count * step) % CHOICES + 1)
-                    .find(|&number| question.offers(number))
+            let after = |steps: usize| (selected - 1 + steps) % CHOICES + 1;
+            let next = |step| {
+                (1..=CHOICES).map(|count| after(count * step)).find(|&it| question.offers(it))
             };
             let mut choice = None;
             match self.key()? {

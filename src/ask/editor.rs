@@ -35,12 +35,8 @@ impl Terminal {
                 Row::of(&objection, Style::Grave),
                 Row::of("Enter accept · Esc back · Ctrl-U clear", Style::Dim),
             ];
-            let mut rows: Vec<_> = heading
-                .iter()
-                .chain(&help)
-                .filter(|row| row.width() > 0)
-                .flat_map(|row| row.clone().wrapped(width, 2))
-                .collect();
+            let texts = heading.iter().chain(&help).filter(|row| row.width() > 0);
+            let mut rows: Vec<_> = texts.flat_map(|row| row.clone().wrapped(width, 2)).collect();
             let (line, column) = window(&input, width - 2);
             rows.push(Row::of("> ", Style::Selected).then(line));
             self.draw(&rows[rows.len().saturating_sub(height)..], Some(column + 2))?;
@@ -88,21 +84,15 @@ impl Terminal {
         writeln!(file, "{text}")?;
         // The variable may hold arguments, so a shell reads it; the command itself stays in the file.
         let mut shell = Command::new("/bin/sh");
-        shell
-            .arg("-c")
-            .arg(format!("{} \"$1\"", editor.as_deref().unwrap_or("vi")))
-            .arg("editor")
-            .arg(file.path());
+        let script = format!("{} \"$1\"", editor.as_deref().unwrap_or("vi"));
+        shell.args(["-c", &script, "editor"]).arg(file.path());
         let started = std::time::Instant::now();
         let status =
             shell.stdin(self.stream()?).stdout(self.stream()?).stderr(self.stream()?).status()?;
         self.deadline = self.deadline.map(|deadline| deadline + started.elapsed());
         let edited = fs::read_to_string(file.path())?;
-        Ok(if status.success() {
-            Edited::Text(edited.strip_suffix('\n').unwrap_or(&edited).to_owned())
-        } else {
-            Edited::Abandoned
-        })
+        let text = edited.strip_suffix('\n').unwrap_or(&edited).to_owned();
+        Ok(if status.success() { Edited::Text(text) } else { Edited::Abandoned })
     }
 }
 

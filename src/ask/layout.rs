@@ -72,30 +72,19 @@ impl Layout {
         let (total, room) = (self.scrolling.len(), self.room(question));
         let shown = &self.scrolling[scroll..total.min(scroll + room)];
         let position = match total > room {
-            true => Row::of(
-                &format!(
-                    "  rows {}-{} of {total}: PgUp/PgDn scroll",
-                    scroll + 1,
-                    scroll + shown.len()
-                ),
-                Style::Mild,
-            ),
+            true => {
+                let (first, last) = (scroll + 1, scroll + shown.len());
+                Row::of(&format!("  rows {first}-{last} of {total}: PgUp/PgDn scroll"), Style::Mild)
+            }
             false => Row::default(),
         };
         let trust = if question.untrusted.is_empty() { "" } else { " · t trust" };
         let keys =
             Row::of(&format!("↑↓ move · Enter select · 1-8 pick{trust} · Esc block"), Style::Dim);
         let (position, keys) = (position.clipped(self.width), keys.clipped(self.width));
-        let mut rows = [
-            &self.header(question),
-            shown,
-            &[position],
-            &self.fixed,
-            &[Row::default()],
-            &self.menu(question, selected),
-            &[keys],
-        ]
-        .concat();
+        let (header, menu) = (self.header(question), self.menu(question, selected));
+        let mut rows =
+            [&header, shown, &[position], &self.fixed, &[Row::default()], &menu, &[keys]].concat();
         rows.truncate(self.height);
         rows
     }
@@ -106,11 +95,10 @@ impl Layout {
             match self.width.checked_sub(place.width()).filter(|&start| start >= title.width() + 2)
             {
                 Some(start) => vec![title.padded(start.min(56)).then(place)],
-                None => [
-                    vec![title.clipped(self.width)],
-                    place.wrapped(self.width, 0).into_iter().take(2).collect(),
-                ]
-                .concat(),
+                None => {
+                    let place = place.wrapped(self.width, 0).into_iter().take(2);
+                    [title.clipped(self.width)].into_iter().chain(place).collect()
+                }
             };
         rows.extend((self.height >= 20).then(Row::default));
         rows
@@ -132,11 +120,11 @@ impl Layout {
             .then(|| Row::of(&format!("    {}", patterns.join("  ")), Style::Dim));
         let is_wide = self.width >= FIRST_MENU_COLUMN + 47;
         let mut rows: Vec<_> = match is_wide {
-            true => (1..=CHOICES / 2)
-                .map(|number| {
-                    item(number).padded(FIRST_MENU_COLUMN).then(item(number + CHOICES / 2))
-                })
-                .collect(),
+            true => {
+                let pair =
+                    |left| item(left).padded(FIRST_MENU_COLUMN).then(item(left + CHOICES / 2));
+                (1..=CHOICES / 2).map(pair).collect()
+            }
             false => (1..=CHOICES).map(item).collect(),
         };
         if self.height < rows.len() + 8 {

@@ -46,10 +46,8 @@ impl Missed {
     /// Those that still wait, the oldest first.
     pub fn waiting(places: &Places) -> Vec<(Missed, Question)> {
         let read = |path: PathBuf| {
-            private::read::<MissedQuestion>(&path)
-                .ok()
-                .filter(|record| record.choice.is_none())
-                .map(|record| (Missed(path), record.question))
+            let record = private::read::<MissedQuestion>(&path).ok()?;
+            record.choice.is_none().then_some((Missed(path), record.question))
         };
         Self::prune(&folder(places)).into_iter().filter_map(read).collect()
     }

@@ -73,11 +73,8 @@ impl Row {
             };
             let mut count = rest.iter().take_while(fits).count().max(1).min(rest.len());
             if count < rest.len() {
-                count = rest[..count]
-                    .iter()
-                    .rposition(|&(c, _)| c == ' ')
-                    .filter(|&space| space > count / 2)
-                    .map_or(count, |space| space + 1);
+                let space = rest[..count].iter().rposition(|&(c, _)| c == ' ');
+                count = space.filter(|&space| space > count / 2).map_or(count, |space| space + 1);
             }
             rows.push(row.then(Row(rest[..count].to_vec())));
             rest = &rest[count..];

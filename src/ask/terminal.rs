@@ -129,11 +129,7 @@ impl Terminal {
         let columns = self.size().0;
         match self.drawn.iter().map(|width| width.div_ceil(columns).max(1)).sum() {
             // A row of blanks wraps only if earlier output left a line unfinished, which is then kept.
-            0 => format!(
-                "{}{}\r\x1b[J",
-                if self.colour { "\x1b[0m" } else { "" },
-                " ".repeat(columns)
-            ),
+            0 => format!("{}{:columns$}\r\x1b[J", if self.colour { "\x1b[0m" } else { "" }, ""),
             1 => "\r\x1b[J".to_owned(),
             rows => format!("\r\x1b[{}A\x1b[J", rows - 1_usize),
         }

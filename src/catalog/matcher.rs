@@ -94,12 +94,8 @@ pub fn invocation(program: &'static Entry, words: &[CommandWord]) -> Invocation 
         language: entry.language,
     };
     if asks_for_help(&scan) {
-        return Invocation {
-            traits: Traits::default(),
-            prints: Prints::Anything,
-            language: None,
-            ..found
-        };
+        let (traits, prints) = (Traits::default(), Prints::Anything);
+        return Invocation { traits, prints, language: None, ..found };
     }
     let recast = apply_cases(&scan, &mut found);
     assign_roles(&scan, &recast, &mut found);
@@ -225,11 +221,9 @@ fn doubt_flags(scan: &Scan, found: &mut Invocation) {
     let could_be_subcommand = |word| {
         scan.entry().has_subcommands() && scan.operands.first().is_none_or(|&first| word <= first)
     };
-    let matters = |&&word: &&usize| {
-        word < found.subject
-            || could_be_subcommand(word)
-            || !(open_to_flags || is_inert(scan, word))
-    };
+    let may_add = |word| !(open_to_flags || is_inert(scan, word));
+    let matters =
+        |&&word: &&usize| word < found.subject || could_be_subcommand(word) || may_add(word);
     if let Some(&word) = scan.wild.iter().find(matters) {
         found.doubt(Kind::Opaque, "an argument", scan, word);
     }

@@ -150,11 +150,8 @@ impl<'a> Scan<'a> {
     pub fn roles(&self) -> &'static [Operand] {
         let replacing = self.cases().filter(|(case, _)| case.operands.is_some());
         let holding = replacing.filter(|&(case, level)| self.cause(case, level).is_some());
-        holding
-            .last()
-            .and_then(|(case, _)| case.operands.as_ref())
-            .unwrap_or(&self.entry().operands)
-            .get()
+        let replaced = holding.last().and_then(|(case, _)| case.operands.as_ref());
+        replaced.unwrap_or(&self.entry().operands).get()
     }
 
     /// The entries whose flags are valid here, the nearest first.

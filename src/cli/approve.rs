@@ -21,10 +21,9 @@ pub fn run(context: &Context) -> Result<String> {
     let mut serve = || -> Result<bool, Silence> {
         // A check that is waiting comes before those that have given up.
         if let Ok(pending) = server.waiting.try_recv() {
-            let answer = if pending.withdrawn.load(Ordering::Relaxed) {
-                Err(Silence::Withdrawn)
-            } else {
-                terminal.ask_until(&pending.question, pending.withdrawn.clone())
+            let answer = match pending.withdrawn.load(Ordering::Relaxed) {
+                true => Err(Silence::Withdrawn),
+                false => terminal.ask_until(&pending.question, pending.withdrawn.clone()),
             };
             match answer {
                 Ok(choice) if pending.answer(&choice) => {

@@ -125,9 +125,6 @@ fn test(gate: &Gate, line: &str) -> Result<String> {
         Stance::Ask => "review",
         Stance::Deny => "block",
     };
-    Ok(format!(
-        "{result}\n{} ({} ms)\n",
-        masker.mask(&review.note()),
-        started.elapsed().as_millis()
-    ))
+    let (note, took) = (masker.mask(&review.note()), started.elapsed().as_millis());
+    Ok(format!("{result}\n{note} ({took} ms)\n"))
 }

@@ -27,12 +27,8 @@ pub fn run(context: &Context) -> Result<String> {
     let global =
         context.options.config.clone().map_or(places.global_settings().to_vec(), |file| vec![file]);
     for file in global.into_iter().chain([places.root.join(PROJECT_SETTINGS)]) {
-        writeln!(
-            report,
-            "settings   {}{}",
-            places.show(&file),
-            if file.exists() { "" } else { " (no such file)" }
-        )?;
+        let missing = if file.exists() { "" } else { " (no such file)" };
+        writeln!(report, "settings   {}{missing}", places.show(&file))?;
     }
     for whitelist in [gate.global_whitelist(), Whitelist::of_project(places)] {
         let file = places.show(&whitelist.path);
@@ -50,13 +46,8 @@ pub fn run(context: &Context) -> Result<String> {
     writeln!(report, "confine    {}", Support::probe())?;
     let log = Log::of(places);
     writeln!(report, "log        {}\n", places.show(&log.path))?;
-    problems.extend(
-        gate.settings
-            .keeps_log
-            .then(|| log.open().err())
-            .flatten()
-            .map(|error| format!("the log cannot be written: {error}")),
-    );
+    let unwritable = gate.settings.keeps_log.then(|| log.open().err()).flatten();
+    problems.extend(unwritable.map(|error| format!("the log cannot be written: {error}")));
 
     problems.extend(gate.telegram().problem());
     problems.extend(
@@ -70,11 +61,8 @@ pub fn run(context: &Context) -> Result<String> {
         }
     }
     write!(report, "\nAgents:\n{}", crate::agents::setup::report(places))?;
-    let untrusted = gate
-        .project_changes()
-        .ok()
-        .filter(|_| !context.options.trust_project)
-        .map(|changes| changes.added);
+    let changes = gate.project_changes().ok().filter(|_| !context.options.trust_project);
+    let untrusted = changes.map(|changes| changes.added);
     for (heading, lines) in [
         ("Not trusted, so not in force (see `bash-confirm trust`)", untrusted.unwrap_or_default()),
         ("Problems", problems),

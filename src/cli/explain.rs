@@ -42,12 +42,8 @@ fn describe(judgement: &Judgement, with_stakes: bool) -> String {
         if last_part.replace(part) != Some(part) {
             let _ = writeln!(report, "{}", excerpt(&masker.mask(&judgement.parts[part].text), 160));
         }
-        let _ = writeln!(
-            report,
-            "  {:<10} {}",
-            effect.kind,
-            visible_line(&masker.mask(&finding.summary()))
-        );
+        let summary = visible_line(&masker.mask(&finding.summary()));
+        let _ = writeln!(report, "  {:<10} {summary}", effect.kind);
         let is_last_so_ruled = findings.get(index + 1).is_none_or(|next| {
             next.place.0 != part
                 || next.ruling.ground != ruling.ground

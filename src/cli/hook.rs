@@ -29,14 +29,8 @@ pub struct Args {
 
 pub fn run(Args { agent, deadline }: Args, context: context::Args) -> ! {
     let allowed = Duration::from_secs(deadline.into());
-    let too_late = |sender, event| {
-        worded(
-            denial(&anyhow!("there was no decision within {deadline} seconds")),
-            sender,
-            agent,
-            event,
-        )
-    };
+    let late = denial(&anyhow!("there was no decision within {deadline} seconds"));
+    let too_late = |sender, event| worded(late.clone(), sender, agent, event);
     let (mut sender, mut event) = (agent, HookEvent::default());
     let attempt = || {
         // A person gets a little less, so that their silence is reported and logged as such.

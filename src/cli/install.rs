@@ -77,13 +77,11 @@ pub fn install(args: &Args, context: &Context) -> Result<String> {
 fn choose_profile(args: &Args, gate: &Gate) -> Result<String> {
     let is_first_use = &*gate.settings.policy.profile.source == "default";
     let is_named = gate.settings.policy.profile.source.starts_with("--");
-    Ok(if is_named || is_first_use && Prompts::open().is_some() {
-        init::run(&args.place, &gate.context)?
-    } else if is_first_use {
-        "The profile is read-only until you choose another with `bash-confirm init`.\n".to_owned()
-    } else {
-        String::new()
-    })
+    if is_named || is_first_use && Prompts::open().is_some() {
+        return init::run(&args.place, &gate.context);
+    }
+    let hint = "The profile is read-only until you choose another with `bash-confirm init`.\n";
+    Ok(if is_first_use { hint } else { "" }.to_owned())
 }
 
 fn offer_removals(args: &Args, places: &Places) -> Result<Vec<String>> {

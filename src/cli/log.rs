@@ -80,11 +80,8 @@ pub fn run(args: &Args, context: &Context) -> Result<String> {
         return Ok(stats(wanted(lines).map(|(record, _)| record)));
     }
     let shown: Vec<_> = wanted(lines).take(limit).map(show).collect();
-    Ok(if shown.is_empty() && !args.json {
-        "The log has no such decisions.\n".to_owned()
-    } else {
-        shown.into_iter().rev().collect()
-    })
+    let none = (shown.is_empty() && !args.json).then_some("The log has no such decisions.\n");
+    Ok(none.map_or_else(|| shown.into_iter().rev().collect(), str::to_owned))
 }
 
 /// The line with all but ASCII escaped, so that it stays JSON when hidden characters are spelled out.
@@ -102,17 +99,9 @@ fn as_json(mut line: &str) -> String {
 fn as_text(record: &Record) -> String {
     let time = record.time.get(..19).unwrap_or(&record.time);
     let gravest = record.effects.iter().max().map_or("", |kind| kind.name());
-    let edited = record
-        .edited
-        .as_ref()
-        .map(|edited| format!("  =>  {}", excerpt(edited, 100)))
-        .unwrap_or_default();
-    format!(
-        "{time}Z  {:<7}  {:<13}  {gravest:<10}  {}{edited}\n",
-        record.outcome,
-        record.by,
-        excerpt(&record.command, 100)
-    )
+    let edited = record.edited.iter().map(|edited| format!("  =>  {}", excerpt(edited, 100)));
+    let command = excerpt(&record.command, 100) + &edited.collect::<String>();
+    format!("{time}Z  {:<7}  {:<13}  {gravest:<10}  {command}\n", record.outcome, record.by)
 }
 
 fn stats<'a>(records: impl Iterator<Item = Record<'a>>) -> String {
@@ -150,25 +139,14 @@ fn stats<'a>(records: impl Iterator<Item = Record<'a>>) -> String {
     {
         let sum: usize = tally.iter().map(|(_, count)| count).sum();
         let shares: Vec<_> = tally.iter().map(|(name, count)| format!("{name} {count}")).collect();
-        let _ = writeln!(
-            report,
-            "{}",
-            format!(
-                "  {label:<17}{sum:>7} {:>4}%  {}",
-                sum * 100 / total.max(1),
-                shares.join(", ")
-            )
-            .trim_end()
-        );
+        let (percent, shares) = (sum * 100 / total.max(1), shares.join(", "));
+        let line = format!("  {label:<17}{sum:>7} {percent:>4}%  {shares}");
+        let _ = writeln!(report, "{}", line.trim_end());
     }
     waits.sort_unstable();
     if let Some(median) = waits.get(waits.len() / 2) {
-        let _ = writeln!(
-            report,
-            "An answer took {:.1} s at the median, and {:.0} s in all.",
-            *median as f64 / 1e3,
-            waits.iter().sum::<u64>() as f64 / 1e3
-        );
+        let (median, all) = (*median as f64 / 1e3, waits.iter().sum::<u64>() as f64 / 1e3);
+        report += &format!("An answer took {median:.1} s at the median, and {all:.0} s in all.\n");
     }
     if !ranked[3].is_empty() {
         report += "Asks most (see `bash-confirm suggest`):\n";

@@ -73,13 +73,10 @@ pub fn run(Args { action }: Args, context: &Context) -> Result<String> {
             );
             silence(open(which)?, &places, |before| match before {
                 _ if effect.is_empty() => Silenced::All,
-                Silenced::Effects(kinds) => Silenced::Effects(
-                    Kind::ALL
-                        .iter()
-                        .copied()
-                        .filter(|kind| kinds.contains(kind) || effect.contains(kind))
-                        .collect(),
-                ),
+                Silenced::Effects(kinds) => {
+                    let is_off = |kind: &Kind| kinds.contains(kind) || effect.contains(kind);
+                    Silenced::Effects(Kind::ALL.iter().copied().filter(is_off).collect())
+                }
                 _ => Silenced::Effects(effect.clone()),
             })?
         }
@@ -108,31 +105,19 @@ fn questions(silenced: &Silenced) -> String {
 }
 
 fn status(id: &str, state: &SessionState) -> String {
-    let mut report = format!(
-        "Session {}: questions are {}, {}.\n",
-        visible_line(id),
-        questions(&state.silenced),
-        approvals(state)
-    );
-    let lapsed = |scripts: &[Fingerprint]| {
-        if scripts.iter().all(Fingerprint::is_current) {
-            ""
-        } else {
-            "  (lapsed: its script has changed)"
-        }
+    let (id, questions) = (visible_line(id), questions(&state.silenced));
+    let mut report = format!("Session {id}: questions are {questions}, {}.\n", approvals(state));
+    let lapsed = |scripts: &[Fingerprint]| match scripts.iter().all(Fingerprint::is_current) {
+        true => "",
+        false => "  (lapsed: its script has changed)",
     };
     for command in &state.commands {
         let _ = writeln!(report, "  command  {}{}", command.shown, lapsed(&command.scripts));
     }
     for (program, scripts) in &state.programs {
         let effects: Vec<_> = program.effects.iter().map(|kind| kind.name()).collect();
-        let _ = writeln!(
-            report,
-            "  program  {} ({}){}",
-            visible_line(&program.name),
-            effects.join(", "),
-            lapsed(scripts)
-        );
+        let (name, effects) = (visible_line(&program.name), effects.join(", "));
+        let _ = writeln!(report, "  program  {name} ({effects}){}", lapsed(scripts));
     }
     let minutes =
         state.time_left().map(|left| Duration::from_secs(left.as_secs().div_ceil(60) * 60));
@@ -158,11 +143,8 @@ fn list(context: &Context, places: &Places) -> Result<String> {
         if let Some(id) =
             record.session.filter(|id| !known.contains(&**id) && known.insert(id.to_string()))
         {
-            states.push(SessionState {
-                id: id.into_owned(),
-                directory: record.directory.into_owned(),
-                ..SessionState::default()
-            });
+            let (id, directory) = (id.into_owned(), record.directory.into_owned());
+            states.push(SessionState { id, directory, ..SessionState::default() });
         }
     }
     let current = context.session(places).map(|session| session.id);
@@ -172,9 +154,6 @@ fn list(context: &Context, places: &Places) -> Result<String> {
         let summary = format!("questions {}, {}", questions(&state.silenced), approvals(state));
         [format!("{mark} {}", state.id), directory, summary].map(|cell| visible_line(&cell))
     };
-    Ok(if states.is_empty() {
-        "No session has been active lately.\n".to_owned()
-    } else {
-        table(&Vec::from_iter(states.iter().map(line)))
-    })
+    let rows = Vec::from_iter(states.iter().map(line));
+    Ok(if rows.is_empty() { "No session has been active lately.\n".into() } else { table(&rows) })
 }

@@ -57,9 +57,7 @@ fn describe(Suggestion { rules, saved, allowed, examples }: &Suggestion) -> Stri
     let rules: String = rules.iter().map(|rule| format!("{rule}\n")).collect();
     let examples: String =
         examples.iter().map(|example| format!("    {}\n", visible_line(example))).collect();
-    format!(
-        "{rules}  would have saved {} ({allowed} allowed, {} unanswered), such as:\n{examples}",
-        counted(*saved, "question"),
-        saved - allowed
-    )
+    let answers = format!("{allowed} allowed, {} unanswered", saved - allowed);
+    let saved = counted(*saved, "question");
+    format!("{rules}  would have saved {saved} ({answers}), such as:\n{examples}")
 }

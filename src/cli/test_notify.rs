@@ -14,10 +14,6 @@ pub fn run(context: &Context) -> Result<String> {
         .switches_off()
         .into_iter()
         .map(|name| format!("Notifications stay off until notifications.{name} is true."));
-    Ok(["Sent a test message.".to_owned()]
-        .into_iter()
-        .chain(off)
-        .chain(telegram.problem())
-        .map(|line| line + "\n")
-        .collect())
+    let notes: String = off.chain(telegram.problem()).map(|line| line + "\n").collect();
+    Ok(format!("Sent a test message.\n{notes}"))
 }

@@ -14,17 +14,11 @@ pub fn accept(context: &Context) -> Result<String> {
         return Ok(format!("Nothing in {project} is waiting to be trusted.\n"));
     }
     gate.trust(&changes)?;
-    let lines = |sign, changes: &[String]| {
-        changes
-            .iter()
-            .map(|change| format!("  {sign} {}\n", visible_line(change)))
-            .collect::<String>()
+    let lines = |sign, changes: &[String]| -> String {
+        changes.iter().map(|change| format!("  {sign} {}\n", visible_line(change))).collect()
     };
-    Ok(format!(
-        "Trusted in {project}:\n{}{}`bash-confirm untrust` takes this back.\n",
-        lines('+', &changes.added),
-        lines('-', &changes.removed)
-    ))
+    let lines = lines('+', &changes.added) + &lines('-', &changes.removed);
+    Ok(format!("Trusted in {project}:\n{lines}`bash-confirm untrust` takes this back.\n"))
 }
 
 pub fn withdraw(context: &Context) -> Result<String> {

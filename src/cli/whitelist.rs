@@ -101,18 +101,11 @@ fn list(gate: &Gate, whitelist: &Whitelist, global: bool) -> Result<String> {
             report += "unknown  an entry of a type that this version does not use\n";
             continue;
         };
-        let trust = if global || gate.context.options.trust_project || accepted.contains(&listed) {
-            ""
-        } else {
-            "  (not trusted)"
-        };
+        let is_trusted = global || gate.context.options.trust_project || accepted.contains(&listed);
+        let trust = if is_trusted { "" } else { "  (not trusted)" };
         let note = note.map(|note| format!("  # {}", visible_line(&note))).unwrap_or_default();
-        let _ = writeln!(
-            report,
-            "{:<8} {}{trust}{note}",
-            listed.type_name(),
-            visible_line(listed.value())
-        );
+        let value = visible_line(listed.value());
+        let _ = writeln!(report, "{:<8} {value}{trust}{note}", listed.type_name());
     }
     Ok(report)
 }

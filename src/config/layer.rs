@@ -51,12 +51,8 @@ pub struct Layer {
 
 impl Layer {
     pub fn new(source: &str, base: &Path) -> Layer {
-        Layer {
-            source: source.into(),
-            base: base.to_owned(),
-            items: Vec::new(),
-            ignored: Vec::new(),
-        }
+        let (source, base) = (source.into(), base.to_owned());
+        Layer { source, base, items: Vec::new(), ignored: Vec::new() }
     }
 
     pub fn read(document: &Document, source: &str, base: &Path) -> Result<Layer> {
@@ -129,11 +125,8 @@ impl Layer {
                 .map_err(|_| (raw, "has a value that cannot be read".to_owned()))?;
             // Pasted from a web page, such a pattern or rule looks right and never matches.
             let conditions = [&value, &value["command"], &value["path"], &value["host"]];
-            if key.is_list()
-                && conditions
-                    .iter()
-                    .any(|text| text.as_str().is_some_and(|text| text.contains('\u{a0}')))
-            {
+            let mut texts = conditions.iter().filter_map(|text| text.as_str());
+            if key.is_list() && texts.any(|text| text.contains('\u{a0}')) {
                 return Err((
                     raw,
                     "holds a no-break space; type a plain space in its place".into(),

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, anyhow};
 
 use super::keys::{BLOCKED, ENABLED, KEYS, Key, PROFILE, RULES, SAFE, Type};
 use super::layer::{Item, Layer};
-use super::{Settings, rules};
+use super::rules;
+use super::settings::Settings;
 use crate::catalog::Catalog;
 use crate::places::{PROJECT_SETTINGS, Places};
 use crate::policy::{Pattern, Policy, Profile, Sourced, Switch};
@@ -35,9 +36,8 @@ pub struct Config {
 impl Config {
     pub fn load(places: &Places, options: &Options) -> Result<Config> {
         let read = |path: &Path, base: &Path| {
-            Document::read(path)?
-                .map(|document| Layer::read(&document, &places.show(path), base))
-                .transpose()
+            let layer = |document| Layer::read(&document, &places.show(path), base);
+            Document::read(path)?.map(layer).transpose()
         };
         let global = match &options.config {
             Some(path) => vec![
@@ -66,13 +66,11 @@ impl Config {
             options.profile.as_ref().map_or("", |profile| &profile.source),
             &places.root,
         );
-        from_options.items.extend(
-            options
-                .profile
-                .as_ref()
-                .zip(Key::named(PROFILE))
-                .map(|(profile, key)| Item { key, value: profile.value.to_string().into() }),
-        );
+        let item = |(profile, key): (&Sourced<Profile>, _)| Item {
+            key,
+            value: profile.value.to_string().into(),
+        };
+        from_options.items.extend(options.profile.as_ref().zip(Key::named(PROFILE)).map(item));
         Ok(Config {
             global,
             enclosing,
@@ -96,11 +94,9 @@ impl Config {
                 let Some(pattern) = value.as_str().map(Pattern::new) else { continue };
                 let problem = match pattern.compile() {
                     _ if pattern.has_backspace() => {
-                        let fate = if key.kind == Type::RestrictingPatterns {
-                            "is read as a word's edge"
-                        } else {
-                            "never matches"
-                        };
+                        let restricts = key.kind == Type::RestrictingPatterns;
+                        let fate =
+                            if restricts { "is read as a word's edge" } else { "never matches" };
                         format!(r"holds a backspace, which {fate}; in JSON, write \\b for \b")
                     }
                     Err(problem) => format!("is invalid: {problem}"),
@@ -120,10 +116,8 @@ impl Config {
         let mut merged = Merged::default();
         self.global.iter().for_each(|layer| merged.add(layer, |_| true));
         let switch = |merged: &Merged| {
-            merged
-                .last(ENABLED)
-                .filter(|(item, _)| item.value == false)
-                .map(|(_, layer)| layer.source.clone())
+            let (item, layer) = merged.last(ENABLED)?;
+            (item.value == false).then(|| layer.source.clone())
         };
         let off_for_user = switch(&merged);
         let tightens = |merged: &Merged| {
@@ -142,10 +136,9 @@ impl Config {
         self.overrides.iter().for_each(|layer| merged.add(layer, |_| true));
 
         let patterns = |key, read: fn(&str) -> Pattern| {
-            merged
-                .all(key)
-                .filter_map(|(item, layer)| Some(sourced(read(item.value.as_str()?), layer)))
-                .collect()
+            let texts =
+                merged.all(key).filter_map(|(item, layer)| Some((item.value.as_str()?, layer)));
+            texts.map(|(text, layer)| sourced(read(text), layer)).collect()
         };
         let rule = |(item, layer): (&Item, &Layer)| {
             Ok(sourced(rules::build(&item.value, &layer.base, &places.home)?, layer))

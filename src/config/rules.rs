@@ -19,11 +19,9 @@ pub fn check(rule: &RawValue) -> Result<(), (&RawValue, String)> {
     let count = |wanted: &str| members.iter().filter(|(name, _)| name == wanted).count();
     for (name, raw) in &members {
         let value = serde_json::from_str(raw.get()).unwrap_or_default();
-        let checked = if count(name) > 1 {
-            Err("appears twice".to_owned())
-        } else {
-            check_member(name, &value)
-        };
+        let is_repeated = count(name) > 1;
+        let checked =
+            if is_repeated { Err("appears twice".into()) } else { check_member(name, &value) };
         checked.map_err(|problem| (*raw, format!("has a rule whose `{name}` {problem}")))?;
     }
     match (count("verdict"), CONDITIONS.iter().any(|name| count(name) > 0)) {

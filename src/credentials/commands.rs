@@ -44,13 +44,10 @@ fn find_at(text: &str, level: usize) -> Vec<Span> {
             let lines =
                 word.text.lines().flat_map(|line| line.split("\\n")).map(before_next_command);
             // A settings file has its own marks for what is secret in it.
-            lines
-                .filter(|line| {
-                    takes_input
-                        || !line.contains([' ', '=', ':', '#', '[', '{', '}'])
-                            && !line.starts_with('-')
-                })
-                .for_each(|line| hide(word, line));
+            let is_bare = |line: &str| {
+                !line.contains([' ', '=', ':', '#', '[', '{', '}']) && !line.starts_with('-')
+            };
+            lines.filter(|line| takes_input || is_bare(line)).for_each(|line| hide(word, line));
         }
         for word in
             command.words.iter().chain(&command.input).chain(&command.files).chain(&command.comment)
@@ -59,11 +56,8 @@ fn find_at(text: &str, level: usize) -> Vec<Span> {
             if level < MOST_LEVELS && word.text.contains(' ') {
                 let inner = word.text.trim_start_matches('#');
                 let skipped = word.text.len() - inner.len();
-                spans.extend(
-                    find_at(inner, level + 1)
-                        .into_iter()
-                        .map(|span| span.start + skipped..span.end + skipped),
-                );
+                let shifted = |span: Span| span.start + skipped..span.end + skipped;
+                spans.extend(find_at(inner, level + 1).into_iter().map(shifted));
             }
             found.extend(spans.into_iter().flat_map(|span| word.sources(span)));
         }
@@ -103,28 +97,23 @@ fn by_names(command: &LooseCommand, source: &str, hide: &mut impl FnMut(&LooseWo
             Some(_) => None,
             None if text.starts_with('-') || sets || text.ends_with(':') && is_last_pair => {
                 let value = next.filter(|next| !next.text.starts_with('-'));
-                value.map(|value| {
-                    (
-                        text.trim_end_matches(':').rsplit(':').next().unwrap_or(text),
-                        value,
-                        value.text.as_str(),
-                    )
-                })
+                let name = text.trim_end_matches(':').rsplit(':').next().unwrap_or(text);
+                value.map(|value| (name, value, value.text.as_str()))
             }
             None => None,
         };
         let is_name =
             |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
-        if let Some((name, holder, value)) =
-            named.filter(|(name, _, value)| is_name(name) && !is_plain(value))
+        let is_path = |value: &str| {
+            value.starts_with(EXPANSION) && value.trim_start_matches(EXPANSION).starts_with('/')
+        };
+        if let Some((name, holder, value)) = named
+            && is_name(name)
+            && !(is_plain(value) || is_path(value) || value.contains("-----BEGIN"))
             && let Some(kind) = naming(name)
             && (kind > Sensitivity::Vague
                 || looks_random(value)
                 || !name.contains(char::is_lowercase))
-            && !value
-                .strip_prefix(EXPANSION)
-                .is_some_and(|rest| rest.trim_start_matches(EXPANSION).starts_with('/'))
-            && !value.contains("-----BEGIN")
         {
             let end = value.find([' ', ';', '&', '|']).filter(|_| runs_text);
             hide(holder, before_next_command(&value[..end.unwrap_or(value.len())]));
@@ -140,13 +129,8 @@ fn by_catalog(words: &[LooseWord], hide: &mut impl FnMut(&LooseWord, &str)) -> b
     const MOST_FORMS: usize = 64;
     let forms = words.iter().enumerate().flat_map(|(index, word)| {
         let is_program = index == 0 || !is_listed(NAMES_IT, &words[index - 1].text);
-        let name = word
-            .text
-            .rsplit('/')
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches("@latest")
-            .trim_end_matches(".exe");
+        let file = word.text.rsplit('/').next().unwrap_or_default();
+        let name = file.trim_end_matches("@latest").trim_end_matches(".exe");
         credential_forms(name)
             .iter()
             .filter(move |_| is_program)
@@ -229,9 +213,8 @@ fn by_operands(
     for (count, word) in (1..).zip(&operands) {
         let text = word.text.as_str();
         let login = || {
-            text.split_once('/')
-                .filter(|(user, _)| !user.is_empty() && !user.contains('@'))
-                .and_then(|(_, rest)| rest.split('@').next())
+            let (user, rest) = text.split_once('/')?;
+            rest.split('@').next().filter(|_| !user.is_empty() && !user.contains('@'))
         };
         let credential = match text.split_once('=') {
             Some((_, value)) if form.settings => {

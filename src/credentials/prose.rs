@@ -89,22 +89,14 @@ fn by_shape(text: &str, word: &Span) -> Vec<Span> {
         vec![until(&rest[1..], |c| !c.is_ascii() || !is_word(&(c as u8)))]
     } else if own.eq_ignore_ascii_case("cookie") && rest.starts_with(": ") {
         let cookies = until(&rest[2..], |c| "'\"\n".contains(c)).split("; ");
-        cookies
-            .map_while(|cookie| {
-                Some(until(
-                    cookie.split_once('=').filter(|(name, _)| !name.contains(' '))?.1,
-                    ends_value,
-                ))
-            })
-            .collect()
+        let pairs = cookies
+            .map_while(|cookie| cookie.split_once('=').filter(|(name, _)| !name.contains(' ')));
+        pairs.map(|(_, value)| until(value, ends_value)).collect()
     } else {
         Vec::new()
     };
-    found
-        .into_iter()
-        .filter(|part| !part.is_empty() && !part.starts_with('$'))
-        .map(|part| span_in(text, part))
-        .collect()
+    let literal = found.into_iter().filter(|part| !part.is_empty() && !part.starts_with('$'));
+    literal.map(|part| span_in(text, part)).collect()
 }
 
 /// The password, token or webhook key in what follows `://`.
@@ -179,21 +171,18 @@ fn by_name(text: &str, word: &Span) -> Option<Span> {
     let after = &text[span_in(text, found).end..];
     // In `token: reads a file` and `token = await get()`, the first word is not a value.
     let is_bare_value = || {
-        let stands_alone = is_tight
-            || scheme > 0
-            || after
-                .trim_start_matches([' ', '\t'])
-                .chars()
-                .next()
-                .is_none_or(|c| c == '#' || ends_value(c));
+        let next = after.trim_start_matches([' ', '\t']).chars().next();
+        let stands_alone = is_tight || scheme > 0 || next.is_none_or(|c| c == '#' || ends_value(c));
+        let is_field = |field: &str| {
+            naming(field).is_some() && field.chars().all(|c| c.is_ascii_alphabetic() || c == '_')
+        };
+        let is_member = found
+            .rsplit_once('.')
+            .is_some_and(|(_, field)| is_field(field) && !looks_random(found));
         let is_code = after.starts_with('(')
             || found.contains('[')
             || found.eq_ignore_ascii_case(name)
-            || found.rsplit_once('.').is_some_and(|(_, field)| {
-                naming(field).is_some()
-                    && !looks_random(found)
-                    && field.chars().all(|c| c.is_ascii_alphabetic() || c == '_')
-            });
+            || is_member;
         stands_alone && !is_code
     };
     let is_telling = kind > Sensitivity::Vague
@@ -211,11 +200,8 @@ fn after_separator<'a>(before: &str, name: &str, rest: &'a str) -> Option<(&'a s
     let after = closed.trim_start_matches([' ', '\t']);
     let is = |word: &str| name.eq_ignore_ascii_case(word);
     let follows = |word: &str| {
-        before
-            .len()
-            .checked_sub(word.len())
-            .and_then(|at| before.get(at..))
-            .is_some_and(|end| end.eq_ignore_ascii_case(word))
+        let end = before.len().checked_sub(word.len()).and_then(|at| before.get(at..));
+        end.is_some_and(|end| end.eq_ignore_ascii_case(word))
     };
     if after.starts_with("==") || after.starts_with("::") || after.starts_with("://") {
         None
@@ -239,12 +225,8 @@ fn after_separator<'a>(before: &str, name: &str, rest: &'a str) -> Option<(&'a s
         // SQL.
         Some((after, true))
     } else {
-        let line = || {
-            before[before.ceil_char_boundary(before.len().saturating_sub(200))..]
-                .rsplit('\n')
-                .next()
-                .unwrap_or_default()
-        };
+        let near = &before[before.ceil_char_boundary(before.len().saturating_sub(200))..];
+        let line = || near.rsplit('\n').next().unwrap_or_default();
         let in_netrc = name == "password"
             && (line().trim().is_empty()
                 || line().contains("machine ") && line().contains(" login "));

@@ -34,22 +34,15 @@ pub fn is_token(word: &str) -> bool {
         && (word.starts_with("AKIA") || word.starts_with("ASIA"))
         && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
     let is_jwt = word.starts_with("eyJ") && word.contains('.');
-    word.len() >= SHORTEST_TOKEN
-        && (is_aws_key
-            || is_jwt
-            || TOKEN_PREFIXES
-                .split_ascii_whitespace()
-                .filter_map(|prefix| word.strip_prefix(prefix))
-                .any(is_issued))
+    let mut rests = TOKEN_PREFIXES.split_ascii_whitespace().filter_map(|it| word.strip_prefix(it));
+    word.len() >= SHORTEST_TOKEN && (is_aws_key || is_jwt || rests.any(is_issued))
 }
 
 /// Whether it holds a long run of letters and digits, as no word or name does.
 pub fn looks_random(value: &str) -> bool {
-    let is_mixed = |run: &str| {
-        run.len() >= 12
-            && run.contains(|c: char| c.is_ascii_digit())
-            && run.contains(char::is_alphabetic)
-    };
+    let has_digit = |run: &str| run.contains(|c: char| c.is_ascii_digit());
+    let is_mixed =
+        |run: &str| run.len() >= 12 && has_digit(run) && run.contains(char::is_alphabetic);
     value.split(|c: char| !c.is_ascii_alphanumeric()).any(is_mixed)
 }
 
@@ -92,13 +85,8 @@ pub fn is_real(name: &str, value: &str) -> bool {
     }
     let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
     // A version, a reference to a package, or an address.
-    let is_other = value
-        .trim_start_matches(['^', '~', '>', '=', 'v'])
-        .split('.')
-        .take(2)
-        .filter(|part| crate::text::is_digits(part))
-        .count()
-        == 2
+    let numbers = value.trim_start_matches(['^', '~', '>', '=', 'v']).split('.').take(2);
+    let is_other = numbers.filter(|part| crate::text::is_digits(part)).count() == 2
         || value.contains("://")
         || ["npm:", "workspace:"].iter().any(|start| value.starts_with(start));
     let is_name = value.chars().all(|c| c.is_alphanumeric() || "-_.:/".contains(c))

@@ -123,11 +123,8 @@ impl Cutter<'_> {
                 self.commands[current].comment = Some(LooseWord::verbatim(self.source, comment));
             } else if self.eat("\n") {
                 self.read_heredocs();
-                current = if self.commands[current].words.is_empty() {
-                    self.start(self.commands[current].piped_from)
-                } else {
-                    self.start(None)
-                };
+                let LooseCommand { words, piped_from, .. } = &self.commands[current];
+                current = self.start(piped_from.filter(|_| words.is_empty()));
             } else if ";&|()`".contains(next) {
                 let is_pipe = !self.eat("||") && self.eat("|");
                 self.at += usize::from(next != '|');

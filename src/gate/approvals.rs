@@ -19,24 +19,16 @@ use crate::text::excerpt;
 
 impl Gate {
     pub fn global_whitelist(&self) -> Whitelist {
-        Whitelist::global(
-            self.context
-                .options
-                .whitelist
-                .clone()
-                .unwrap_or_else(|| self.places.global_whitelist()),
-        )
+        let named = self.context.options.whitelist.clone();
+        Whitelist::global(named.unwrap_or_else(|| self.places.global_whitelist()))
     }
 
     /// All that a person has allowed and that still holds. Without a command, what is tied to one is left out.
     pub fn approvals(&self, command: Option<&Judgement>) -> Result<Approvals> {
         let mut approvals = Approvals::default();
         let (global, project) = (self.global_whitelist(), Whitelist::of_project(&self.places));
-        ensure!(
-            self.context.options.whitelist.is_none() || global.path.exists(),
-            "--whitelist {}: no such file",
-            global.path.display()
-        );
+        let is_missing = self.context.options.whitelist.is_some() && !global.path.exists();
+        ensure!(!is_missing, "--whitelist {}: no such file", global.path.display());
         let accepted = Trust::of(&self.places).read()?;
         // The two lists are mostly in the same order, which spares making a set.
         let trusted = LazyCell::new(|| accepted.entries.iter().collect::<HashSet<_>>());
@@ -67,12 +59,8 @@ impl Gate {
                 command.is_some_and(|command| approved.key == command.key())
                     && unchanged(&approved.scripts)
             });
-            approvals.programs = state
-                .programs
-                .into_iter()
-                .filter(|(_, scripts)| unchanged(scripts))
-                .map(|(program, _)| program)
-                .collect();
+            let current = state.programs.into_iter().filter(|(_, scripts)| unchanged(scripts));
+            approvals.programs = current.map(|(program, _)| program).collect();
         }
         Ok(approvals)
     }
@@ -95,22 +83,16 @@ impl Gate {
         session.update(&self.places.cwd, |state| {
             if by_program {
                 for program in self.program_approvals(judgement) {
-                    let own = scripts
-                        .iter()
-                        .filter(|script| program.scripts.contains(&script.path))
-                        .cloned()
-                        .collect();
+                    let mut own = scripts.to_vec();
+                    own.retain(|script| program.scripts.contains(&script.path));
                     state.programs.retain(|(old, _)| *old != program);
                     state.programs.push((program, own));
                 }
             } else {
                 let key = judgement.key();
                 state.commands.retain(|old| old.key != key);
-                state.commands.push(CommandApproval {
-                    key,
-                    shown: excerpt(&mask(&judgement.line), 200),
-                    scripts: scripts.to_vec(),
-                });
+                let shown = excerpt(&mask(&judgement.line), 200);
+                state.commands.push(CommandApproval { key, shown, scripts: scripts.to_vec() });
             }
         })
     }

@@ -69,21 +69,15 @@ impl<'a> Askers<'a> {
                 .chain(details)
         });
         let effects = warning.into_iter().chain(concerns).collect::<Vec<_>>().join("\n");
-        let message = self
-            .gate
-            .message(SHOWN, self.channels)
-            .command("Command", &question.command)
-            .about("Effects", &effects);
+        let message = self.gate.message(SHOWN, self.channels);
+        let message = message.command("Command", &question.command).about("Effects", &effects);
         let offered = [
             (Button::Once, is_whole),
             (Button::Session, is_whole && question.can_approve_for_session),
             (Button::Block, true),
         ];
-        let buttons = offered
-            .into_iter()
-            .filter(|&(_, is_offered)| is_offered)
-            .map(|(button, _)| button)
-            .collect();
+        let buttons =
+            offered.iter().filter_map(|&(button, is_on)| is_on.then_some(button)).collect();
         let answered = move |pressed: Result<Button, String>| {
             let reply = pressed.map_err(Some).map(|button| match button {
                 Button::Once => Choice::Allow,
@@ -94,11 +88,8 @@ impl<'a> Askers<'a> {
             let _ = replies.send(reply);
             withdrawn.store(is_answer, Ordering::Relaxed);
         };
-        self.gate
-            .telegram()
-            .ask(&message, buttons, answered)
-            .inspect_err(|trouble| self.trouble = Some(trouble.clone()))
-            .ok()
+        let asked = self.gate.telegram().ask(&message, buttons, answered);
+        asked.inspect_err(|trouble| self.trouble = Some(trouble.clone())).ok()
     }
 
     fn wait(&mut self, replies: &mpsc::Receiver<RemoteAnswer>) -> Result<Choice, Silence> {
@@ -150,16 +141,11 @@ impl Person for Askers<'_> {
             Some(answer) => answer,
         };
         if let Some(call) = call {
-            call.end(answer.as_ref().map_or_else(
-                |silence| {
-                    if *silence == Silence::TimedOut {
-                        "⌛ Blocked: nobody answered in time"
-                    } else {
-                        "⛔ Blocked"
-                    }
-                },
-                outcome_line,
-            ));
+            call.end(match &answer {
+                Ok(choice) => outcome_line(choice),
+                Err(Silence::TimedOut) => "⌛ Blocked: nobody answered in time",
+                Err(_) => "⛔ Blocked",
+            });
         }
         answer
     }

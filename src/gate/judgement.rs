@@ -110,13 +110,9 @@ impl Judgement {
 
     fn gravity(&self) -> (Verdict, Option<Kind>) {
         let verdict = self.decision.verdict;
-        (
-            verdict,
-            self.ruled()
-                .filter(|(_, _, ruling)| verdict != Verdict::Allow && ruling.verdict == verdict)
-                .map(|(_, effect, _)| effect.kind)
-                .max(),
-        )
+        let against =
+            self.ruled().filter(|(.., it)| verdict != Verdict::Allow && it.verdict == verdict);
+        (verdict, against.map(|(_, effect, _)| effect.kind).max())
     }
 
     pub fn ruled(&self) -> impl Iterator<Item = (&Part, &Effect, &Ruling)> {
@@ -160,11 +156,8 @@ impl Judgement {
             .into_iter()
             .filter(|finding| finding.ruling.verdict == self.decision.verdict)
         {
-            let mut in_part = deciding
-                .iter()
-                .rev()
-                .take_while(|earlier| earlier.place.0 == finding.place.0)
-                .take(16);
+            let is_in_part = |earlier: &&Finding| earlier.place.0 == finding.place.0;
+            let mut in_part = deciding.iter().rev().take_while(is_in_part).take(16);
             if !in_part.any(|earlier| {
                 earlier.effect.gist() == finding.effect.gist()
                     && earlier.ruling.ground == finding.ruling.ground
@@ -177,12 +170,8 @@ impl Judgement {
 
     /// The ruling that is named as the reason.
     pub fn chief_ruling(&self) -> &Ruling {
-        let deciding = self
-            .decision
-            .rulings
-            .iter()
-            .flatten()
-            .filter(|ruling| ruling.verdict == self.decision.verdict);
+        let rulings = self.decision.rulings.iter().flatten();
+        let deciding = rulings.filter(|ruling| ruling.verdict == self.decision.verdict);
         deciding
             .reduce(|chief, ruling| if ruling.by > chief.by { ruling } else { chief })
             .expect("a line has a part, and a part an effect")
@@ -191,11 +180,8 @@ impl Judgement {
     /// The parts that need the question.
     pub fn asking_parts(&self) -> impl Iterator<Item = &Part> {
         let asks = |rulings: &[Ruling]| rulings.iter().any(|ruling| ruling.verdict == Verdict::Ask);
-        self.parts
-            .iter()
-            .zip(&self.decision.rulings)
-            .filter(move |(_, rulings)| asks(rulings))
-            .map(|(part, _)| part)
+        let ruled = self.parts.iter().zip(&self.decision.rulings);
+        ruled.filter(move |(_, rulings)| asks(rulings)).map(|(part, _)| part)
     }
 
     /// Whether no list or approval can ever stand in for a person.

@@ -76,11 +76,8 @@ pub fn ask(
 fn retry_key(readings: &[Judgement]) -> String {
     let facts = readings.iter().map(|judgement| {
         let effects = judgement.ruled().map(|(_, effect, _)| (effect.kind, effect.target.named()));
-        json!([
-            judgement.key(),
-            Vec::from_iter(effects),
-            fingerprints(judgement).iter().map(|it| &it.content).collect::<Vec<_>>()
-        ])
+        let scripts = fingerprints(judgement).into_iter().map(|script| script.content);
+        json!([judgement.key(), Vec::from_iter(effects), Vec::from_iter(scripts)])
     });
     digest(Value::from_iter(facts).to_string())
 }
@@ -102,9 +99,8 @@ impl Conversation<'_> {
         }
         // Another reading of the same arguments needs its own question only if it does something else.
         let is_shown = |Finding { effect, .. }: &Finding| {
-            judgement
-                .ruled()
-                .any(|(_, shown, _)| shown.kind == effect.kind && shown.gist() == effect.gist())
+            let mut shown = judgement.ruled().map(|(_, shown, _)| shown);
+            shown.any(|shown| shown.kind == effect.kind && shown.gist() == effect.gist())
         };
         readings.retain(|other| other.decision.verdict == Verdict::Ask);
         let (alike, different): (Vec<_>, Vec<_>) =

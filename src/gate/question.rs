@@ -8,7 +8,7 @@ use super::{Gate, Judgement};
 use crate::ask::{Concern, Question};
 use crate::host::Repository;
 use crate::policy::{
-    Approvals, Listed, ScriptApprovals, Sourced, Verdict, decide, generic_pattern,
+    Approvals, Listed, Pattern, ScriptApprovals, Sourced, Verdict, decide, generic_pattern,
     without_redirects,
 };
 use crate::store::whitelist::Whitelist;
@@ -32,11 +32,8 @@ pub fn question(
     let mut patterns = Vec::new();
     for part in judgement.asking_parts().take(MOST_OFFERED) {
         let Some(pattern) = generic_pattern(part) else { continue };
-        let text = if crate::policy::Pattern::new(&pattern).occurs_in(&part.text) == Ok(true) {
-            &part.text
-        } else {
-            without_redirects(part)
-        };
+        let fits_whole = Pattern::new(&pattern).occurs_in(&part.text) == Ok(true);
+        let text = if fits_whole { &part.text } else { without_redirects(part) };
         if patterns.iter().all(|(known, _)| *known != pattern) {
             patterns.push((pattern, text.to_owned()));
         }
@@ -64,22 +61,18 @@ pub fn question(
     let mut notes = judgement.notes.clone();
     notes.extend(unstorable.map(|why| format!("Always Accept would allow it only once: {why:#}")));
     notes.extend(judgement.is_routine().then(|| DEVELOPER_HINT.to_owned()));
+    let agent = agent.map(|agent| format!("{agent} in ")).unwrap_or_default();
+    let branch = branch.map(|branch| format!(" ({branch})")).unwrap_or_default();
     Ok(Question {
         command: judgement.line.clone(),
-        place: agent.map(|agent| format!("{agent} in ")).unwrap_or_default()
-            + &gate.places.show_from_home(&gate.places.cwd)
-            + &branch.map(|branch| format!(" ({branch})")).unwrap_or_default(),
+        place: agent + &gate.places.show_from_home(&gate.places.cwd) + &branch,
         concerns: concerns(judgement),
         can_whitelist: !judgement.always_asks(),
         patterns: if patterns_help { patterns } else { Vec::new() },
         can_edit: request.files.is_none(),
         can_approve_for_session: !judgement.always_asks() && gate.session().is_some(),
         programs: names,
-        untrusted: judgement
-            .untrusted
-            .as_ref()
-            .map(|changes| changes.added.clone())
-            .unwrap_or_default(),
+        untrusted: judgement.untrusted.iter().flat_map(|changes| changes.added.clone()).collect(),
         notes,
     })
 }

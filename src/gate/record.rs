@@ -68,11 +68,8 @@ fn announce(gate: &Gate, answer: &Answer, channels: &Channels) {
         return;
     }
     let (message, line) = (gate.message(title, channels), &answer.judgement.line);
-    gate.telegram().notify(&match answer
-        .original
-        .as_ref()
-        .filter(|_| answer.ending == Ending::Edited)
-    {
+    let original = answer.original.as_ref().filter(|_| answer.ending == Ending::Edited);
+    gate.telegram().notify(&match original {
         Some(original) => message.command("Original", original).command("Modified", line),
         None => message
             .command("Command", line)

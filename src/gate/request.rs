@@ -24,13 +24,8 @@ pub struct Context {
 
 impl Context {
     pub fn places(&self) -> Result<Places> {
-        let own_files: Vec<_> = self
-            .options
-            .config
-            .iter()
-            .chain(&self.options.whitelist)
-            .map(PathBuf::as_path)
-            .collect();
+        let Options { config, whitelist, .. } = &self.options;
+        let own_files: Vec<_> = config.iter().chain(whitelist).map(PathBuf::as_path).collect();
         host::locate(self.cwd.as_deref(), self.root.as_deref(), &own_files)
     }
 

@@ -77,28 +77,21 @@ pub fn review(
         judged.iter().filter(|judgement| judgement.decision.verdict != Verdict::Allow).collect();
     let guard = RmGuard::new(&gate.settings)
         .filter(|_| asking.iter().any(|judgement| model_limits::asks_about_forced_rm(judgement)));
-    let by_guard = guard.map(|guard| Review {
-        by: Decider::RmGuard,
-        result: consult(
-            gate,
-            &asking,
-            |judgement| model_limits::for_rm_guard(judgement, &gate.places),
-            guard.timeout(),
-            |facts, deadline| guard.ask(facts, &evidence(gate, request)?, &gate.places, deadline),
-        ),
+    let by_guard = guard.map(|guard| {
+        let limits = |it: &Judgement| model_limits::for_rm_guard(it, &gate.places);
+        let ask =
+            |facts: &Value, end| guard.ask(facts, &evidence(gate, request)?, &gate.places, end);
+        let result = consult(gate, &asking, limits, guard.timeout(), ask);
+        Review { by: Decider::RmGuard, result }
     });
     // A delete that is no loss may be outside the guard's bounds, and yet within auto-accept's.
     let is_open = |review: &Review| matches!(review.result, Reviewed::Withheld(_));
     if !auto_accept.enabled || by_guard.as_ref().is_some_and(|review| !is_open(review)) {
         return by_guard;
     }
-    let result = consult(
-        gate,
-        &asking,
-        |judgement| model_limits::for_auto_accept(judgement, auto_accept.strictness),
-        auto_accept.timeout,
-        |facts, deadline| auto_accept.ask(facts, &gate.places, deadline),
-    );
+    let limits = |it: &Judgement| model_limits::for_auto_accept(it, auto_accept.strictness);
+    let ask = |facts: &Value, deadline| auto_accept.ask(facts, &gate.places, deadline);
+    let result = consult(gate, &asking, limits, auto_accept.timeout, ask);
     let review = Review { by: Decider::AutoAccept, result };
     by_guard.filter(|_| is_open(&review)).or(Some(review))
 }
@@ -148,11 +141,8 @@ fn facts(gate: &Gate, judgement: &Judgement) -> Result<Value> {
         }
         effect
     });
-    let facts = json!({
-        "command": command,
-        "cwd": gate.places.show_from_home(&gate.places.cwd),
-        "effects": effects.collect::<Value>(),
-    });
+    let cwd = gate.places.show_from_home(&gate.places.cwd);
+    let facts = json!({"command": command, "cwd": cwd, "effects": effects.collect::<Value>()});
     ensure!(facts.to_string().len() <= LARGEST_FACTS, TOO_LONG);
     Ok(facts)
 }

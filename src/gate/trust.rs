@@ -25,11 +25,8 @@ impl Gate {
     pub fn project_changes(&self) -> Result<TrustChanges> {
         let (settings, entries) =
             (self.config.needing_trust(), Whitelist::of_project(&self.places).entries()?);
-        let accepted = if settings.is_empty() && entries.is_empty() {
-            Accepted::default()
-        } else {
-            Trust::of(&self.places).read()?
-        };
+        let has_any = !settings.is_empty() || !entries.is_empty();
+        let accepted = if has_any { Trust::of(&self.places).read()? } else { Accepted::default() };
         let added = difference((&settings, &entries), (&accepted.settings, &accepted.entries));
         let removed = difference((&accepted.settings, &accepted.entries), (&settings, &entries));
         Ok(TrustChanges { settings, entries, added, removed })
@@ -64,12 +61,9 @@ impl Gate {
             return Ok(None);
         }
         let source: std::rc::Rc<str> = PROJECT_WHITELIST.into();
-        approvals.entries.extend(
-            changes
-                .entries
-                .iter()
-                .map(|entry| Sourced { value: entry.clone().into(), source: source.clone() }),
-        );
+        let sourced =
+            |entry: &Listed| Sourced { value: entry.clone().into(), source: source.clone() };
+        approvals.entries.extend(changes.entries.iter().map(sourced));
         let trusting = self.config.settings(&self.places, &changes.settings)?;
         let verdict =
             decide(&judgement.line, &judgement.parts, &trusting.policy, &approvals).verdict;
@@ -83,15 +77,9 @@ fn difference(
     (other_settings, other_entries): (&[Setting], &[Listed]),
 ) -> Vec<String> {
     let others: HashSet<_> = other_entries.iter().collect();
-    let settings = settings.iter().filter(|setting| !other_settings.contains(setting)).filter_map(
-        |Setting { key, value }| {
-            Some(format!(
-                "{}: {}",
-                key.trim_start_matches("bashConfirm."),
-                Key::named(key)?.show(value)
-            ))
-        },
-    );
+    let new = settings.iter().filter(|setting| !other_settings.contains(setting));
+    let keyed = new.filter_map(|setting| Some((Key::named(&setting.key)?, &setting.value)));
+    let settings = keyed.map(|(key, value)| format!("{}: {}", key.short_name(), key.show(value)));
     let entries = entries
         .iter()
         .filter(|entry| !others.contains(entry))

@@ -123,23 +123,16 @@ pub fn links_on(folder: &Path, paths: &[&str]) -> Vec<(PathBuf, PathBuf)> {
         let mut steps = path.match_indices('/').map(|(at, _)| &path[..at]).chain([*path]);
         let is_there = steps.all(|step| {
             let look = || {
-                kind_of(&folder.join(step)).inspect(|&kind| {
-                    links.extend((kind == FileKind::Link).then(|| folder.join(step)))
-                })
+                let kind = kind_of(&folder.join(step));
+                links.extend((kind == Some(FileKind::Link)).then(|| folder.join(step)));
+                kind
             };
             kinds.entry(step).or_insert_with(look).is_some()
         });
-        let entries = is_there
-            .then(|| fs::read_dir(folder.join(path)).ok())
-            .flatten()
-            .into_iter()
-            .flatten()
-            .flatten();
-        links.extend(
-            entries
-                .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()))
-                .map(|entry| entry.path()),
-        );
+        let listing = is_there.then(|| fs::read_dir(folder.join(path)).ok()).flatten();
+        let entries = listing.into_iter().flatten().flatten();
+        let is_link = |entry: &fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_symlink());
+        links.extend(entries.filter(is_link).map(|entry| entry.path()));
     }
     let leads_to =
         |link: PathBuf| Some((link.clone(), resolve(Path::new("/"), &link, true, &|_| false)?));

@@ -64,11 +64,8 @@ impl Repository {
             .flatten()
             .flatten();
         let top = |record: PathBuf| {
-            record
-                .join(read_text(&record.join("gitdir"), 4096)?.trim())
-                .parent()?
-                .canonicalize()
-                .ok()
+            let git_file = record.join(read_text(&record.join("gitdir"), 4096)?.trim());
+            git_file.parent()?.canonicalize().ok()
         };
         records.filter_map(|record| top(record.path())).collect()
     }
@@ -139,12 +136,8 @@ impl Git {
             "PATH",
             env::join_paths(env::split_paths(&path).filter(|folder| folder.is_absolute())).ok()?,
         );
-        git.envs([
-            ("GIT_OPTIONAL_LOCKS", "0"),
-            ("GIT_NO_LAZY_FETCH", "1"),
-            ("GIT_ALLOW_PROTOCOL", ""),
-            ("LC_ALL", "C"),
-        ]);
+        git.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1")]);
+        git.envs([("GIT_ALLOW_PROTOCOL", ""), ("LC_ALL", "C")]);
         // Through the environment, as `-c` cannot carry a key that holds `=`.
         let settings = SWITCHED_OFF.iter().filter_map(|setting| setting.split_once('='));
         let settings: Vec<_> =
@@ -204,24 +197,16 @@ impl Git {
         let mut names: Vec<_> =
             ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)).collect();
         names.sort_by_key(|name| &text[name.clone()]);
-        Some(Listing {
-            folder: format!("{}/", self.folder.to_str()?.trim_end_matches('/')),
-            text,
-            names,
-        })
+        let folder = format!("{}/", self.folder.to_str()?.trim_end_matches('/'));
+        Some(Listing { folder, text, names })
     }
 
     /// Those of `paths` that git is sure to ignore.
     pub fn ignored<'a>(&self, paths: &[&'a Path]) -> Vec<&'a Path> {
         let among = |paths: &[&'a Path]| {
             let listing = self.ask(&with_paths(&["check-ignore"], paths)?)?;
-            Some(
-                paths
-                    .iter()
-                    .copied()
-                    .filter(|path| listing.lines().any(|line| line == path.as_os_str()))
-                    .collect::<Vec<_>>(),
-            )
+            let is_listed = |path: &&Path| listing.lines().any(|line| line == path.as_os_str());
+            Some(paths.iter().copied().filter(is_listed).collect::<Vec<_>>())
         };
         paths.chunks(MOST_PATHS).filter_map(among).flatten().collect()
     }

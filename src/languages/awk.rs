@@ -139,12 +139,8 @@ fn find_uses(tokens: &[(usize, AwkToken)], found: &mut Facts) {
     let mut begun = Begun::default();
     for (index, &(at, token)) in tokens.iter().enumerate() {
         found.at = at;
-        let near = |step| {
-            index
-                .checked_add_signed(step)
-                .and_then(|index| tokens.get(index))
-                .map_or(End, |near| near.1)
-        };
+        let at = |step| index.checked_add_signed(step).and_then(|index| tokens.get(index));
+        let near = |step| at(step).map_or(End, |near| near.1);
         // A string is the whole operand only if nothing is joined to it.
         let literal = |step| match (near(step), near(step + step.signum())) {
             (Text(text), End | Operator("&&" | "||")) => unescape(text),
@@ -176,11 +172,10 @@ fn find_uses(tokens: &[(usize, AwkToken)], found: &mut Facts) {
                     found.value_or_opaque(Role::Shell, command, "runs a command that awk computes");
                 }
             }
-            Name("system") => found.value_or_opaque(
-                Role::Shell,
-                enclosed("("),
-                "runs a command that awk computes",
-            ),
+            Name("system") => {
+                let why = "runs a command that awk computes";
+                found.value_or_opaque(Role::Shell, enclosed("("), why)
+            }
             Name("ENVIRON") => match enclosed("[") {
                 // An assignment changes the environment of the commands that gawk starts.
                 Some(_) if near(4) == Operator("=") => {

@@ -377,11 +377,8 @@ impl<'a> Lexer<'a> {
         match self.cursor.peek().filter(u8::is_ascii_punctuation) {
             Some(delimiter) => {
                 self.cursor.bump();
-                self.text(Quote {
-                    interpolates: !among(kind, "q w i"),
-                    is_command: kind == "x",
-                    ..delimited(delimiter)
-                });
+                let (interpolates, is_command) = (!among(kind, "q w i"), kind == "x");
+                self.text(Quote { interpolates, is_command, ..delimited(delimiter) });
             }
             None => self.push(Token::Mark(b'%')),
         }

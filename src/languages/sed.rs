@@ -116,11 +116,8 @@ impl SedReader<'_> {
     }
 
     fn flags(&mut self) -> Option<()> {
-        if self
-            .cursor
-            .take_while(|byte| byte.is_ascii_digit() || b"gpiImMe \t".contains(&byte))
-            .contains('e')
-        {
+        let is_flag = |byte: u8| byte.is_ascii_digit() || b"gpiImMe \t".contains(&byte);
+        if self.cursor.take_while(is_flag).contains('e') {
             self.found.opaque("runs its input as a command with sed's s///e");
         }
         if self.cursor.eat("w") { self.file(Role::Write) } else { Some(()) }

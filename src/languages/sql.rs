@@ -51,13 +51,10 @@ impl SqlPosition<'_> {
             Token::Open(_, close) => Some(close + 1),
             _ => Some(index + 1),
         };
+        let byte_at =
+            |index| self.tokens.offsets.get(index).map(|&at: &usize| self.sql.as_bytes()[at]);
         std::iter::successors(Some(self.index + 1), step)
-            .take_while(|&index| {
-                self.tokens
-                    .offsets
-                    .get(index)
-                    .is_some_and(|&at| !b";)".contains(&self.sql.as_bytes()[at]))
-            })
+            .take_while(move |&index| byte_at(index).is_some_and(|byte| !b";)".contains(&byte)))
             .map(|index| self.tokens.get(index))
             .filter(|&token| token != Token::End)
     }
@@ -145,13 +142,8 @@ fn keyword(word: &str, verb: &str, place: SqlPosition, found: &mut Facts) {
 /// A line for psql, sqlite3 or mysql itself, from just after its backslash or dot.
 fn client_command(mut cursor: TextCursor, found: &mut Facts) {
     const LONGEST_LINE: usize = 1024;
-    let name = if cursor.eat("!") {
-        "!"
-    } else if cursor.eat(".") {
-        "i"
-    } else {
-        cursor.take_while(is_word)
-    };
+    let short = [("!", "!"), (".", "i")].into_iter().find(|(mark, _)| cursor.eat(mark));
+    let name = short.map_or_else(|| cursor.take_while(is_word), |(_, name)| name);
     let name = name.to_ascii_lowercase();
     let length = cursor.rest().iter().take(LONGEST_LINE).take_while(|&&byte| byte != b'\n').count();
     if length == LONGEST_LINE {

@@ -93,11 +93,8 @@ fn check_as_narrow_as_a_rule(gate: &Gate, words: &str, command: &str) -> Result<
             ensure!(!kind.is_grave(), "it would widen the grave effect `{kind}`");
             let need = need(&part, effect, &HashSet::new())
                 .with_context(|| format!("no narrow pattern covers `{command}`"))?;
-            ensure!(
-                format!("{words} ").starts_with(&format!("{} ", need.command)),
-                "it does not spell out `{}`",
-                need.command
-            );
+            let is_spelled = format!("{words} ").starts_with(&format!("{} ", need.command));
+            ensure!(is_spelled, "it does not spell out `{}`", need.command);
         }
     }
     Ok(())

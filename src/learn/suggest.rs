@@ -53,13 +53,8 @@ pub fn suggestions(gate: &Gate, everywhere: bool) -> Result<Vec<Suggestion>> {
             // After an edit, the log's names are those of the new command.
             let original =
                 record.edited.as_ref().map(|_| gate.judge(&record.command)).transpose()?;
-            refused.extend(
-                original
-                    .iter()
-                    .flat_map(Judgement::asking_parts)
-                    .filter_map(Part::name)
-                    .chain(record.asked),
-            );
+            let parts = original.iter().flat_map(Judgement::asking_parts);
+            refused.extend(parts.filter_map(Part::name).chain(record.asked));
         } else if record.command.len() < LONGEST_COMMAND
             && (everywhere || Path::new(&*record.directory).starts_with(&gate.places.root))
         {
@@ -73,12 +68,8 @@ pub fn suggestions(gate: &Gate, everywhere: bool) -> Result<Vec<Suggestion>> {
     }
     let (mut gates, mut open) = (HashMap::new(), Vec::new());
     for ((directory, command, shell), asked) in asked {
-        let context = || Context {
-            cwd: Some((*directory).into()),
-            root: None,
-            shell,
-            ..gate.context.clone()
-        };
+        let cwd = || Some((*directory).into());
+        let context = || Context { cwd: cwd(), root: None, shell, ..gate.context.clone() };
         // A folder that is gone, or whose settings are broken, teaches nothing.
         let Some((gate, approvals)) =
             gates.entry((directory.clone(), shell)).or_insert_with(|| {
@@ -134,11 +125,8 @@ pub fn need(part: &Part, effect: &Effect, refused: &HashSet<String>) -> Option<N
             && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:/@".contains(c))
     };
     let host = effect.target.host().map(str::to_owned);
-    words.clone().all(is_plain).then(|| Need {
-        command: words.collect::<Vec<_>>().join(" "),
-        effect: effect.kind,
-        host,
-    })
+    let command = words.clone().collect::<Vec<_>>().join(" ");
+    words.clone().all(is_plain).then_some(Need { command, effect: effect.kind, host })
 }
 
 /// Takes the rules that save the most questions for each rule, and the commands that they settle.
@@ -165,14 +153,11 @@ fn take_best(open: &mut Vec<Asked>) -> Option<Suggestion> {
         }
         None => json!({"command": command, "effect": effect, "verdict": "allow"}),
     };
+    let examples = settled.iter().take(MOST_EXAMPLES).map(|asked| excerpt(&asked.command, 100));
     Some(Suggestion {
         rules: best.iter().map(rule).collect(),
         saved: settled.iter().map(|asked| asked.times).sum(),
         allowed: settled.iter().map(|asked| asked.allowed).sum(),
-        examples: settled
-            .iter()
-            .take(MOST_EXAMPLES)
-            .map(|asked| excerpt(&asked.command, 100))
-            .collect(),
+        examples: examples.collect(),
     })
 }

@@ -38,11 +38,10 @@ pub fn propose_patterns(
         "pattern": {"type": "string"},
         "replaces": {"type": "array", "items": {"type": "string"}},
     }));
-    let prompt = Prompt {
-        instructions: INSTRUCTIONS,
-        data: &json!({"commands": commands}),
-        schema: object_schema(json!({"patterns": {"type": "array", "items": proposal}})),
-    };
+    let (data, list) =
+        (&json!({"commands": commands}), json!({"type": "array", "items": proposal}));
+    let schema = object_schema(json!({ "patterns": list }));
+    let prompt = Prompt { instructions: INSTRUCTIONS, data, schema };
     let answer: Proposals = chat::ask(&model.endpoint(places)?, &prompt, Instant::now() + TIME)?;
     Ok(answer.patterns)
 }

@@ -46,12 +46,8 @@ impl HttpRequest<'_> {
             .iter()
             .fold(request, |request, &(name, value)| request.header(name, value));
         let mut reply = request.send(self.body.to_string()).map_err(describe)?;
-        let body = reply
-            .body_mut()
-            .with_config()
-            .limit(LARGEST_REPLY)
-            .read_to_string()
-            .map_err(describe)?;
+        let limited = reply.body_mut().with_config().limit(LARGEST_REPLY);
+        let body = limited.read_to_string().map_err(describe)?;
         Ok(HttpReply { status: reply.status().as_u16(), body })
     }
 }

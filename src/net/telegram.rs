@@ -47,11 +47,13 @@ impl fmt::Display for Failure {
                 out,
                 "Telegram cannot write to the chat ({why}); check chatId, and send the bot /start"
             ),
-            Failure::TooFast(wait) => write!(
-                out,
-                "Telegram limits the rate of messages, and asks for a wait of {} s",
-                wait.as_secs()
-            ),
+            Failure::TooFast(wait) => {
+                let seconds = wait.as_secs();
+                write!(
+                    out,
+                    "Telegram limits the rate of messages, and asks for a wait of {seconds} s"
+                )
+            }
             Failure::OtherPoller => write!(
                 out,
                 "another program or machine is polling this bot and may take its answers; give each its own bot"
@@ -98,12 +100,9 @@ impl Bot {
         if answer["ok"] == true {
             return Ok(answer["result"].take());
         }
-        let why = crate::text::excerpt(
-            &hide(
-                answer["description"].as_str().unwrap_or("the answer is not from a Bot API server"),
-            ),
-            200,
-        );
+        let said =
+            answer["description"].as_str().unwrap_or("the answer is not from a Bot API server");
+        let why = crate::text::excerpt(&hide(said), 200);
         let parameters = &answer["parameters"];
         Err(match reply.status {
             401 | 404 => Failure::Token,
@@ -174,11 +173,8 @@ impl Bot {
 
     /// Stops the button's spinner. A failure changes nothing.
     pub fn acknowledge(&self, press: &Press, text: &str) {
-        let _ = self.call(
-            "answerCallbackQuery",
-            &json!({"callback_query_id": press.id, "text": text}),
-            self.timeout,
-        );
+        let body = json!({"callback_query_id": press.id, "text": text});
+        let _ = self.call("answerCallbackQuery", &body, self.timeout);
     }
 
     /// Waits for presses. Passing the `offset` that this sets tells Telegram to forget them.

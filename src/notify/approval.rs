@@ -45,11 +45,8 @@ impl Telegram<'_> {
         thread::spawn(move || {
             let line = output.and_then(|output| BufReader::new(output).lines().next()?.ok());
             let report = line.and_then(|line| serde_json::from_str(&line).ok());
-            answered(
-                report.unwrap_or_else(|| {
-                    Err("the process that waited for Telegram has ended".into())
-                }),
-            );
+            let ended = || Err("the process that waited for Telegram has ended".into());
+            answered(report.unwrap_or_else(ended));
         });
         Ok(PendingApproval(worker.stdin.take()))
     }
@@ -76,11 +73,8 @@ fn attend(job: Job, asking: Asking) -> Result<()> {
     let (news, latest) = mpsc::channel();
     let ended = news.clone();
     thread::spawn(move || ended.send(News::Ended(io::stdin().lines().next().and_then(Result::ok))));
-    let buttons: Vec<_> = asking
-        .buttons
-        .iter()
-        .map(|button| (button.label().to_owned(), button.data(&inbox.request)))
-        .collect();
+    let labelled = |button: &Button| (button.label().to_owned(), button.data(&inbox.request));
+    let buttons: Vec<_> = asking.buttons.iter().map(labelled).collect();
     let (sending, sent, text) = (bot.clone(), news.clone(), html.clone());
     thread::spawn(move || sent.send(News::Sent(sending.send(&text, &buttons, Duration::MAX))));
     inbox.share_polling(bot.clone(), move |failure| drop(news.send(News::Trouble(failure))));

@@ -32,12 +32,8 @@ impl Inbox {
         let file = os::create_private_folder(&folder)
             .and_then(|()| os::open_for_append(&path))
             .and_then(|_| File::open(&path));
-        Ok(Inbox {
-            file: file.with_context(|| format!("cannot write {}", folder.display()))?,
-            request,
-            folder,
-            unread: Vec::new(),
-        })
+        let file = file.with_context(|| format!("cannot write {}", folder.display()))?;
+        Ok(Inbox { file, request, folder, unread: Vec::new() })
     }
 
     pub fn take_new(&mut self) -> Vec<Press> {

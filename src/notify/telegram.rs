@@ -102,12 +102,8 @@ impl<'a> Telegram<'a> {
     /// Sends in the background. A failure shows in `debug`.
     pub fn notify(&self, message: &Message) {
         if let Ok(bot) = self.bot() {
-            let _ = job::dispatch(&job::Job {
-                bot,
-                folder: self.folder.clone(),
-                html: message.html(),
-                question: None,
-            });
+            let (folder, html) = (self.folder.clone(), message.html());
+            let _ = job::dispatch(&job::Job { bot, folder, html, question: None });
         }
     }
 

@@ -171,13 +171,12 @@ fn lowered(path: &Path) -> String {
 
 /// Whether `path` is, or lies under, one of the relative paths in `list`, starting from any folder.
 fn lies_in(list: &str, path: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| {
-        path.contains(listed)
-            && path.match_indices(listed).any(|(at, _)| {
-                path[..at].ends_with('/')
-                    && matches!(path.as_bytes().get(at + listed.len()), None | Some(b'/'))
-            })
-    })
+    let is_whole = |(at, name): (usize, &str)| {
+        path[..at].ends_with('/')
+            && matches!(path.as_bytes().get(at + name.len()), None | Some(b'/'))
+    };
+    let mut listed = list.split_ascii_whitespace();
+    listed.any(|name| path.contains(name) && path.match_indices(name).any(is_whole))
 }
 
 /// Whether tools are installed in a folder of this name, as in `.venv/bin` and `node_modules/.bin`.

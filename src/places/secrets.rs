@@ -64,10 +64,9 @@ impl Places {
             || (text.contains("/.") || text.contains("/library/")) && lies_in(SECRET_PATHS, &text)
             || !text.starts_with("/home/")
                 && any_wildcard(SECRET_SYSTEM_PATHS, text.trim_start_matches("/private"));
+        let is_translation = || name == "auth.json" && any_wildcard(PUBLIC_FOLDERS, &text);
         let is_public = || {
-            any_wildcard(PUBLIC_NAMES, name)
-                || any_wildcard(PUBLIC_FOLDERS, &text) && name == "auth.json"
-                || text.ends_with("/.ssh/config")
+            any_wildcard(PUBLIC_NAMES, name) || is_translation() || text.ends_with("/.ssh/config")
         };
         listed && !is_public()
             || self.is_in_credential_folder(&text)
@@ -84,11 +83,7 @@ impl Places {
         lowered_path.match_indices("/.").filter(|&(at, _)| is_home(&lowered_path[..at])).any(
             |(at, _)| {
                 let inner = &lowered_path[at + 1..];
-                let holds_it = |folder| {
-                    inner
-                        .strip_prefix(folder)
-                        .is_some_and(|rest: &str| rest.is_empty() || rest.starts_with('/'))
-                };
+                let holds_it = |folder| Path::new(inner).starts_with(folder);
                 CREDENTIAL_FOLDERS.split_ascii_whitespace().any(holds_it)
                     && !any_wildcard(PUBLIC_IN_THEM, inner)
             },
@@ -99,12 +94,8 @@ impl Places {
     pub fn credential_stores(&self, names: &[String]) -> Vec<PathBuf> {
         let named = names.iter().filter(|name| is_secret_name(&name.to_ascii_lowercase()));
         let named = named.map(|name| self.home.join(name)).filter(|path| self.is_secret(path));
-        [SECRET_PATHS, CREDENTIAL_FOLDERS]
-            .into_iter()
-            .flat_map(str::split_whitespace)
-            .map(|listed| self.home.join(listed))
-            .chain(named)
-            .collect()
+        let listed = [SECRET_PATHS, CREDENTIAL_FOLDERS].into_iter().flat_map(str::split_whitespace);
+        listed.map(|listed| self.home.join(listed)).chain(named).collect()
     }
 }
 

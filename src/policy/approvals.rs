@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::scripts::ScriptApprovals;
 use super::{Pattern, Sourced};
-use crate::analysis::Part;
+use crate::analysis::{Call, Part};
 use crate::effect::{Effect, Extent, Kind, Target};
 use crate::places::runs_later;
 
@@ -82,12 +82,8 @@ impl ProgramApproval {
         let mut effects: Vec<_> = part.effects.iter().map(|effect| effect.kind).collect();
         effects.sort_unstable();
         effects.dedup();
-        Some(ProgramApproval {
-            name: part.name()?,
-            effects,
-            project: project.map(Path::to_owned),
-            scripts: part.scripts.clone(),
-        })
+        let (project, scripts) = (project.map(Path::to_owned), part.scripts.clone());
+        Some(ProgramApproval { name: part.name()?, effects, project, scripts })
     }
 
     pub fn covers(&self, part: &Part, effect: &Effect, project: Option<&Path>) -> bool {
@@ -95,11 +91,10 @@ impl ProgramApproval {
             project.is_some_and(|project| path.starts_with(project)) && !runs_later(path)
         };
         let mut calls = part.own_calls().peekable();
+        let runs_here =
+            |call: &Call| project.is_none() || call.cwd.as_deref().is_some_and(is_inside);
         let is_program = calls.peek().is_some()
-            && calls.all(|call| {
-                call.names.join(" ") == self.name
-                    && (project.is_none() || call.cwd.as_deref().is_some_and(is_inside))
-            });
+            && calls.all(|call| call.names.join(" ") == self.name && runs_here(call));
         // A read or a write also goes with anything graver that was shown.
         let was_shown =
             |&shown: &Kind| shown == effect.kind || effect.kind <= shown.min(Kind::Write);

@@ -70,11 +70,8 @@ pub fn decide(line: &str, parts: &[Part], policy: &Policy, approvals: &Approvals
         _ => judge.blocked([line]),
     };
     let rule_on = |part: &Part| {
-        let spellings = part
-            .calls
-            .iter()
-            .filter(|call| !call.in_file && !policy.blocked.is_empty())
-            .map(|call| call.words.join(" "));
+        let calls = part.own_calls().filter(|_| !policy.blocked.is_empty());
+        let spellings = calls.map(|call| call.words.join(" "));
         let spellings: Vec<_> = spellings.collect();
         let whole = line_ruling
             .clone()
@@ -105,21 +102,13 @@ struct Judge<'a> {
 impl Judge<'_> {
     fn blocked<'t>(&self, texts: impl IntoIterator<Item = &'t str> + Clone) -> Option<Ruling> {
         self.policy.blocked.iter().find_map(|Sourced { value: pattern, source }| {
-            let outcome = texts
-                .clone()
-                .into_iter()
-                .map(|text| pattern.restricts(text))
-                .find(|found| *found != Ok(false))?;
-            let doubt = if outcome.is_err() {
-                ", which is too costly to try and so counts as matched"
-            } else {
-                ""
-            };
-            Some(Ruling::new(
-                Verdict::Block,
-                By::BlockedCommands,
-                format!("the blockedCommands pattern `{}` ({source}){doubt}", pattern.source()),
-            ))
+            let mut outcomes = texts.clone().into_iter().map(|text| pattern.restricts(text));
+            let outcome = outcomes.find(|found| *found != Ok(false))?;
+            let doubt =
+                outcome.map_or(", which is too costly to try and so counts as matched", |_| "");
+            let ground =
+                format!("the blockedCommands pattern `{}` ({source}){doubt}", pattern.source());
+            Some(Ruling::new(Verdict::Block, By::BlockedCommands, ground))
         })
     }
 
@@ -128,11 +117,8 @@ impl Judge<'_> {
             return ruling;
         }
         if effect.kind == Kind::Disaster {
-            return Ruling::new(
-                Verdict::Block,
-                By::Disaster,
-                "the block on disasters, which nothing overrides",
-            );
+            let ground = "the block on disasters, which nothing overrides";
+            return Ruling::new(Verdict::Block, By::Disaster, ground);
         }
         if let Switch::NoQuestions(source) = &self.policy.switch {
             return switched_off(source);
@@ -144,11 +130,8 @@ impl Judge<'_> {
             return Ruling::new(Verdict::Ask, By::Tamper, "the gate's protection of itself");
         }
         // Any of the rest allows it, so the cheapest is tried first.
-        let ruling = Ruling::new(
-            self.policy.profile.value.verdict(effect.kind),
-            By::Profile,
-            self.profile.clone(),
-        );
+        let verdict = self.policy.profile.value.verdict(effect.kind);
+        let ruling = Ruling::new(verdict, By::Profile, self.profile.clone());
         if ruling.verdict == Verdict::Allow {
             return ruling;
         }

@@ -16,13 +16,9 @@ pub fn generic_pattern(part: &Part) -> Option<String> {
         return None;
     }
     let bare = Some(without_redirects(part)).filter(|_| part.text.len() <= LONGEST_PART)?;
-    let text = if part.effects.iter().any(|effect| {
-        effect.cause.span().is_some_and(|word| word.end > bare.len()) && effect.kind > Kind::Read
-    }) {
-        &part.text
-    } else {
-        bare
-    };
+    let changes = part.effects.iter().filter(|effect| effect.kind > Kind::Read);
+    let mut causes = changes.filter_map(|effect| effect.cause.span());
+    let text = if causes.any(|word| word.end > bare.len()) { &part.text } else { bare };
     let deletes = part
         .effects
         .iter()

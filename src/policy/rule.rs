@@ -71,13 +71,13 @@ impl Rule {
         }
         // `./git` is not git, and nor is a `bin/git` that the project has made.
         let written = part.program.clone().map_or("", |span| &part.text[span]);
-        let is_same_file = written.trim_start_matches("./") == program.trim_start_matches("./")
-            && program.contains('/')
-            || !program.contains('/')
-                && !part.runs_own_file
-                && written.rsplit_once('/').is_none_or(|(folder, _)| {
-                    is_program_folder(folder) || folder.contains('/') && is_bin_folder(folder)
-                });
+        let is_installed = |(folder, _): (&str, _)| {
+            is_program_folder(folder) || folder.contains('/') && is_bin_folder(folder)
+        };
+        let is_same_file = match program.contains('/') {
+            true => written.trim_start_matches("./") == program.trim_start_matches("./"),
+            false => !part.runs_own_file && written.rsplit_once('/').is_none_or(is_installed),
+        };
         let mut calls = part.own_calls().peekable();
         is_same_file
             && calls.peek().is_some()
@@ -107,11 +107,8 @@ impl Rule {
             let lies_within = path.ancestors().any(|folder| matches(&glob, folder));
             let is_whole_folder =
                 glob.ends_with("**") && glob.parent().is_some_and(|folder| matches(folder, path));
-            let may_hold_it = || {
-                target.tree().is_some()
-                    && path.is_absolute()
-                    && glob.ancestors().any(|start| matches(start, path))
-            };
+            let is_tree = target.tree().is_some() && path.is_absolute();
+            let may_hold_it = || is_tree && glob.ancestors().any(|start| matches(start, path));
             lies_within || is_whole_folder || !allows && may_hold_it()
         })
     }

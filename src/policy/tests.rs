@@ -29,15 +29,8 @@ struct Setup {
 
 impl Setup {
     fn new(profile: Profile) -> Setup {
-        let policy = Policy {
-            catalog: Default::default(),
-            switch: Switch::On,
-            profile: sourced(profile),
-            blocked: Vec::new(),
-            safe: Vec::new(),
-            rules: Vec::new(),
-            project: Some(PROJECT.into()),
-        };
+        let project = Some(PROJECT.into());
+        let policy = Policy { profile: sourced(profile), project, ..Policy::default() };
         Setup { policy, approvals: Approvals::default(), cwd: PROJECT.into(), adjust: |_| {} }
     }
 
@@ -129,11 +122,8 @@ fn add_script(parts: &mut [Part]) {
     let part = &mut parts[0];
     part.scripts.push(part.calls[0].operands[0].clone().into());
     let call = crate::analysis::Call { in_file: true, cwd: Some("/".into()), ..Default::default() };
-    part.calls.push(crate::analysis::Call {
-        words: vec!["dd".into()],
-        names: vec!["dd".into()],
-        ..call
-    });
+    let (words, names) = (vec!["dd".into()], vec!["dd".into()]);
+    part.calls.push(crate::analysis::Call { words, names, ..call });
     let target = Target::at(&Path::new(PROJECT).join("a"), Extent::Tree);
     let origin = Origin { file: "job.sh".into(), line: 3, text: "rm $A".into(), call: Some(1) };
     part.effects.push(Effect {
@@ -231,11 +221,8 @@ fn rules_on_commands() {
         &["frob a b", "/usr/sbin/frob a", ".venv/bin/frob a", "node_modules/.bin/frob a"],
         &["frob b a", "./frob a", "a/frob a", "for x in a b; do frob $x; done", "> a"],
     );
-    with_rule(Allow, "command=./a/frob").expect(
-        Allow,
-        &["a/frob", "./a/frob"],
-        &["frob", "b/frob"],
-    );
+    let setup = with_rule(Allow, "command=./a/frob");
+    setup.expect(Allow, &["a/frob", "./a/frob"], &["frob", "b/frob"]);
     with_rule(Allow, "command=frob").expect(Allow, &["frob"], &["./frob"]);
     let scripted = Setup { adjust: add_script, ..with_rule(Allow, "effect=destroy, command=sh") };
     Setup { policy: Policy { profile: sourced(Profile::Guard), ..scripted.policy }, ..scripted }
@@ -247,11 +234,8 @@ fn rules_on_paths() {
     let lines = ["cat db/a/b.sql", "rm -r db/a", "rm -r db", "mv db c", "ls db/a"];
     with_rule(Block, "path=db/a/**").expect(Block, &lines, &["ls db", "cat db/b", "cat x/db/a/b"]);
     with_rule(Block, "path=*.{sql,db}").expect(Block, &["cat a.db"], &["cat a/b.sql", "cat a"]);
-    with_rule(Allow, "effect=destroy, path=db/a").expect(
-        Allow,
-        &["rm -r db/a", "rm db/a/b"],
-        &["rm -r db", "rm DB/a", "git reset --hard"],
-    );
+    let setup = with_rule(Allow, "effect=destroy, path=db/a");
+    setup.expect(Allow, &["rm -r db/a", "rm db/a/b"], &["rm -r db", "rm DB/a", "git reset --hard"]);
     with_rule(Allow, "path=db/*").expect(Allow, &["touch db/a"], &["touch db"]);
     // A glob that cannot be read restricts everything, and allows nothing.
     with_rule(Block, "path=a**").expect(Block, &["cat b"], &[]);

@@ -91,14 +91,9 @@ pub fn branches(git: &Git, call: &KnownCall) -> Option<String> {
 
 pub fn stashes(git: &Git, call: &KnownCall) -> Option<String> {
     call.only("")?;
-    let log = git.ask(&[
-        "log",
-        "--walk-reflogs",
-        "--ignore-missing",
-        "--format=%H %P%x00%gs",
-        "refs/stash",
-        "--",
-    ])?;
+    let format = "--format=%H %P%x00%gs";
+    let log =
+        git.ask(&["log", "--walk-reflogs", "--ignore-missing", format, "refs/stash", "--"])?;
     let stashes: Vec<_> = log.lines().filter_map(|line| line.split_once('\0')).collect();
     let index = match (call.subcommand().as_str(), &call.operands[..]) {
         _ if stashes.is_empty() => return Some("nothing is stashed".to_owned()),

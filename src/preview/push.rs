@@ -28,19 +28,13 @@ pub fn sent(git: &Git, call: &KnownCall) -> Option<String> {
         let Some(new) = new else { return Some(format!("deletes {place}")) };
         let Some(old) = old else {
             let sent = Commits::of(git, &[new, "--not", &format!("--remotes={}", remote.name)])?;
-            return Some(format!(
-                "pushes {} to {place}, a new branch{}",
-                sent.count(),
-                sent.listed()
-            ));
+            let (count, listed) = (sent.count(), sent.listed());
+            return Some(format!("pushes {count} to {place}, a new branch{listed}"));
         };
         let sent = Commits::of(git, &[new, "--not", old])?;
         let missing = Commits::of(git, &[old, "--not", new])?;
-        let refusal = (!is_forced && !missing.is_empty()).then(|| {
-            format!(
-                "will be refused: as last known, the remote has {} that this lacks",
-                missing.count()
-            )
+        let refusal = (!is_forced && !missing.is_empty()).then(|| missing.count()).map(|count| {
+            format!("will be refused: as last known, the remote has {count} that this lacks")
         });
         lines([Some(format!("pushes {} to {place}{}", sent.count(), sent.listed())), refusal])
     };
@@ -122,28 +116,15 @@ fn update(git: &Git, call: &KnownCall, remote: &Remote, refspec: &str) -> Option
     // One listing, as a failed look-up would not tell a missing ref from a git that ran out of time.
     let tracking = format!("refs/remotes/{}/{branch}", remote.name);
     let tags = [branch, source].map(|name| format!("refs/tags/{name}"));
-    let refs = git.ask(&[
-        "for-each-ref",
-        "--format=%(refname) %(objectname)",
-        "--",
-        &tracking,
-        &tags[0],
-        &tags[1],
-    ])?;
+    let format = "--format=%(refname) %(objectname)";
+    let refs = git.ask(&["for-each-ref", format, "--", &tracking, &tags[0], &tags[1]])?;
     let id_of =
         |name: &str| refs.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
-    if is_partial
-        || ["", "HEAD"].contains(&branch)
-        || branch.contains('*')
-        || tags.iter().any(|tag| id_of(tag).is_some())
-    {
+    let is_tag = tags.iter().any(|tag| id_of(tag).is_some());
+    if is_partial || is_tag || ["", "HEAD"].contains(&branch) || branch.contains('*') {
         return None;
     }
     let new = if source.is_empty() { None } else { Some(commit_id(git, source)?) };
-    Some(Update {
-        branch: branch.to_owned(),
-        new,
-        old: id_of(&tracking).map(str::to_owned),
-        is_forced,
-    })
+    let old = id_of(&tracking).map(str::to_owned);
+    Some(Update { branch: branch.to_owned(), new, old, is_forced })
 }

@@ -34,12 +34,9 @@ impl Remote {
         if widens || !pushes && call.has("--all -m --multiple") {
             return None;
         }
-        let mut remote = Remote {
-            name: String::new(),
-            shown: String::new(),
-            branch: Repository::around(call.cwd).and_then(|repository| repository.branch()),
-            settings: git.ask(&["config", "-z", "--list"])?,
-        };
+        let branch = Repository::around(call.cwd).and_then(|repository| repository.branch());
+        let settings = git.ask(&["config", "-z", "--list"])?;
+        let mut remote = Remote { name: String::new(), shown: String::new(), branch, settings };
         let name =
             call.operands.first().copied().or_else(|| remote.default_name(pushes))?.to_owned();
         if name.contains([':', '/']) && remote.setting(&format!("remote.{name}.url")).is_none() {
@@ -50,11 +47,8 @@ impl Remote {
         }
         let which: &[_] = if pushes { &["--push", "--all"] } else { &[] };
         let urls = git.ask(&[&["remote", "get-url"], which, &["--", &name]].concat());
-        let hosts = urls
-            .filter(|_| subcommand != "clone")?
-            .lines()
-            .map(host_of)
-            .collect::<Option<Vec<_>>>()?;
+        let urls = urls.filter(|_| subcommand != "clone")?;
+        let hosts = urls.lines().map(host_of).collect::<Option<Vec<_>>>()?;
         remote.shown = format!("{name} ({})", all_of(&hosts));
         remote.name = name;
         Some(remote)

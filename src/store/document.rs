@@ -62,12 +62,8 @@ impl Document {
     /// The whole file as a `T`. An error says where, without quoting the file, which may hold tokens.
     pub fn parse<'a, T: serde::Deserialize<'a>>(&'a self) -> Result<T> {
         serde_json::from_str(&self.json).map_err(|error| {
-            let lines_before: usize = self
-                .json
-                .split_inclusive('\n')
-                .take(error.line().saturating_sub(1))
-                .map(str::len)
-                .sum();
+            let earlier = self.json.split_inclusive('\n').take(error.line().saturating_sub(1));
+            let lines_before: usize = earlier.map(str::len).sum();
             let message = error.to_string();
             let problem =
                 message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem);
@@ -145,11 +141,8 @@ pub fn update_text(
     owner: Owner,
     change: impl FnOnce(Option<String>) -> Result<Option<String>>,
 ) -> Result<()> {
-    let path = &if owner == Owner::User {
-        path.canonicalize().unwrap_or_else(|_| path.to_owned())
-    } else {
-        path.to_owned()
-    };
+    let real = (owner == Owner::User).then(|| path.canonicalize().ok()).flatten();
+    let path = &real.unwrap_or_else(|| path.to_owned());
     let folder = path.parent().context("a file needs a folder")?;
     if owner == Owner::Project {
         ensure_no_link([folder, path])?;

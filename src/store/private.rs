@@ -37,11 +37,8 @@ fn parse<T: Stored>(path: &Path, text: Option<String>) -> Result<T> {
     }
     let document = Document::new(path, text)?;
     let FormatVersion { version } = document.parse()?;
-    ensure!(
-        (1..=T::VERSION).contains(&version),
-        "{} has format version {version}, which needs a newer bash-confirm",
-        path.display()
-    );
+    let (file, is_known) = (path.display(), (1..=T::VERSION).contains(&version));
+    ensure!(is_known, "{file} has format version {version}, which needs a newer bash-confirm");
     document.parse()
 }
 

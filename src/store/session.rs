@@ -105,11 +105,9 @@ impl Session {
     }
 
     fn remove_expired(&self) {
-        let is_old = |path: &PathBuf| {
-            fs::metadata(path)
-                .and_then(|file| file.modified())
-                .is_ok_and(|time| time + LIFETIME < SystemTime::now())
-        };
+        let changed = |path: &PathBuf| fs::metadata(path).and_then(|file| file.modified());
+        let is_old =
+            |path: &PathBuf| changed(path).is_ok_and(|at| at + LIFETIME < SystemTime::now());
         files_in(&self.folder).filter(is_old).for_each(|path| drop(fs::remove_file(path)));
     }
 }

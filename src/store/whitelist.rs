@@ -147,11 +147,8 @@ impl Whitelist {
                     }
                     None => Default::default(),
                 };
-            let stored = file
-                .entry("entries")
-                .or_insert(json!([]))
-                .as_array_mut()
-                .context("`entries` is not a list")?;
+            let stored = file.entry("entries").or_insert(json!([]));
+            let stored = stored.as_array_mut().context("`entries` is not a list")?;
             change(stored, &items);
             if stored.len() == items.len() {
                 return Ok(None);
@@ -196,10 +193,10 @@ fn checked(
     path: &Path,
 ) -> Result<Vec<NotedEntry>> {
     let path = path.display();
+    let version = version.unwrap_or_default();
     ensure!(
-        version <= Some(VERSION),
-        "{path} has format version {}, which needs a newer bash-confirm",
-        version.unwrap_or_default()
+        version <= VERSION,
+        "{path} has format version {version}, which needs a newer bash-confirm"
     );
     let item = |(index, entry): (usize, StoredEntry)| {
         let listed = match (&*entry.r#type, entry.value.or(entry.command)) {

@@ -110,14 +110,8 @@ impl Lowering<'_> {
             | NodeKind::Until { condition, body, redirects } => {
                 let is_while = matches!(node.kind, NodeKind::While { .. });
                 let continues_on = if is_while { Status::Success } else { Status::Failure };
-                (
-                    Command::Loop {
-                        condition: self.boxed(condition),
-                        continues_on,
-                        body: self.boxed(body),
-                    },
-                    redirects,
-                )
+                let (condition, body) = (self.boxed(condition), self.boxed(body));
+                (Command::Loop { condition, continues_on, body }, redirects)
             }
             NodeKind::For { var, words, body, redirects } => {
                 (self.for_loop(span.start, var, words.as_deref(), body)?, redirects)
@@ -127,11 +121,8 @@ impl Lowering<'_> {
                 let (init, condition, step) =
                     (self.arithmetic(init)?, self.arithmetic(cond)?, self.arithmetic(incr)?);
                 let body = Box::new(Command::Sequence(vec![self.command(body), step]));
-                let repeat = Command::Loop {
-                    condition: Box::new(condition),
-                    continues_on: Status::Success,
-                    body,
-                };
+                let (condition, continues_on) = (Box::new(condition), Status::Success);
+                let repeat = Command::Loop { condition, continues_on, body };
                 (Command::Sequence(vec![init, repeat]), redirects)
             }
             NodeKind::Case { word, patterns, redirects } => {
@@ -151,13 +142,8 @@ impl Lowering<'_> {
             }
             NodeKind::Select { body, .. } | NodeKind::Coproc { command: body, .. } => {
                 let why = "uses select or coproc".to_owned();
-                (
-                    Command::Sequence(vec![
-                        Command::Unreadable { span: span.clone(), why },
-                        self.command(body),
-                    ]),
-                    &[],
-                )
+                let unreadable = Command::Unreadable { span: span.clone(), why };
+                (Command::Sequence(vec![unreadable, self.command(body)]), &[])
             }
             _ => return Err("has a syntax error: a command is missing".into()),
         };
@@ -185,13 +171,8 @@ impl Lowering<'_> {
                 continue;
             };
             let outer = [operator].into_iter().chain(std::iter::repeat(None));
-            pending.extend(
-                items
-                    .iter()
-                    .rev()
-                    .zip(outer)
-                    .map(|(item, outer)| (&item.command, item.operator.or(outer))),
-            );
+            let items = items.iter().rev().zip(outer);
+            pending.extend(items.map(|(item, outer)| (&item.command, item.operator.or(outer))));
         }
         let is_link = |operator| matches!(operator, Some(ListOperator::And | ListOperator::Or));
         let chains = flat.split_inclusive(|&(_, operator)| !is_link(operator));
@@ -201,11 +182,8 @@ impl Lowering<'_> {
     fn chain(&mut self, chain: &[(&Node, Option<ListOperator>)]) -> Command {
         let mut command = self.command(chain[0].0);
         let link = |pair: &[(&Node, Option<ListOperator>)]| {
-            let outcome = if pair[0].1 == Some(ListOperator::And) {
-                Status::Success
-            } else {
-                Status::Failure
-            };
+            let is_and = pair[0].1 == Some(ListOperator::And);
+            let outcome = if is_and { Status::Success } else { Status::Failure };
             (outcome, self.command(pair[1].0))
         };
         let rest: Vec<_> = chain.windows(2).map(link).collect();
@@ -231,12 +209,8 @@ impl Lowering<'_> {
             Some(words) => words.iter().map(|word| self.loose_word(word)).collect::<Result<_>>()?,
             None => vec![all_arguments()],
         };
-        Ok(Command::For {
-            head: start..self.cursor,
-            name: name.to_owned(),
-            words,
-            body: self.boxed(body),
-        })
+        let head = start..self.cursor;
+        Ok(Command::For { head, name: name.to_owned(), words, body: self.boxed(body) })
     }
 
     fn case(&mut self, start: usize, subject: &Node, patterns: &[CasePattern]) -> Result<Command> {

@@ -207,11 +207,8 @@ impl<'a> WordCursor<'a> {
                     if !self.eat("'") || quoted && inside.contains(['}', '"', '$', '`', '\\']) {
                         return Err(unclosed("a quote"));
                     }
-                    push_text(
-                        &mut pieces,
-                        &if quoted { format!("'{inside}'") } else { inside.into() },
-                        true,
-                    );
+                    let text = if quoted { format!("'{inside}'") } else { inside.into() };
+                    push_text(&mut pieces, &text, true);
                 }
                 '"' if !text_is_quoted => {
                     let inside = self.pieces(Quoting::Double, "\"")?;
@@ -249,23 +246,16 @@ impl<'a> WordCursor<'a> {
             Quoting::QuotedArgument => self.rest().starts_with(['$', '`', '\\', '"', '}', '\'']),
         };
         if !self.eat("\n") {
-            push_text(
-                pieces,
-                if escapable && !self.rest().is_empty() { self.take_char() } else { "\\" },
-                true,
-            );
+            let escapes = escapable && !self.rest().is_empty();
+            push_text(pieces, if escapes { self.take_char() } else { "\\" }, true);
         }
     }
 
     fn dollar(&mut self, quoting: Quoting, pieces: &mut Vec<Piece>) -> Result<()> {
         let quoted = quoting != Quoting::None;
         let named = |name: &str| {
-            Piece::Parameter(Box::new(Parameter {
-                name: name.into(),
-                quoted,
-                is_bare: true,
-                ..Parameter::default()
-            }))
+            let bare = Parameter { name: name.into(), quoted, is_bare: true, ..Default::default() };
+            Piece::Parameter(Box::new(bare))
         };
         match self.rest().chars().next() {
             Some('(') => pieces.push(self.parenthesized(quoted)?),

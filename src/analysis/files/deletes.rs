@@ -59,11 +59,9 @@ impl Files<'_> {
 
     fn loss(&self, path: &Path, arg: &Arg) -> Loss {
         let kind = host::kind_of(path);
-        let holds_moved_work = self
-            .changes
-            .moved_to
-            .iter()
-            .any(|moved| moved.starts_with(path) || path.starts_with(moved) && kind.is_none());
+        let holds =
+            |moved: &PathBuf| moved.starts_with(path) || path.starts_with(moved) && kind.is_none();
+        let holds_moved_work = self.changes.moved_to.iter().any(holds);
         let is_exact = arg.as_exact().is_some();
         match self.places.zone(path) {
             _ if holds_moved_work || self.places.is_temp_folder(path) => Loss::Work,

@@ -21,13 +21,11 @@ impl Files<'_> {
         if let [first, ..] = places[..]
             && let Known::AsFile(files) = &first.value.known
         {
-            return places
-                .iter()
-                .all(|arg| arg.value == first.value && files.is_what(arg, state))
-                .then(|| (**files).clone())
-                .filter(|files| {
-                    !files.takes_everything(true) || usage.invocation.prints == Prints::Files
-                });
+            let are_alike =
+                places.iter().all(|arg| arg.value == first.value && files.is_what(arg, state));
+            let stays_set =
+                !files.takes_everything(true) || usage.invocation.prints == Prints::Files;
+            return (are_alike && stays_set).then(|| (**files).clone());
         }
         // To git, a glob matches at any depth.
         if places.is_empty()
@@ -39,12 +37,9 @@ impl Files<'_> {
         let lists = usage.invocation.prints == Prints::Listing;
         let mut root = |arg: &Arg| {
             let real = self.resolve(arg, state, true)?;
-            let printed =
-                if lists && host::is_folder(&real) && !usage.invocation.flags.contains(&"-d") {
-                    ""
-                } else {
-                    arg.text()
-                };
+            let shows_inside =
+                lists && host::is_folder(&real) && !usage.invocation.flags.contains(&"-d");
+            let printed = if shows_inside { "" } else { arg.text() };
             Some(Root { printed: printed.to_owned(), real, span: 0..0 })
         };
         let roots = places.into_iter().map(&mut root).collect::<Option<_>>()?;

@@ -46,12 +46,11 @@ impl Files<'_> {
             self.places.gate_paths_in(name).iter().any(is_at_stake)
         };
         // Most links lead to somewhere in the project or the home folder, which are written into all day.
-        let holds_linked_gate = || {
-            path != self.places.root
-                && self.guarded_links().iter().any(|(link, real)| {
-                    real.starts_with(path) && (self.places.is_gate(link) || holds_gate(link))
-                })
+        let leads_in = |(link, real): &(PathBuf, PathBuf)| {
+            real.starts_with(path) && (self.places.is_gate(link) || holds_gate(link))
         };
+        let holds_linked_gate =
+            || path != self.places.root && self.guarded_links().iter().any(leads_in);
         if self.is_gate(path)
             || with_content && (self.names_for(path).iter().any(holds_gate) || holds_linked_gate())
         {

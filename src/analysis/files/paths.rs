@@ -10,7 +10,7 @@ use crate::analysis::search::Search;
 use crate::catalog::{Prints, Role};
 use crate::effect::{Action, Effect, Extent, Kind, Note, Target};
 use crate::host::{self, FileKind};
-use crate::places;
+use crate::places::{self, without_dots};
 
 /// No path is longer.
 const LONGEST_PATH: usize = 4096;
@@ -36,10 +36,8 @@ impl Files<'_> {
         let base = if text.starts_with('/') { Path::new("/") } else { state.real_cwd()? };
         let is_made_link = |path: &Path| {
             let was_link = |(from, to): &(PathBuf, PathBuf)| {
-                path.strip_prefix(to).is_ok_and(|inner| {
-                    host::kind_of(&from.join(inner).components().collect::<PathBuf>())
-                        == Some(FileKind::Link)
-                })
+                let before = path.strip_prefix(to).map(|inner| without_dots(&from.join(inner)));
+                before.is_ok_and(|before| host::kind_of(&before) == Some(FileKind::Link))
             };
             self.changes.links.contains(path) || self.changes.relocated.iter().any(was_link)
         };
@@ -147,20 +145,13 @@ impl Files<'_> {
 
     /// Whether reading here shows credentials, going by the name as written, by where it leads, or by what it holds.
     pub fn is_secret(&mut self, path: &Path, arg: &Arg) -> bool {
-        let named = || {
-            Path::new(arg.text()).file_name().is_some_and(|name| {
-                Some(name) != path.file_name() && self.places.is_secret(&path.with_file_name(name))
-            })
-        };
+        let name = Path::new(arg.text()).file_name().filter(|&it| Some(it) != path.file_name());
+        let named = || name.is_some_and(|name| self.places.is_secret(&path.with_file_name(name)));
         let is_git_settings = path.ends_with(".git/config") || path.ends_with(".gitconfig");
         // A computed stretch may turn out to be empty.
         let filler = if arg.value.known == Known::AsNumber { "1" } else { HOLE };
-        let emptied = || {
-            arg.as_exact().is_none()
-                && self.places.is_secret(
-                    path.with_file_name(places::name_of(path).replace(filler, "")).as_ref(),
-                )
-        };
+        let when_empty = || path.with_file_name(places::name_of(path).replace(filler, ""));
+        let emptied = || arg.as_exact().is_none() && self.places.is_secret(&when_empty());
         self.places.is_secret(path)
             || named()
             || emptied()
@@ -191,11 +182,8 @@ impl Files<'_> {
             return self.read(Role::Read, arg, &Search::default(), state);
         }
         let text = arg.text().rsplit(['=', '@']).next().unwrap_or_default();
-        if text.is_empty()
-            || text.starts_with('-')
-            || text.contains(['\n', '\0'])
-            || text.contains("://")
-        {
+        let is_flag_or_url = text.starts_with('-') || text.contains("://");
+        if text.is_empty() || is_flag_or_url || text.contains(['\n', '\0']) {
             return;
         }
         let word = Arg { glob: arg.glob.clone(), ..Arg::exact(text, &arg.span) };

@@ -18,11 +18,8 @@ impl Files<'_> {
     pub fn read(&mut self, role: Role, arg: &Arg, search: &Search, state: &State) {
         // With no file, `grep` reads its input and `grep -r` the working folder.
         let here = Arg::implied(".");
-        let arg = if role == Role::Search && arg.span.is_empty() && arg.text() == "-" {
-            &here
-        } else {
-            arg
-        };
+        let names_no_file = role == Role::Search && arg.span.is_empty() && arg.text() == "-";
+        let arg = if names_no_file { &here } else { arg };
         let reads_input = arg.span.is_empty()
             && arg.text() == "."
             && search.traits.has(Trait::StdinFirst)

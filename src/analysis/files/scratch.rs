@@ -47,14 +47,12 @@ impl Files<'_> {
                         |file: &str| file.rsplit('/').next().is_some_and(places::is_scratch_file);
                     new.as_ref().is_some_and(|new| new.under(path).all(is_by_product))
                 };
+                let is_output = host::kind_of(path).is_none()
+                    || self.places.scratch_named(path).any(is_beside_its_manifest);
+                let goes_by_content = places::is_filled_by_people(&places::name_of(named));
                 verdicts[index] = !tracked.has(named)
-                    && (host::kind_of(path).is_none()
-                        || self.places.scratch_named(path).any(is_beside_its_manifest)
-                        || is_ignored())
-                    && self.holds_nothing_precious(
-                        path,
-                        places::is_filled_by_people(&places::name_of(named)),
-                    );
+                    && (is_output || is_ignored())
+                    && self.holds_nothing_precious(path, goes_by_content);
             }
         }
         verdicts
@@ -78,11 +76,8 @@ impl Files<'_> {
             step => matches!(step, Step::Pass),
         };
         suspects.keep_only_own(goes_by_content);
-        is_whole
-            && matches!(
-                self.first_secret(suspects, path, Traits::default(), &Search::default()),
-                Ok(None)
-            )
+        let look = || self.first_secret(suspects, path, Traits::default(), &Search::default());
+        matches!(is_whole.then(look), Some(Ok(None)))
     }
 
     /// Whether all that a search finds is scratch.

@@ -164,11 +164,8 @@ impl Files<'_> {
             if data.len() > MOST_READ_BLINDLY || bytes_read > MOST_BYTES_READ_BLINDLY {
                 let list =
                     || self.budget.git_in(&Repository::around(root)?.top).list_tracked(&[root]);
-                if tracked
-                    .get_or_insert_with(list)
-                    .as_ref()
-                    .is_some_and(|tracked| file.starts_with(root) && tracked.has(file))
-                {
+                let tracked = tracked.get_or_insert_with(list).as_ref();
+                if tracked.is_some_and(|tracked| file.starts_with(root) && tracked.has(file)) {
                     continue;
                 }
             }
@@ -178,11 +175,8 @@ impl Files<'_> {
                 .flatten()
                 .unwrap_or_default();
             bytes_read += content.len();
-            if search.may_show_text(&content)
-                && content_is_secret(file, &content)
-                && !self.is_tracked(file)
-                && !self.git_hides(file, root, traits)
-            {
+            let shows_secret = search.may_show_text(&content) && content_is_secret(file, &content);
+            if shows_secret && !self.is_tracked(file) && !self.git_hides(file, root, traits) {
                 return Ok(Some(file.clone()));
             }
         }
@@ -217,11 +211,8 @@ impl Files<'_> {
                     && places::manifests_for(found.name).is_some()
                     && (goes_by_git || !files.lets_through(&within, found))
                 {
-                    likely_ignored.push(Root {
-                        printed: printed(),
-                        real: found.path(),
-                        span: 0..0,
-                    });
+                    let (printed, real) = (printed(), found.path());
+                    likely_ignored.push(Root { printed, real, span: 0..0 });
                 } else if found.kind == FileKind::Folder {
                     return Step::Enter;
                 }
@@ -232,12 +223,8 @@ impl Files<'_> {
                 let folders: Vec<_> =
                     likely_ignored.iter().map(|folder| folder.real.as_path()).collect();
                 let ignored = self.ignored_under(&root.real, &folders);
-                pending.extend(
-                    likely_ignored
-                        .iter()
-                        .filter(|folder| !ignored.contains(&folder.real.as_path()))
-                        .cloned(),
-                );
+                let is_searched = |folder: &&Root| !ignored.contains(&folder.real.as_path());
+                pending.extend(likely_ignored.iter().filter(is_searched).cloned());
             }
         }
         Ok(())

@@ -76,11 +76,8 @@ impl FileUse {
                 paths.extend(this.files_ending_with(&spelling, &operands));
             }
             for path in paths {
-                this.use_file(
-                    &self.action,
-                    &Arg::exact(&path.to_string_lossy(), &operands),
-                    &state,
-                );
+                let path = Arg::exact(&path.to_string_lossy(), &operands);
+                this.use_file(&self.action, &path, &state);
             }
         }
         report.into_parts()
@@ -135,12 +132,9 @@ fn spellings(path: &str) -> Vec<String> {
     let (mut found, mut done) = (vec![path.to_owned()], 0);
     while let Some(text) = found.get(done).filter(|_| done < MOST_SPELLINGS).cloned() {
         let mentioned = text.strip_prefix('@');
+        let is_odd_space = |c: char| !c.is_ascii() && c.is_whitespace();
         let others = [
-            Some(
-                text.trim()
-                    .replace('\0', "")
-                    .replace(|c: char| !c.is_ascii() && c.is_whitespace(), " "),
-            ),
+            Some(text.trim().replace('\0', "").replace(is_odd_space, " ")),
             mentioned.map(str::to_owned),
             mentioned.map(|rest| rest.trim_start_matches(['/', '\\']).to_owned()),
             url_path(&text),

@@ -13,11 +13,8 @@ use crate::places::{self, Zone};
 
 impl Files<'_> {
     pub fn transfer(&mut self, usage: &Usage, search: &Search, state: &State) {
-        let sources: Vec<_> = usage
-            .uses
-            .iter()
-            .filter(|(role, ..)| matches!(role, Role::Copy | Role::Move | Role::Link))
-            .collect();
+        let is_source = |role| matches!(role, Role::Copy | Role::Move | Role::Link);
+        let sources: Vec<_> = usage.uses.iter().filter(|(role, ..)| is_source(*role)).collect();
         let here = Arg::exact(".", &usage.subject().span);
         let Some(into) =
             usage.with_role(&[Role::Into]).last().or((!sources.is_empty()).then_some(&here))
@@ -48,11 +45,8 @@ impl Files<'_> {
                 }
                 Role::Move => self.move_out(source, destination.as_deref(), state),
                 // `ln -r` reads the target from the working folder.
-                _ => self.link_to(
-                    source,
-                    destination.as_deref().filter(|_| !usage.has(Trait::FollowsLinks)),
-                    state,
-                ),
+                _ if usage.has(Trait::FollowsLinks) => self.link_to(source, None, state),
+                _ => self.link_to(source, destination.as_deref(), state),
             };
             if let Some(destination) = &destination {
                 let is_folder =
@@ -62,11 +56,8 @@ impl Files<'_> {
                 if gives_content && usage.invocation.does(Kind::Destroy) {
                     self.report_if_vital(destination, into, Action::Overwrite, state);
                 }
-                let source = &if gives_content {
-                    source.with_text(&format!("{}.", source.text()))
-                } else {
-                    source.clone()
-                };
+                let ending = if gives_content { "." } else { "" };
+                let source = &source.with_text(&format!("{}{ending}", source.text()));
                 // What lands there is named by the source's glob as well.
                 let into = &Arg { glob: source.glob.clone().or(into.glob.clone()), ..into.clone() };
                 self.land(*role, source, from, into, destination, is_folder);
@@ -131,11 +122,8 @@ impl Files<'_> {
     ) -> Option<PathBuf> {
         let folder = destination
             .and_then(|link| if host::is_folder(link) { Some(link) } else { link.parent() });
-        let path = self.locate(
-            source,
-            &state.in_folder(folder.or(state.real_cwd()).map(Path::to_owned)),
-            true,
-        )?;
+        let there = state.in_folder(folder.or(state.real_cwd()).map(Path::to_owned));
+        let path = self.locate(source, &there, true)?;
         self.report_if_secret(Action::Link, &path, source);
         None
     }
@@ -155,12 +143,8 @@ impl Files<'_> {
         destination: &Path,
         is_folder: bool,
     ) {
-        let name = source
-            .text()
-            .trim_end_matches('/')
-            .rsplit(['/', ':'])
-            .next()
-            .filter(|name| !matches!(*name, "" | "." | ".."));
+        let name = source.text().trim_end_matches('/').rsplit(['/', ':']).next();
+        let name = name.filter(|name| !matches!(*name, "" | "." | ".."));
         let inside = name.map(|name| destination.join(name));
         // A folder that the line makes is not on the disk yet, and with `-T` or rsync's `source/` a folder's
         // content lands in the destination itself.
@@ -197,11 +181,8 @@ impl Files<'_> {
         }
         for name in host::names_in(from, usize::MAX - 1).unwrap_or_default() {
             let path = landing.join(name);
-            if places::runs_later(&path)
-                || self.is_gate(&path)
-                || self.is_run_by_agent(&path)
-                || !self.places.gate_paths_in(&path).is_empty()
-            {
+            let is_guarded = self.is_gate(&path) || !self.places.gate_paths_in(&path).is_empty();
+            if is_guarded || places::runs_later(&path) || self.is_run_by_agent(&path) {
                 self.guard_gate(&Target::at(&path, Extent::Tree), true, &into.span);
                 self.change(Role::Unpack, &path, into);
             }

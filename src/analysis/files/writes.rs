@@ -85,19 +85,13 @@ impl Files<'_> {
         // `"$d"/*` is the root only on a path where `$d` is empty, which a test, a trap or `:?` may rule out.
         let written = self.scope.frame.slice(&arg.span);
         let is_guarded = self.scope.conditional || self.scope.depth > 0 || written.contains(":?");
-        if is_guarded
-            && written.contains('$')
-            && written.ends_with("/*")
-            && path.parent() == Some(Path::new("/"))
-        {
+        let is_under_variable = written.contains('$') && written.ends_with("/*");
+        if is_guarded && is_under_variable && path.parent() == Some(Path::new("/")) {
             return;
         }
         let all_of = self.emptied_by(arg, state);
-        if let Some(vital) = [Some(path), all_of.as_deref()]
-            .into_iter()
-            .flatten()
-            .find(|path| self.places.is_vital(path))
-        {
+        let mut wholes = [path].into_iter().chain(all_of.as_deref());
+        if let Some(vital) = wholes.find(|path| self.places.is_vital(path)) {
             let target = Target::at(vital, Extent::Tree);
             self.add(Effect::new(Kind::Disaster, action, target).noted(Note::Vital), &arg.span);
         }

@@ -122,14 +122,8 @@ impl FileSet {
 
     /// Whether nothing narrows the search, but perhaps to files or, where folders go whole, to folders.
     pub fn takes_everything(&self, whole_folders: bool) -> bool {
-        let takes = |kind| {
-            self.selects(|test| {
-                Some(
-                    *test == Test::Is(kind)
-                        || matches!(test, Test::Name { glob, .. } if glob == "*"),
-                )
-            })
-        };
+        let is_any_name = |test: &Test| matches!(test, Test::Name { glob, .. } if glob == "*");
+        let takes = |kind| self.selects(|test| Some(*test == Test::Is(kind) || is_any_name(test)));
         takes(FileKind::File) && self.max_depth == usize::MAX
             || whole_folders && takes(FileKind::Folder)
     }

@@ -12,4 +12,4 @@ pub use input::{Input, PROCESS_PATH, any_line, numbered_line};
 pub use scope::{Frame, Position, Scope, ScriptPlace};
 pub use state::{Dialect, Flow, Folder, Function, State, Variable, Watcher, merge, widen};
 pub use usage::{Usage, usage_of};
-pub use value::{Arg, HOLE, Known, UNSPELLED, Value, with_items};
+pub use value::{Arg, HOLE, Known, UNSPELLED, Value, values_of, with_items};

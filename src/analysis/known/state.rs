@@ -172,11 +172,8 @@ impl State {
     /// How many things it holds, which is what copying or comparing it costs.
     pub fn size(&self) -> usize {
         let arguments = self.arguments.as_ref().map_or(0, Vec::len);
-        self.variables.len()
-            + self.functions.len()
-            + self.pushed.len()
-            + self.locals.len()
-            + arguments
+        let names = self.variables.len() + self.functions.len() + self.locals.len();
+        names + self.pushed.len() + arguments
     }
 
     /// The state of a new bash that this shell starts.
@@ -195,11 +192,8 @@ impl State {
 
     /// The state of a program whose environment may have been emptied, `HOME` included.
     pub fn with_unknown_variables(mut self) -> State {
-        let unknown = Rc::new(Variable {
-            values: vec![Value::unknown()],
-            exported: true,
-            ..Variable::default()
-        });
+        let values = vec![Value::unknown()];
+        let unknown = Rc::new(Variable { values, exported: true, ..Variable::default() });
         let variables = &mut self.edit().variables;
         variables.clear();
         variables.extend(["HOME", "TMPDIR"].map(|name| (name.into(), unknown.clone())));

@@ -32,11 +32,8 @@ pub fn usage_of<'a>(entry: &'static Entry, args: &'a [Arg]) -> Usage<'a> {
     let given = invocation.uses.iter().map(|used| {
         let (word, later) = (&args[used.words.start], &args[used.words.start + 1..used.words.end]);
         // Some programs take `-o=file` to mean `-o file`.
-        let value = if used.offset == 0 {
-            word.clone()
-        } else {
-            word.with_text(word.text()[used.offset..].trim_start_matches('='))
-        };
+        let attached = word.text()[used.offset..].trim_start_matches('=');
+        let value = if used.offset == 0 { word.clone() } else { word.with_text(attached) };
         (used.role, value, later)
     });
     let implied = invocation.implied.map(|(role, text)| {

@@ -208,3 +208,7 @@ pub fn with_items(mut args: Vec<Arg>, items: &[Value], placeholder: Option<&str>
     }
     args
 }
+
+pub fn values_of(args: &[Arg]) -> Vec<Value> {
+    args.iter().map(|arg| arg.value.clone()).collect()
+}

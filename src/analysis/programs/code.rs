@@ -19,6 +19,12 @@ pub struct CodeSource<'a> {
     pub connects: bool,
 }
 
+impl<'a> CodeSource<'a> {
+    pub fn new(language: Language, cause: &'a Span) -> Self {
+        CodeSource { language, cause, connects: false }
+    }
+}
+
 impl Analyzer<'_> {
     /// Judges the code and recipes that a catalogued program is given.
     pub fn use_code(&mut self, usage: &Usage, state: &State) {
@@ -30,11 +36,8 @@ impl Analyzer<'_> {
         let general = CodeSource { language, cause: &UNSPELLED, connects };
         let inline: Vec<_> = usage.with_role(&[Role::Code]).collect();
         if let Some(first) = inline.first() {
-            self.inline_code(
-                &Value::joined(inline.iter().map(|arg| &arg.value), "\n"),
-                &CodeSource { cause: &first.span, ..general },
-                state,
-            );
+            let code = Value::joined(inline.iter().map(|arg| &arg.value), "\n");
+            self.inline_code(&code, &CodeSource { cause: &first.span, ..general }, state);
         }
         let files: Vec<_> = usage.with_role(&[Role::CodeFile]).collect();
         let is_input = |file: &Arg| matches!(file.text(), "-" | "/dev/stdin");
@@ -49,11 +52,8 @@ impl Analyzer<'_> {
                 self.doubt_foreign_script(file, state);
             }
             let found = self.module_file(file, language, state);
-            self.code_file(
-                found.as_ref().unwrap_or(file),
-                &CodeSource { cause: &file.span, ..general },
-                state,
-            );
+            let source = CodeSource { cause: &file.span, ..general };
+            self.code_file(found.as_ref().unwrap_or(file), &source, state);
         }
         // `node -r x` loads x and then still reads its input.
         let is_preloaded = |file: &Arg| {
@@ -72,10 +72,8 @@ impl Analyzer<'_> {
                 }
                 // `git diff -R | git apply` loses uncommitted work, and leaves no file to get it back from.
                 Input::Pipe(patch) if language == Language::Patch && patch.as_code().is_none() => {
-                    self.opaque(
-                        "applies a patch that is only known when it runs",
-                        &usage.subject().span,
-                    )
+                    let why = "applies a patch that is only known when it runs";
+                    self.opaque(why, &usage.subject().span)
                 }
                 input => {
                     if language.is_code() {
@@ -136,7 +134,7 @@ impl Analyzer<'_> {
                 return self.launched_file(&module, state);
             }
         };
-        self.code_file(file, &CodeSource { language, cause: &file.span, connects: false }, state);
+        self.code_file(file, &CodeSource::new(language, &file.span), state);
         true
     }
 
@@ -202,12 +200,10 @@ impl Analyzer<'_> {
             Fact::Value(Role::CodeFile, path) => {
                 self.code_file(&Arg::exact(&path, cause), source, state)
             }
-            Fact::Value(Role::Url, url) => self.files().connect(
-                Kind::Network,
-                Action::Connect,
-                &Arg::exact(&url, cause),
-                cause,
-            ),
+            Fact::Value(Role::Url, url) => {
+                let address = Arg::exact(&url, cause);
+                self.files().connect(Kind::Network, Action::Connect, &address, cause)
+            }
             Fact::Value(role @ (Role::Delete | Role::DeleteTree), path) => {
                 let path = self.found_path(&path, cause);
                 self.files().delete(&[(role, &path)], None, state)

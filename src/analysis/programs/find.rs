@@ -72,11 +72,8 @@ impl<'a> Parser<'a> {
 
     fn primary(&mut self, depth: usize) -> Result<Test, Unread<'a>> {
         let word = self.next()?;
-        let glob = |arg: &Arg| {
-            arg.as_exact()
-                .filter(|glob| !glob.contains('\\') && !glob.contains("[:"))
-                .map(str::to_owned)
-        };
+        let is_plain = |glob: &&str| !glob.contains('\\') && !glob.contains("[:");
+        let glob = |arg: &Arg| arg.as_exact().filter(is_plain).map(str::to_owned);
         let action = match word.as_exact().filter(|_| depth < MOST_NESTING).ok_or(Some(word))? {
             "!" | "-not" => return Ok(Test::Not(Box::new(self.primary(depth + 1)?))),
             "(" => {
@@ -99,11 +96,8 @@ impl<'a> Parser<'a> {
                     .map_or(Test::Maybe, |(_, kind)| Test::Is(*kind)));
             }
             "-maxdepth" => {
-                self.max_depth = self
-                    .next()?
-                    .as_exact()
-                    .and_then(|depth| depth.parse().ok())
-                    .unwrap_or(usize::MAX);
+                let depth = self.next()?.as_exact().and_then(|depth| depth.parse().ok());
+                self.max_depth = depth.unwrap_or(usize::MAX);
                 return Ok(Test::TRUE);
             }
             "-mindepth" | "-regextype" => return self.next().map(|_| Test::TRUE),
@@ -155,11 +149,9 @@ impl Analyzer<'_> {
         let (options, rest) = args.split_at(
             args.iter().take_while(|arg| any_wildcard(LEADING_OPTIONS, arg.text())).count(),
         );
-        let is_path = |arg: &&Arg| {
-            arg.as_word().certainty <= Certainty::Shaped
-                && !arg.text().starts_with('-')
-                && !matches!(arg.text(), "(" | "!")
-        };
+        let is_syntax = |text: &str| text.starts_with('-') || matches!(text, "(" | "!");
+        let is_path =
+            |arg: &&Arg| arg.as_word().certainty <= Certainty::Shaped && !is_syntax(arg.text());
         let (paths, rest) = rest.split_at(rest.iter().take_while(is_path).count());
         let follows_links = options.iter().any(|option| option.text() == "-L");
         let mut parser = Parser { rest, actions: Vec::new(), max_depth: usize::MAX, follows_links };
@@ -172,11 +164,8 @@ impl Analyzer<'_> {
                     "gives find an expression that cannot be read",
                     &word.unwrap_or(&args[0]).span,
                 );
-                Test::All(
-                    (0..parser.actions.len())
-                        .map(|number| Test::Any(vec![Test::Maybe, Test::Action(number)]))
-                        .collect(),
-                )
+                let reachable = |number| Test::Any(vec![Test::Maybe, Test::Action(number)]);
+                Test::All((0..parser.actions.len()).map(reachable).collect())
             }
         };
         if parser.actions.is_empty() {
@@ -187,19 +176,13 @@ impl Analyzer<'_> {
         let paths = if paths.is_empty() { &here } else { paths };
         let mut root = |arg: &Arg| {
             self.files().access(Role::List, arg, state);
-            Some(Root {
-                printed: arg.text().to_owned(),
-                real: self.files().resolve(arg, state, true)?,
-                span: arg.span.clone(),
-            })
+            let real = self.files().resolve(arg, state, true)?;
+            Some(Root { printed: arg.text().to_owned(), real, span: arg.span.clone() })
         };
         let roots: Option<Vec<_>> =
             paths.iter().map(&mut root).collect::<Vec<_>>().into_iter().collect();
-        let traits = if parser.follows_links {
-            Traits::default().with(Trait::FollowsLinks)
-        } else {
-            Traits::default()
-        };
+        let follows = parser.follows_links.then_some(Trait::FollowsLinks);
+        let traits = follows.into_iter().fold(Traits::default(), Traits::with);
         let files = roots.map(|roots| FileSet {
             max_depth: parser.max_depth,
             ..FileSet::new(roots, Test::TRUE, traits, state)
@@ -234,11 +217,8 @@ impl Analyzer<'_> {
                 if files.as_ref().is_some_and(|files| files.traits.has(Trait::FollowsLinks)) {
                     self.add(Effect::told(Kind::Destroy, "deletes through links"), &word.span);
                 }
-                self.files().delete(
-                    &[(Role::Delete, &Arg::new(as_value(files), &word.span))],
-                    None,
-                    state,
-                );
+                let found = Arg::new(as_value(files), &word.span);
+                self.files().delete(&[(Role::Delete, &found)], None, state);
             }
             FindAction::Run { command, in_each_folder } => {
                 let mut state = state.clone();
@@ -250,11 +230,8 @@ impl Analyzer<'_> {
                     state = state.in_folder(None);
                 }
                 let has_placeholder = command.iter().any(|arg| arg.text().contains("{}"));
-                let mut args = with_items(
-                    command.to_vec(),
-                    &[as_value(files)][..usize::from(has_placeholder)],
-                    Some("{}"),
-                );
+                let items = has_placeholder.then(|| as_value(files));
+                let mut args = with_items(command.to_vec(), items.as_slice(), Some("{}"));
                 // With `+`, it stands for many files.
                 args.extend(
                     command.last().filter(|last| last.text() == "{}").and(args.last().cloned()),

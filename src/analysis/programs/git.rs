@@ -25,11 +25,8 @@ impl Analyzer<'_> {
                 }
                 Role::GitSetting => {
                     let (key, value) = arg.text().split_once('=').unwrap_or((arg.text(), "true"));
-                    self.git_key(
-                        &arg.with_text(key),
-                        arg.as_exact().and(Some(value)),
-                        Kind::Opaque,
-                    );
+                    let value = arg.as_exact().and(Some(value));
+                    self.git_key(&arg.with_text(key), value, Kind::Opaque);
                 }
                 Role::GitKey => {
                     let value = usage
@@ -89,23 +86,14 @@ impl Analyzer<'_> {
             Known::AsFile(_) => drop(self.files().access(Role::Read, revision, state)),
             _ => {
                 let path = text.rsplit([':', ')']).next().unwrap_or(text);
-                let known = if path.contains(HOLE) {
-                    revision.with_text(path)
-                } else {
-                    Arg::exact(path, &revision.span)
-                };
+                let exact = (!path.contains(HOLE)).then(|| Arg::exact(path, &revision.span));
+                let known = exact.unwrap_or_else(|| revision.with_text(path));
                 // Given a path outside the repository, `git diff` compares files on the disk.
                 let leaves = known.text().starts_with('/') || known.text().starts_with("../");
-                let is_outside = leaves
-                    && self
-                        .files()
-                        .resolve(&known, state, true)
-                        .is_some_and(|path| self.places.zone(&path) != Zone::Project);
-                self.files().access(
-                    if is_outside { Role::Search } else { Role::Argument },
-                    &known,
-                    state,
-                );
+                let real = leaves.then(|| self.files().resolve(&known, state, true)).flatten();
+                let is_outside = real.is_some_and(|path| self.places.zone(&path) != Zone::Project);
+                let role = if is_outside { Role::Search } else { Role::Argument };
+                self.files().access(role, &known, state);
             }
         }
     }

@@ -1,5 +1,7 @@
 //! A program being started: which one it is, what the catalog says of it, and where each word goes.
 
+use std::path::Path;
+
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::known::{Arg, Flow, HOLE, Known, State, Usage, Value, usage_of};
 use crate::analysis::part::Call;
@@ -25,23 +27,8 @@ pub enum Launch {
 /// The operands that a generic pattern may stand in for.
 fn is_interchangeable(role: Role) -> bool {
     use Role::*;
-    matches!(
-        role,
-        Text | Argument
-            | List
-            | Read
-            | Search
-            | Create
-            | Write
-            | Edit
-            | Copy
-            | Move
-            | Into
-            | Pattern
-            | Revision
-            | Checkout
-            | Refspec
-    )
+    matches!(role, List | Read | Search | Create | Write | Edit | Copy | Move | Into)
+        || matches!(role, Text | Argument | Pattern | Revision | Checkout | Refspec)
 }
 
 fn runs(program: &str) -> Effect {
@@ -103,21 +90,15 @@ impl Analyzer<'_> {
 
     /// What `npx NAME` runs.
     fn package(&mut self, package: &Arg, state: &State) -> Option<&'static Entry> {
-        let (name, version) = package
-            .text()
-            .rsplit_once('@')
-            .filter(|(name, _)| !name.is_empty())
-            .or(package.text().split_once("=="))
-            .unzip();
+        let versioned = package.text().rsplit_once('@').filter(|(name, _)| !name.is_empty());
+        let (name, version) = versioned.or(package.text().split_once("==")).unzip();
         let name = name.unwrap_or(package.text());
         let entry = self.catalog.lookup(name);
         let is_installed = || {
             let mut folders = state.real_cwd().into_iter().flat_map(|cwd| cwd.ancestors());
-            folders.any(|folder| {
-                ["node_modules/.bin", "node_modules"]
-                    .iter()
-                    .any(|within| host::kind_of(&folder.join(within).join(name)).is_some())
-            })
+            let has =
+                |folder: &Path, within| host::kind_of(&folder.join(within).join(name)).is_some();
+            folders.any(|folder| has(folder, "node_modules/.bin") || has(folder, "node_modules"))
         };
         self.add(runs(name), &package.span);
         if version.is_some() || entry.is_none() && !is_installed() {
@@ -189,11 +170,8 @@ impl Analyzer<'_> {
         self.note_call(args, Some(&usage.invocation), &state);
         let is_operand =
             |arg: &Arg| usage.invocation.operands.iter().any(|&index| args[index].span == arg.span);
-        let operands = usage
-            .uses
-            .iter()
-            .take(64)
-            .filter(|(role, arg, _)| is_interchangeable(*role) && is_operand(arg));
+        let first = usage.uses.iter().take(64);
+        let operands = first.filter(|(role, arg, _)| is_interchangeable(*role) && is_operand(arg));
         self.note_operands(operands.map(|(_, arg, _)| arg));
 
         self.declared_effects(&usage, &state);
@@ -246,11 +224,8 @@ impl Analyzer<'_> {
         let names: Vec<_> = usage.with_role(&[Role::Assign]).collect();
         let takes_a_line = names.len() == 1 && usage.has(Trait::AssignsLine);
         for name in names {
-            self.assign_to(
-                name,
-                vec![if takes_a_line { self.scope.input.line() } else { Value::unknown() }],
-                state,
-            );
+            let value = if takes_a_line { self.scope.input.line() } else { Value::unknown() };
+            self.assign_to(name, vec![value], state);
         }
     }
 
@@ -270,17 +245,15 @@ impl Analyzer<'_> {
                 flags.clone(),
                 operands.iter().map(|&index| words[index].clone()).collect(),
             ),
-            None => (
-                words[..1].to_vec(),
-                Vec::new(),
-                words[1..].iter().filter(|word| !word.starts_with('-')).cloned().collect(),
-            ),
+            None => {
+                let operands = words[1..].iter().filter(|word| !word.starts_with('-'));
+                (words[..1].to_vec(), Vec::new(), operands.cloned().collect())
+            }
         };
         let call = Call {
             words,
-            globs: args
-                .iter()
-                .enumerate()
+            globs: (0..)
+                .zip(args)
                 .filter_map(|(at, arg)| Some((at, arg.glob.as_deref()?.into())))
                 .collect(),
             names,

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::launch::Launch;
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::known::{Arg, Flow, Input, Known, State, Value};
+use crate::analysis::words::globs::names_if_folder;
 use crate::catalog::{self, Entry, Prints, Role, Takes, Trait};
 use crate::effect::{Effect, Kind};
 use crate::host::{self, FileKind};
@@ -19,7 +20,6 @@ const AMBIGUOUS: &str =
     "cat compare cp curl diff find kill ls mkdir mv ps rm rmdir sleep sort tee wget write";
 /// The parameters of every cmdlet that take a value and only say what to do with messages.
 const MESSAGE_PARAMETERS: &str = "-erroraction -ea -warningaction -wa -progressaction";
-const MOST_MATCHES: usize = 20_000;
 
 /// What comes down a pipeline.
 #[derive(Clone)]
@@ -157,13 +157,10 @@ impl Analyzer<'_> {
                     bound.extend(value().map(|value| (flag.name.get(), flag.role, value)))
                 }
                 Some(flag) if written == name => args.push(Arg::exact(flag.name.get(), &word.span)),
-                _ => self.opaque(
-                    format!(
-                        "gives {} a parameter that cannot be followed: {written}",
-                        entry.name()
-                    ),
-                    &word.span,
-                ),
+                _ => {
+                    let why = format!("a parameter that cannot be followed: {written}");
+                    self.opaque(format!("gives {} {why}", entry.name()), &word.span)
+                }
             }
         }
         // Values without a name go to the positions that are left. Text has no effect.
@@ -236,11 +233,8 @@ impl Analyzer<'_> {
         let is_odd = text.contains([':', '[', '`'])
             || text.starts_with("//")
             || rest.split('/').any(is_alias);
-        let start = if in_home {
-            Some(&self.places.home)
-        } else {
-            state.cwd.as_ref().map(|cwd| &cwd.logical)
-        };
+        let here = state.cwd.as_ref().map(|cwd| &cwd.logical);
+        let start = if in_home { Some(&self.places.home) } else { here };
         let Some(start) =
             start.filter(|_| !is_odd && !text.is_empty() && !text.starts_with(['-', '+']))
         else {
@@ -269,13 +263,7 @@ impl Analyzer<'_> {
                 continue;
             }
             for folder in take(&mut found) {
-                let names = state.real_cwd().map(|cwd| cwd.join(&folder)).and_then(|real| {
-                    if is_folder(&real) {
-                        host::names_in(&real, MOST_MATCHES)
-                    } else {
-                        Some(Vec::new())
-                    }
-                });
+                let names = state.real_cwd().and_then(|cwd| names_if_folder(&cwd.join(&folder)));
                 let Some(names) = names.filter(|names| self.budget.afford(20 + names.len())) else {
                     return vec![Arg::new(Value::unknown(), &path.span)];
                 };
@@ -319,11 +307,8 @@ impl Analyzer<'_> {
             };
             readings[0].extend(expanded(arg.clone()));
             // The word may as well be a pattern or code, so nothing is concluded from its new text.
-            readings[1].extend(expanded(if slashed == text {
-                arg.clone()
-            } else {
-                inexact(&arg, &slashed)
-            }));
+            let with_slashes = if slashed == text { arg.clone() } else { inexact(&arg, &slashed) };
+            readings[1].extend(expanded(with_slashes));
             readings[2].push(arg);
         }
         for (index, args) in readings.iter().enumerate() {

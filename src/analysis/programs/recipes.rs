@@ -17,24 +17,14 @@ const MAKEFILE_COST: usize = 2000;
 impl Analyzer<'_> {
     pub fn use_recipes(&mut self, usage: &Usage, language: Language, state: &State) {
         for file in usage.with_role(&[Role::CodeFile]) {
-            self.code_file(
-                file,
-                &CodeSource { language: Language::Javascript, cause: &file.span, connects: false },
-                state,
-            );
+            self.code_file(file, &CodeSource::new(Language::Javascript, &file.span), state);
         }
         for code in usage.with_role(&[Role::Code]) {
-            self.inline_code(
-                &code.value,
-                &CodeSource { language: Language::Javascript, cause: &code.span, connects: false },
-                state,
-            );
+            let source = CodeSource::new(Language::Javascript, &code.span);
+            self.inline_code(&code.value, &source, state);
         }
-        let mut names: Vec<_> = usage
-            .with_role(&[Role::Recipe])
-            .filter(|name| !name.text().contains('='))
-            .map(Some)
-            .collect();
+        let named = usage.with_role(&[Role::Recipe]).filter(|name| !name.text().contains('='));
+        let mut names: Vec<_> = named.map(Some).collect();
         if names.is_empty() && language != Language::PackageJson && usage.invocation.does(Kind::Run)
         {
             names.push(None);
@@ -53,13 +43,8 @@ impl Analyzer<'_> {
                 continue;
             }
             let found = file.as_ref().is_some_and(|(path, state)| {
-                self.recipe(
-                    path,
-                    name.map(Arg::text),
-                    &overrides,
-                    &CodeSource { language, cause, connects: false },
-                    state,
-                )
+                let source = CodeSource::new(language, cause);
+                self.recipe(path, name.map(Arg::text), &overrides, &source, state)
             });
             let position =
                 usage.invocation.operands.iter().find(|&&index| usage.args[index].span == *cause);
@@ -119,14 +104,10 @@ impl Analyzer<'_> {
                 }
             };
             // Each call reads the whole file anew, and its findings stay in memory during nested calls.
-            if let Some(findings) = this
-                .budget
-                .afford(base + (text.len() + overrides.len()) / 16)
-                .then(|| {
-                    languages::read_recipe(source.language, &format!("{text}{overrides}"), name)
-                })
-                .flatten()
-            {
+            let is_affordable = this.budget.afford(base + (text.len() + overrides.len()) / 16);
+            let read =
+                || languages::read_recipe(source.language, &format!("{text}{overrides}"), name);
+            if let Some(findings) = is_affordable.then(read).flatten() {
                 found = true;
                 this.budget.afford(findings.iter().map(weight).sum());
                 this.judge_findings(findings, source, state);

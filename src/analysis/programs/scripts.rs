@@ -3,7 +3,7 @@
 use super::code::CodeSource;
 use super::versions::Version;
 use crate::analysis::analyzer::Analyzer;
-use crate::analysis::known::{Arg, Dialect, Flow, Frame, State, Value};
+use crate::analysis::known::{Arg, Dialect, Flow, Frame, State, Value, values_of};
 use crate::catalog::Trait;
 use crate::effect::{Action, Effect, Kind, Target};
 
@@ -48,12 +48,8 @@ impl Analyzer<'_> {
                 Version::Written(text) => text.text.as_str(),
                 Version::Edited => "",
             };
-            let mut shebang = text
-                .lines()
-                .next()
-                .and_then(|line| line.strip_prefix("#!"))
-                .unwrap_or("sh")
-                .split_whitespace();
+            let first_line = text.lines().next().unwrap_or_default();
+            let mut shebang = first_line.strip_prefix("#!").unwrap_or("sh").split_whitespace();
             let interpreter = shebang
                 .by_ref()
                 .filter_map(|word| word.rsplit('/').next())
@@ -62,16 +58,11 @@ impl Analyzer<'_> {
                 .and_then(|name| this.catalog.lookup(name))
                 .map(|entry| (entry.language, entry.has(Trait::Shell), entry.traits))
             {
-                Some((Some(language), ..)) => this.code_version(
-                    version,
-                    &CodeSource { language, cause: &file.span, connects: false },
-                    state,
-                ),
+                Some((Some(language), ..)) => {
+                    this.code_version(version, &CodeSource::new(language, &file.span), state)
+                }
                 Some((None, true, traits)) => {
-                    let child = state.child(
-                        Some(file.value.clone()),
-                        arguments.iter().map(|arg| arg.value.clone()).collect(),
-                    );
+                    let child = state.child(Some(file.value.clone()), values_of(arguments));
                     this.capture(|this| {
                         this.shell_version(version, file, child.in_dialect(Dialect::of(traits)))
                     });

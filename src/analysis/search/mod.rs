@@ -5,7 +5,7 @@ mod pattern;
 use std::cell::OnceCell;
 use std::path::Path;
 
-use super::known::Usage;
+use super::known::{Arg, Usage};
 use crate::analysis::known::{FileSet, Root, State, Test};
 use crate::catalog::{Role, Trait, Traits};
 use crate::effect::Action;
@@ -40,17 +40,11 @@ pub struct ToolSearch {
 
 impl Search {
     pub fn of(usage: &Usage) -> Search {
-        let exact = |role| {
-            usage
-                .with_role(&[role])
-                .map(|arg| arg.as_exact().map(str::to_owned))
-                .collect::<Option<Vec<_>>>()
-        };
-        let globs = |role| {
-            exact(role).map(|globs| {
-                globs.iter().flat_map(|glob| glob_alternatives(glob)).collect::<Vec<_>>()
-            })
-        };
+        let owned = |arg: &Arg| arg.as_exact().map(str::to_owned);
+        let exact = |role| usage.with_role(&[role]).map(owned).collect::<Option<Vec<_>>>();
+        let spelled_out =
+            |globs: Vec<String>| globs.iter().flat_map(|it| glob_alternatives(it)).collect();
+        let globs = |role| -> Option<Vec<_>> { exact(role).map(spelled_out) };
         let search = Search {
             traits: usage.invocation.traits,
             patterns: exact(Role::Pattern).filter(|patterns| !patterns.is_empty()),
@@ -75,11 +69,8 @@ impl Search {
         let mut search = self;
         let (negated, included): (Vec<_>, Vec<_>) =
             given.iter().map(String::as_str).partition(|glob| glob.starts_with('!'));
-        let excluded: Vec<_> = excluded
-            .iter()
-            .map(String::as_str)
-            .chain(negated.iter().map(|glob| &glob[1..]))
-            .collect();
+        let negations = negated.iter().map(|glob| &glob[1..]);
+        let excluded: Vec<_> = excluded.iter().map(String::as_str).chain(negations).collect();
         let bare = |glob: &str| {
             glob.trim_start_matches("**/").trim_end_matches("/**").trim_end_matches('/').to_owned()
         };
@@ -128,12 +119,9 @@ impl Search {
 
     pub fn may_show_text(&self, text: &str) -> bool {
         let compile = || Matcher::new(self.patterns.as_ref()?, self.traits);
+        let matcher = || self.matcher.get_or_init(compile).as_ref();
         self.traits.has(Trait::Inverted)
-            || self
-                .matcher
-                .get_or_init(compile)
-                .as_ref()
-                .is_none_or(|matcher| matcher.may_match(text))
+            || matcher().is_none_or(|matcher| matcher.may_match(text))
             || self.patterns.iter().flatten().any(|pattern| guesses_at_a_value(pattern, text))
     }
 

@@ -40,11 +40,9 @@ impl Matcher {
         match self {
             Matcher::Words(words) => words.iter().any(|word| text.contains(word)),
             Matcher::Expression(expression) => {
-                !text.is_ascii()
-                    || text
-                        .lines()
-                        .chain(text.split('\n').filter(|line| line.ends_with('\r')))
-                        .any(|line| expression.is_match(line).unwrap_or(true))
+                let mut lines =
+                    text.lines().chain(text.split('\n').filter(|it| it.ends_with('\r')));
+                !text.is_ascii() || lines.any(|line| expression.is_match(line).unwrap_or(true))
             }
         }
     }

@@ -195,12 +195,9 @@ impl Analyzer<'_> {
                 return;
             };
             let name = later.first().filter(|_| letters.ends_with('o'));
+            let mut switches = letters.strip_suffix('o').unwrap_or(letters).chars();
             let is_plain = !letters.is_empty()
-                && letters
-                    .strip_suffix('o')
-                    .unwrap_or(letters)
-                    .chars()
-                    .all(|letter| PLAIN_OPTIONS.contains(letter))
+                && switches.all(|letter| PLAIN_OPTIONS.contains(letter))
                 && name.is_none_or(|name| PLAIN_OPTION_NAMES.contains(&name.text()));
             if !is_plain {
                 self.opaque("sets a shell option that changes how commands are read", &option.span);

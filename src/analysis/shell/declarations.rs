@@ -25,13 +25,9 @@ impl Analyzer<'_> {
         if names.is_empty() && declarations.is_empty() {
             return self.add(Effect::told(Kind::Secret, "prints the environment"), &args[0].span);
         }
-        let declaring = Declaring {
-            is_local: self.scope.in_function
-                && !letters.contains('g')
-                && !matches!(builtin, "export" | "readonly"),
-            builtin,
-            letters: &letters,
-        };
+        let stays_global = letters.contains('g') || matches!(builtin, "export" | "readonly");
+        let is_local = self.scope.in_function && !stays_global;
+        let declaring = Declaring { is_local, builtin, letters: &letters };
         // All values are worked out before any is stored.
         let mut settings = Vec::new();
         for assignment in declarations {
@@ -89,15 +85,9 @@ impl Analyzer<'_> {
             && !(letters.contains('g') && self.scope.in_function);
         // A variable that is only declared is unset in bash, and empty in zsh.
         let old = || if hides { Some(Vec::new()) } else { self.values_of(name, state) };
-        let values = values.or_else(|| {
-            old().map(|old| {
-                if old.is_empty() && !is_array && state.is_zsh() {
-                    vec![Value::exact("")]
-                } else {
-                    old
-                }
-            })
-        });
+        let is_emptied = |old: &[Value]| old.is_empty() && !is_array && state.is_zsh();
+        let kept = |old: Vec<Value>| if is_emptied(&old) { vec![Value::exact("")] } else { old };
+        let values = values.or_else(|| old().map(kept));
         let values = values.filter(|_| takes_effect).unwrap_or_else(|| vec![Value::unknown()]);
         let exports = builtin == "export" || letters.contains('x');
         if exports {

@@ -364,11 +364,8 @@ impl Analyzer<'_> {
                 || name == "command_not_found_handle"
                 || names::is_zsh_hook(name) && state.is_zsh()
             {
-                self.report_whole(
-                    span.clone(),
-                    Kind::Opaque,
-                    &format!("changes what `{name}` means from now on"),
-                );
+                let why = format!("changes what `{name}` means from now on");
+                self.report_whole(span.clone(), Kind::Opaque, &why);
             }
             // The shell may outlive the line, so the body counts even if nothing here calls it.
             let arguments = vec![Value::computed(Known::AsWord); 9];

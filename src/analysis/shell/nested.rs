@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::known::{
-    Arg, Dialect, Flow, Frame, HOLE, Input, Known, State, UNSPELLED, Usage, Value, with_items,
+    Arg, Dialect, Flow, Frame, HOLE, Input, Known, State, UNSPELLED, Usage, Value, values_of,
+    with_items,
 };
 use crate::analysis::programs::launch::Launch;
 use crate::analysis::words::expand::WORD_COST;
@@ -143,10 +144,7 @@ impl Analyzer<'_> {
         let shell = |name: Option<&Arg>, arguments: &[Arg]| match same_shell {
             true => state.clone(),
             false => state
-                .child(
-                    name.map(|name| name.value.clone()),
-                    arguments.iter().map(|arg| arg.value.clone()).collect(),
-                )
+                .child(name.map(|name| name.value.clone()), values_of(arguments))
                 .in_dialect(Dialect::of(usage.invocation.traits)),
         };
         let launch = match role {
@@ -155,11 +153,8 @@ impl Analyzer<'_> {
             Role::Package => Launch::Package,
             Role::Shell => {
                 // After `sh -c TEXT` come `$0` and the arguments.
-                let position = usage
-                    .args
-                    .iter()
-                    .rposition(|arg| arg.span == first.span)
-                    .map_or(0, |at| at + 1);
+                let own = usage.args.iter().rposition(|arg| arg.span == first.span);
+                let position = own.map_or(0, |at| at + 1);
                 let rest = &usage.args[position..];
                 return Some(
                     self.shell_text(first, shell(rest.first(), rest.get(1..).unwrap_or_default())),

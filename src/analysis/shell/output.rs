@@ -85,9 +85,8 @@ impl Analyzer<'_> {
                 // With several files, each line starts with a file's name.
                 let mut files = usage.with_role(&[Role::Read, Role::Search]);
                 let is_file = |arg: &Arg| {
-                    self.files()
-                        .resolve(arg, state, true)
-                        .is_some_and(|path| !host::is_folder(path))
+                    let path = self.files().resolve(arg, state, true);
+                    path.is_some_and(|path| !host::is_folder(path))
                 };
                 (files.next().is_some_and(is_file) && files.next().is_none()).then(numbered_line)
             }
@@ -127,11 +126,8 @@ impl Analyzer<'_> {
 pub fn echoed(args: &[Arg]) -> Value {
     let no_newline = args.first().is_some_and(|first| first.text() == "-n");
     let words = &args[usize::from(no_newline)..];
-    let is_option = |arg: &Arg| {
-        arg.text().len() > 1
-            && arg.text().starts_with('-')
-            && arg.text()[1..].chars().all(|c| "neE".contains(c))
-    };
+    let are_letters = |rest: &str| !rest.is_empty() && rest.chars().all(|c| "neE".contains(c));
+    let is_option = |arg: &Arg| arg.text().strip_prefix('-').is_some_and(are_letters);
     let mut output = Value::joined(words.iter().map(|arg| &arg.value), " ");
     // Whether escapes are expanded depends on the options, and on the shell.
     if words.first().is_some_and(is_option) || output.text.contains('\\') {
@@ -161,11 +157,8 @@ pub fn formatted(format: &Arg, args: &[Arg]) -> Value {
             output.text.push_str(stretch);
         }
         if stretches.len() == 1 || args.peek().is_none() || output.text.len() > LONGEST_COMMAND {
-            return if stretches.len() > 1 && args.peek().is_some() {
-                Value::unknown()
-            } else {
-                output
-            };
+            let is_cut = stretches.len() > 1 && args.peek().is_some();
+            return if is_cut { Value::unknown() } else { output };
         }
     }
 }

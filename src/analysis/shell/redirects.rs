@@ -103,12 +103,8 @@ impl Analyzer<'_> {
                 continue;
             }
             for target in self.expand_words(std::slice::from_ref(&redirect.target), state) {
-                self.open(
-                    redirect,
-                    &Arg { span: redirect.span.clone(), ..target },
-                    state,
-                    &mut plumbing,
-                );
+                let target = Arg { span: redirect.span.clone(), ..target };
+                self.open(redirect, &target, state, &mut plumbing);
             }
         }
         // zsh joins all of a command's inputs, and copies its output to each place, a pipe included.
@@ -142,12 +138,8 @@ impl Analyzer<'_> {
         plumbing.may_fail |= text != "/dev/null";
         plumbing.mixed |= text == "/dev/stdout" || text == "/dev/fd/1";
         if let Some(address) = text.strip_prefix("/dev/tcp/").or(text.strip_prefix("/dev/udp/")) {
-            self.files().connect(
-                Kind::Network,
-                Action::Connect,
-                &target.with_text(address),
-                &target.span,
-            );
+            let address = target.with_text(address);
+            self.files().connect(Kind::Network, Action::Connect, &address, &target.span);
             plumbing.input = Some(Input::Unknown);
             return;
         }

@@ -1,7 +1,7 @@
 //! One simple command: its words, assignments and redirects, then the function, builtin or program.
 
 use crate::analysis::analyzer::Analyzer;
-use crate::analysis::known::{Arg, Flow, State, Value};
+use crate::analysis::known::{Arg, Flow, State, Value, values_of};
 use crate::analysis::programs::launch::Launch;
 use crate::syntax::{Assigned, Piece, Simple, Word};
 
@@ -81,12 +81,7 @@ impl Analyzer<'_> {
             Some(name) if state.functions.contains_key(name) => {
                 let function = state.functions[name].clone();
                 this.note_call(args, None, &state);
-                this.call(
-                    &args[0],
-                    function.as_deref(),
-                    args[1..].iter().map(|arg| arg.value.clone()).collect(),
-                    state,
-                )
+                this.call(&args[0], function.as_deref(), values_of(&args[1..]), state)
             }
             _ => this
                 .builtin(args, &command.declarations, &state)
@@ -96,11 +91,8 @@ impl Analyzer<'_> {
 
     /// Notes where the current part's words are, and whether a `cd` came before it.
     pub fn note_words(&mut self, args: &[Arg], state: &State) {
-        let mut words: Vec<_> = args
-            .iter()
-            .map(|arg| self.scope.within_part(&arg.span))
-            .filter(|span| !span.is_empty())
-            .collect();
+        let spans = args.iter().map(|arg| self.scope.within_part(&arg.span));
+        let mut words: Vec<_> = spans.filter(|span| !span.is_empty()).collect();
         words.dedup();
         let moved = state.real_cwd() != Some(&self.places.cwd);
         if let Some(part) = self.own_part() {

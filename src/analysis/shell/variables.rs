@@ -19,12 +19,8 @@ impl Analyzer<'_> {
         let new = match value {
             Assigned::Scalar(word) => vec![self.expand_value(&word.pieces, span, state)],
             Assigned::Array(words) => {
-                self.doubt_in_zsh(
-                    self.scope.frame.slice(span).contains(":~"),
-                    "a `~`",
-                    span,
-                    state,
-                );
+                let has_tilde = self.scope.frame.slice(span).contains(":~");
+                self.doubt_in_zsh(has_tilde, "a `~`", span, state);
                 self.expand_words(words, state).into_iter().map(|arg| arg.value).collect()
             }
         };
@@ -33,11 +29,8 @@ impl Analyzer<'_> {
             return vec![Value::unknown()];
         }
         // In zsh, `list+=a` adds an element.
-        if *appends
-            && matches!(value, Assigned::Scalar(_))
-            && state.variable(name).is_some_and(|old| old.is_array)
-            && state.is_zsh()
-        {
+        let is_array = || state.variable(name).is_some_and(|old| old.is_array);
+        if *appends && matches!(value, Assigned::Scalar(_)) && is_array() && state.is_zsh() {
             return vec![Value::unknown()];
         }
         let old = if *appends { self.values_of(name, state) } else { Some(Vec::new()) };
@@ -79,12 +72,7 @@ impl Analyzer<'_> {
             );
         }
         self.judge_setting(name, values.first(), exported, span);
-        self.doubt_in_zsh(
-            state.may_be_zsh() && names::steers_zsh(name),
-            &format!("a change to ${name}"),
-            span,
-            state,
-        );
+        self.doubt_setting_in_zsh(name, span, state);
         let length: usize = values.iter().map(|value| 1 + value.text.len()).sum();
         self.budget.afford(values.len() + length / BYTES_PER_COST);
         let values = if length <= LONGEST_COMMAND { values } else { vec![Value::unknown()] };
@@ -141,12 +129,7 @@ impl Analyzer<'_> {
         }
         let (outer, runs) = (state.clone(), self.report.runs());
         for (name, arg) in environment {
-            self.doubt_in_zsh(
-                names::steers_zsh(name),
-                &format!("a change to ${name}"),
-                &arg.span,
-                &state,
-            );
+            self.doubt_setting_in_zsh(name, &arg.span, &state);
             Self::store_exported(name, arg.value.clone(), &mut state);
         }
         let mut flow = work(self, state);

@@ -49,11 +49,8 @@ impl Analyzer<'_> {
             if is_literal {
                 continue;
             }
-            let operator = after
-                .trim_start()
-                .split(|c| !"=+-*/%<>&|^![".contains(c))
-                .next()
-                .unwrap_or_default();
+            let mut runs = after.trim_start().split(|c| !"=+-*/%<>&|^![".contains(c));
+            let operator = runs.next().unwrap_or_default();
             let only_assigned = operator.starts_with('=') && !operator.starts_with("==");
             let known = self.values_of(name, state);
             if !self.budget.afford(1 + known.as_ref().map_or(0, Vec::len)) {

@@ -26,12 +26,8 @@ pub fn expand(pieces: &[Piece], budget: &mut Budget) -> Option<Vec<Vec<Piece>>> 
             None => words.push(to_pieces(&word)?),
             Some(Group { open, close, choices }) => {
                 budget.afford(choices.len() * (1 + word.len() / 8)).then_some(())?;
-                pending.extend(
-                    choices
-                        .iter()
-                        .rev()
-                        .map(|choice| [&word[..open], choice, &word[close + 1..]].concat()),
-                );
+                let with = |choice| [&word[..open], choice, &word[close + 1..]].concat();
+                pending.extend(choices.iter().rev().map(|choice| with(choice)));
             }
         }
     }
@@ -129,13 +125,8 @@ fn sequence<'a>(inside: &[BraceToken]) -> Option<Vec<Vec<BraceToken<'a>>>> {
     let distances = (0..=from.abs_diff(to) as i64).step_by(step.unsigned_abs().max(1) as usize);
     let items =
         distances.map(|distance| if from <= to { from + distance } else { from - distance });
-    let spell = |item: i64| {
-        if numbers.is_some() {
-            format!("{item:0width$}")
-        } else {
-            char::from(item as u8).to_string()
-        }
-    };
+    let letter = |item: i64| char::from(item as u8).to_string();
+    let spell = |item| if numbers.is_some() { format!("{item:0width$}") } else { letter(item) };
     Some(items.map(|item| spell(item).chars().map(BraceToken::Char).collect()).collect())
 }
 

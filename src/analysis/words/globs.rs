@@ -49,11 +49,8 @@ impl Analyzer<'_> {
             });
             return true;
         };
-        let all_of = field
-            .glob
-            .trim_end_matches('/')
-            .strip_suffix('*')
-            .map(|start| start.trim_end_matches(['*', '/']).len());
+        let before_star = field.glob.trim_end_matches('/').strip_suffix('*');
+        let all_of = before_star.map(|start| start.trim_end_matches(['*', '/']).len());
         let all_of =
             all_of.map(|end| field.glob.split_at(end)).and_then(|(folder, rest)| match folder {
                 "" => Some(if rest.starts_with('/') { "/" } else { "." }),
@@ -72,24 +69,14 @@ impl Analyzer<'_> {
 
     /// The names in a folder, with those that the line has made so far. `None` if there are too many.
     fn names_by_now(&mut self, folder: &Path) -> Option<Vec<String>> {
-        let mut names = if host::is_folder(folder) {
-            host::names_in(folder, MOST_MATCHES)?
-        } else {
-            Vec::new()
-        };
+        let mut names = names_if_folder(folder)?;
         if !self.changes.created.is_empty() {
             self.budget.afford(self.changes.created.len() / 4);
             let real = host::real_path(folder).unwrap_or_else(|| folder.to_owned());
-            let within = self
-                .changes
-                .created
-                .iter()
-                .filter_map(|new| new.strip_prefix(&real).ok()?.iter().next());
-            names.extend(
-                within
-                    .map(|name| name.to_string_lossy().into_owned())
-                    .filter(|name| !name.contains(HOLE)),
-            );
+            let created = self.changes.created.iter();
+            let within = created.filter_map(|new| new.strip_prefix(&real).ok()?.iter().next());
+            let within = within.map(|name| name.to_string_lossy().into_owned());
+            names.extend(within.filter(|name| !name.contains(HOLE)));
             names.sort();
             names.dedup();
         }
@@ -132,4 +119,9 @@ impl Analyzer<'_> {
         // A name that is not UTF-8 cannot be followed.
         paths.iter().all(|path| !path.contains(char::REPLACEMENT_CHARACTER)).then_some(paths)
     }
+}
+
+/// Empty for what is no folder, and `None` if there are too many.
+pub fn names_if_folder(path: &Path) -> Option<Vec<String>> {
+    if host::is_folder(path) { host::names_in(path, MOST_MATCHES) } else { Some(Vec::new()) }
 }

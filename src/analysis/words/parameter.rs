@@ -67,12 +67,8 @@ impl Analyzer<'_> {
             matches!(piece, Piece::Process { .. })
                 || matches!(piece, Piece::Text { text, quoted: false } if !*quoted && text.contains('{'))
         };
-        self.doubt_in_zsh(
-            argument.iter().any(ends_elsewhere) || fallback.iter().any(is_odd),
-            "a default",
-            span,
-            state,
-        );
+        let differs = argument.iter().any(ends_elsewhere) || fallback.iter().any(is_odd);
+        self.doubt_in_zsh(differs, "a default", span, state);
         // To zsh, only the wildcards that are written out count, and parentheses group.
         let is_other_pattern = |chunk: &Chunk| {
             has_zsh_glob(chunk)
@@ -80,11 +76,8 @@ impl Analyzer<'_> {
         };
         let values = values
             .filter(|_| !(is_pattern && fallback.iter().any(is_other_pattern) && state.is_zsh()));
-        let prompt_expansion = *operator == "@"
-            && Field::whole(&fallback)
-                .value
-                .as_exact()
-                .is_none_or(|letter| !matches!(letter, "Q" | "U" | "L" | "u"));
+        let is_inert = |letter: Value| matches!(letter.as_exact(), Some("Q" | "U" | "L" | "u"));
+        let prompt_expansion = *operator == "@" && !is_inert(Field::whole(&fallback).value);
         let lists_keys =
             parameter.subscript.as_deref().and_then(every_element).is_some() && operator.is_empty();
         if prompt_expansion || parameter.prefix == Some('!') && !lists_keys {
@@ -107,17 +100,10 @@ impl Analyzer<'_> {
                 let is_set =
                     values.as_deref().and_then(|values| is_set(values, operator.starts_with(':')));
                 if test == "=" && is_set != Some(true) {
-                    let value = if is_set.is_some() {
-                        Field::whole(&fallback).value
-                    } else {
-                        Value::unknown()
-                    };
-                    self.defaults.extend(
-                        Field::whole(&fallback)
-                            .value
-                            .as_exact()
-                            .map(|text| (name.clone(), text.to_owned())),
-                    );
+                    let value =
+                        is_set.map_or_else(Value::unknown, |_| Field::whole(&fallback).value);
+                    let word = Field::whole(&fallback).value;
+                    self.defaults.extend(word.as_exact().map(|it| (name.clone(), it.to_owned())));
                     match parameter.subscript {
                         Some(_) => self.opaque("assigns to an element while expanding it", span),
                         None => self.assign_first(name, value, span, state),
@@ -220,12 +206,10 @@ impl Analyzer<'_> {
         match position {
             _ if parameter.name == "PIPESTATUS" => Some(values),
             Some(position) => element(&values, position),
-            None => values
-                .iter()
-                .cloned()
-                .reduce(|all, value| all.or(&value))
-                .filter(|any| any.known != Known::Exactly)
-                .map(|any| vec![any]),
+            None => {
+                let any = values.iter().cloned().reduce(|all, value| all.or(&value));
+                any.filter(|any| any.known != Known::Exactly).map(|any| vec![any])
+            }
         }
     }
 }
@@ -275,11 +259,8 @@ fn as_result(chunks: Vec<Chunk>, quoted: bool) -> Vec<Chunk> {
         Chunk::Unquoted(value) => Chunk::of(value, quoted),
         other => other,
     };
-    quoted
-        .then_some(Chunk::Quoted(Value::exact("")))
-        .into_iter()
-        .chain(chunks.into_iter().map(convert))
-        .collect()
+    let empty = quoted.then_some(Chunk::Quoted(Value::exact("")));
+    empty.into_iter().chain(chunks.into_iter().map(convert)).collect()
 }
 
 /// The result of trimming, replacing or slicing `value`.
@@ -287,11 +268,8 @@ fn edited(value: &Value, operator: &str, pattern: &Field) -> Value {
     if operator == ":" && *value == Value::computed(Known::AsWord) {
         return value.clone();
     }
-    let is_plain = |text: &&str| {
-        text.len() <= LONGEST_TRIMMED
-            && !pattern.glob.contains(['\'', '\\', '&', '~'])
-            && !pattern.glob.contains("[:")
-    };
+    let is_odd = pattern.glob.contains(['\'', '\\', '&', '~']) || pattern.glob.contains("[:");
+    let is_plain = |text: &&str| text.len() <= LONGEST_TRIMMED && !is_odd;
     let Some((text, argument)) = value.as_exact().filter(is_plain).zip(pattern.value.as_exact())
     else {
         return Value::unknown();

@@ -27,6 +27,12 @@ impl Analyzer<'_> {
         }
     }
 
+    pub fn doubt_setting_in_zsh(&mut self, name: &str, span: &Span, state: &State) {
+        if state.may_be_zsh() && names::steers_zsh(name) {
+            self.doubt_in_zsh(true, &format!("a change to ${name}"), span, state);
+        }
+    }
+
     /// `{rm -r a}` is a group to zsh, and `1=a` an assignment.
     pub fn doubt_command_in_zsh(&mut self, command: &Simple, state: &State) {
         let Some(first) = command.words.first().filter(|_| state.may_be_zsh()) else { return };
@@ -62,12 +68,8 @@ impl Analyzer<'_> {
             && start.split_once('-').is_some_and(|(from, to)| {
                 [from, to].iter().all(|end| end.is_empty() || is_digits(end))
             });
-        self.doubt_in_zsh(
-            forces || is_range || redirect.fd > 9,
-            "a redirect",
-            &redirect.span,
-            state,
-        );
+        let differs = forces || is_range || redirect.fd > 9;
+        self.doubt_in_zsh(differs, "a redirect", &redirect.span, state);
     }
 
     /// zsh's own builtins, and those that take their arguments for arithmetic, which can run commands.
@@ -108,12 +110,8 @@ impl Analyzer<'_> {
             rest.split_once(']')
                 .is_some_and(|(inside, _)| inside.chars().all(|c| "0123456789-,@*".contains(c)))
         };
-        self.doubt_in_zsh(
-            subscript.is_some_and(|rest| !is_plain(rest)),
-            "a subscript",
-            span,
-            state,
-        );
+        let differs = subscript.is_some_and(|rest| !is_plain(rest));
+        self.doubt_in_zsh(differs, "a subscript", span, state);
         let is_modified =
             text.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c| MODIFIERS.contains(c)));
         let is_length = parameter.name == "#"
@@ -172,12 +170,8 @@ impl Analyzer<'_> {
             Piece::Command { quoted, .. } => is_range || !quoted,
             _ => true,
         };
-        self.doubt_in_zsh(
-            state.may_be_zsh() && pieces.iter().any(differs),
-            "braces around an expansion",
-            span,
-            state,
-        );
+        let any_differs = state.may_be_zsh() && pieces.iter().any(differs);
+        self.doubt_in_zsh(any_differs, "braces around an expansion", span, state);
     }
 
     /// The files that a glob with `**/` may match, at any depth. `None` if it has none, or bash runs it.
@@ -231,9 +225,7 @@ fn gives_text_for_a_number(args: &[Arg]) -> bool {
     let takes_text: Vec<_> =
         conversions.map(|letter| letter.starts_with(['s', 'b', 'q', 'c'])).collect();
     let is_in_step = values.iter().all(|value| !value.splits) && !format.contains(['*', '$']);
+    let mut pairs = values.iter().zip(takes_text.iter().cycle());
     takes_text.contains(&false)
-        && values
-            .iter()
-            .zip(takes_text.iter().cycle())
-            .any(|(value, &text)| !(value.value.is_number() || text && is_in_step))
+        && pairs.any(|(value, &text)| !(value.value.is_number() || text && is_in_step))
 }

@@ -19,11 +19,9 @@ impl<'a> CodeReader<'a> {
         let is_passed =
             !origin.parent.is_empty() && matches!(next, Token::Mark(b',') | Token::Close(_));
         let Some(arguments) = self.arguments(index).or(is_passed.then(Vec::new)) else { return };
-        let name = if origin.root.is_empty() || origin.parent.is_empty() {
-            origin.name.to_owned()
-        } else {
-            format!("{:.40}.{}", origin.root, origin.name)
-        };
+        let Provenance { root, parent, name } = origin;
+        let is_bare = root.is_empty() || parent.is_empty();
+        let name = if is_bare { name.to_string() } else { format!("{root:.40}.{name}") };
         let (first, second) = (arguments.first(), arguments.get(1));
         let receiver = self.receiver(index);
         let mut returns = Provenance::default();
@@ -45,11 +43,8 @@ impl<'a> CodeReader<'a> {
             Purpose::Delete | Purpose::DeleteTree => {
                 let role = if action == Purpose::Delete { Role::Delete } else { Role::DeleteTree };
                 let takes_many = matches!(origin.root, "unlink" | "remove_tree" | "File");
-                let others = arguments
-                    .iter()
-                    .skip(1)
-                    .filter(|_| takes_many)
-                    .map(|other| self.path(Some(other)));
+                let later = arguments.iter().skip(1).filter(|_| takes_many);
+                let others = later.map(|other| self.path(Some(other)));
                 let paths: Vec<_> = [self.path(receiver.as_ref()).or(self.path(first))]
                     .into_iter()
                     .chain(others)
@@ -100,11 +95,8 @@ impl<'a> CodeReader<'a> {
                     && from.is_some_and(|from| !leaves(&from))
                     && to.is_some_and(|to| leaves(&to))
                 {
-                    self.found.act(
-                        Kind::Destroy,
-                        Action::Move,
-                        format!("moves files out of the project with {name}"),
-                    );
+                    let says = format!("moves files out of the project with {name}");
+                    self.found.act(Kind::Destroy, Action::Move, says);
                 }
             }
             Purpose::Variable | Purpose::Environment => self.variable(first),
@@ -194,11 +186,8 @@ impl<'a> CodeReader<'a> {
         if action == Purpose::Start && words.len() == 1 && self.text(arguments.first()).is_some() {
             self.shell(self.text(arguments.first()));
         } else if uses_shell || words.first().is_none_or(Option::is_none) {
-            let text = words
-                .into_iter()
-                .collect::<Option<Vec<_>>>()
-                .map(|words| words.join(" "))
-                .filter(|text| !text.is_empty());
+            let words: Option<Vec<_>> = words.into_iter().collect();
+            let text = words.map(|words| words.join(" ")).filter(|text| !text.is_empty());
             self.found.value_or_opaque(Role::Shell, text, "runs a command that its code computes");
         } else {
             self.found.add(Fact::Command(words));

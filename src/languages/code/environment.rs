@@ -53,10 +53,7 @@ impl CodeReader<'_> {
     }
 
     pub fn variable(&mut self, name: Option<&Argument>) {
-        self.found.value_or_opaque(
-            Role::Variable,
-            self.literal(name),
-            "reads a variable whose name is computed",
-        );
+        let why = "reads a variable whose name is computed";
+        self.found.value_or_opaque(Role::Variable, self.literal(name), why);
     }
 }

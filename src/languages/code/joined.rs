@@ -11,11 +11,8 @@ pub fn read(code: &str, found: &mut Facts) {
         let (mut names, mut rest) = (Vec::new(), &code[at - 1..]);
         while let Some((name, after)) = literal(rest).filter(|_| names.len() < MOST_NAMES) {
             names.push(name);
-            rest = after
-                .trim_start_matches(' ')
-                .strip_prefix(['/', ','])
-                .unwrap_or_default()
-                .trim_start_matches(' ');
+            let joined = after.trim_start_matches(' ').strip_prefix(['/', ',']);
+            rest = joined.unwrap_or_default().trim_start_matches(' ');
         }
         if names.len() > 1 {
             found.at = at;

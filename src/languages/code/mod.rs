@@ -32,11 +32,8 @@ impl<'a> Provenance<'a> {
     }
 
     fn member(self, name: &'a str) -> Self {
-        Provenance {
-            root: self.root,
-            parent: if self.name.is_empty() { "…" } else { self.name },
-            name,
-        }
+        let parent = if self.name.is_empty() { "…" } else { self.name };
+        Provenance { root: self.root, parent, name }
     }
 }
 

@@ -75,11 +75,8 @@ fn constant(value: &str) -> Option<&str> {
 }
 
 fn backticks(line: usize, text: &str) -> impl Iterator<Item = LineFact> {
-    text.split('`')
-        .skip(1)
-        .step_by(2)
-        .filter(|command| !command.is_empty())
-        .map(move |command| shell(line, command))
+    let quoted = text.split('`').skip(1).step_by(2);
+    quoted.filter(|command| !command.is_empty()).map(move |command| shell(line, command))
 }
 
 /// The names before a recipe's colon, of which there is at least one, and those after it.
@@ -125,11 +122,9 @@ fn body<'a>(
         }
     }
     let Some(shebang) = shebang else { return };
-    let runs = |programs| {
-        shebang.split(['/', ' ']).any(|word| {
-            among(word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'), programs)
-        })
-    };
+    let is_version = |c: char| c.is_ascii_digit() || c == '.';
+    let words = shebang.split(['/', ' ']).map(|word| word.trim_end_matches(is_version));
+    let runs = |programs| words.clone().any(|word| among(word, programs));
     let languages = [
         ("python uv", Language::Python),
         ("node bun deno", Language::Javascript),
@@ -140,11 +135,8 @@ fn body<'a>(
     if runs("sh bash zsh dash") {
         found.push(shell(start, script));
     } else if let Some((_, language)) = languages.into_iter().find(|(programs, _)| runs(programs)) {
-        found.extend(
-            read_code(language, &script)
-                .into_iter()
-                .map(|inner| LineFact { line: start + inner.line - 1, ..inner }),
-        );
+        let shifted = |inner: LineFact| LineFact { line: start + inner.line - 1, ..inner };
+        found.extend(read_code(language, &script).into_iter().map(shifted));
     } else {
         found.push(opaque(start, "runs a recipe in a language that is not understood"));
     }

@@ -69,11 +69,8 @@ impl Makefile {
                 "" | "else" => {}
                 "endif" => conditions = conditions.saturating_sub(1),
                 "define" => {
-                    let body: Vec<_> = lines
-                        .by_ref()
-                        .map(|(_, line)| line)
-                        .take_while(|line| line.trim() != "endef")
-                        .collect();
+                    let texts = lines.by_ref().map(|(_, line)| line);
+                    let body: Vec<_> = texts.take_while(|line| line.trim() != "endef").collect();
                     self.variables
                         .insert(rest.trim_matches([' ', ':', '=']).to_owned(), body.join("\n"));
                 }
@@ -169,13 +166,8 @@ impl Makefile {
 
     /// The rules that may make `target`, each with what its `%` stands for.
     fn rules_for(&mut self, target: &str) -> Vec<(usize, String)> {
-        let mut rules: Vec<_> = self
-            .targets
-            .get(target)
-            .into_iter()
-            .flatten()
-            .map(|&rule| (rule, String::new()))
-            .collect();
+        let named = self.targets.get(target).into_iter().flatten();
+        let mut rules: Vec<_> = named.map(|&rule| (rule, String::new())).collect();
         if rules.iter().all(|&(rule, _)| self.rules[rule].lines.len() == 1)
             && self.spend(self.patterns.len())
         {
@@ -209,11 +201,8 @@ impl Makefile {
                         .lines()
                         .map(|command| command.trim_start_matches(['@', '-', '+', ' ', '\t']));
                     if self.spend(UPKEEP * text.lines().count()) {
-                        self.found.extend(
-                            commands
-                                .filter(|command| !command.is_empty())
-                                .map(|command| shell(*number, command)),
-                        );
+                        let commands = commands.filter(|command| !command.is_empty());
+                        self.found.extend(commands.map(|command| shell(*number, command)));
                     }
                 }
             }

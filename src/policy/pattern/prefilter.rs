@@ -13,11 +13,8 @@ pub fn could_match(source: &str, text: &str) -> bool {
         // A quantifier makes the character before it optional.
         let end = if b"?*{".contains(&byte) { at.saturating_sub(1) } else { at };
         if let Some(literal) = source.get(run..end).filter(|_| depth == 0 && !missing) {
-            missing = if run == 1 && bytes[0] == b'^' {
-                !text.starts_with(literal)
-            } else {
-                !text.contains(literal)
-            };
+            let is_anchored = run == 1 && bytes[0] == b'^';
+            missing = !if is_anchored { text.starts_with(literal) } else { text.contains(literal) };
             // Only a later `|` could change the answer.
             if missing && !source.contains('|') {
                 return false;
@@ -33,10 +30,8 @@ pub fn could_match(source: &str, text: &str) -> bool {
             b'(' => depth += 1,
             b')' => depth = depth.saturating_sub(1),
             b'{' => {
-                at += bytes[at + 1..]
-                    .iter()
-                    .take_while(|&&byte| byte.is_ascii_digit() || byte == b',')
-                    .count()
+                let is_count = |byte: &&u8| byte.is_ascii_digit() || **byte == b',';
+                at += bytes[at + 1..].iter().take_while(is_count).count()
             }
             b'[' => {
                 while bytes.get(at).is_some_and(|&byte| byte != b']') {

@@ -46,10 +46,8 @@ impl Pattern {
 
     pub fn compile(&self) -> Result<&Regex, &str> {
         let build = || {
-            RegexBuilder::new(&translate(&self.source)?)
-                .backtrack_limit(BACKTRACK_LIMIT)
-                .build()
-                .map_err(describe)
+            let mut builder = RegexBuilder::new(&translate(&self.source)?);
+            builder.backtrack_limit(BACKTRACK_LIMIT).build().map_err(describe)
         };
         (**self.compiled.get_or_init(|| Box::new(build()))).as_ref().map_err(String::as_str)
     }

@@ -60,18 +60,12 @@ fn escape(rest: &mut std::str::Chars) -> Result<Atom, String> {
         'x' => 2,
         'u' => 4,
         _ => {
-            return Ok(Atom::Char(
-                "ntrfvb0"
-                    .find(letter)
-                    .map_or(letter, |index| char::from(b"\n\t\r\x0c\x0b\x08\0"[index])),
-            ));
+            let control = "ntrfvb0".find(letter).map(|index| b"\n\t\r\x0c\x0b\x08\0"[index]);
+            return Ok(Atom::Char(control.map_or(letter, char::from)));
         }
     };
-    let code = rest
-        .as_str()
-        .get(..digits)
-        .and_then(|hex| u32::from_str_radix(hex, 16).ok())
-        .and_then(char::from_u32);
+    let number = rest.as_str().get(..digits).and_then(|hex| u32::from_str_radix(hex, 16).ok());
+    let code = number.and_then(char::from_u32);
     if code.is_some() {
         rest.nth(digits - 1);
     }
