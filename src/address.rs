@@ -3,10 +3,8 @@
 /// The host in a URL, in `user@host:path` or standing alone. `None` unless every program would agree.
 pub fn host_in(text: &str) -> Option<String> {
     let is_scheme = |scheme: &str| scheme.chars().all(|c| c.is_ascii_alphanumeric() || c == '+');
-    let (has_scheme, rest) = text
-        .split_once("://")
-        .filter(|(scheme, _)| is_scheme(scheme))
-        .map_or((false, text), |(_, rest)| (true, rest));
+    let split = text.split_once("://").filter(|(scheme, _)| is_scheme(scheme));
+    let (has_scheme, rest) = split.map_or((false, text), |(_, rest)| (true, rest));
     let authority = rest.split('/').next()?;
     let authority =
         if authority.contains('@') { authority } else { authority.split(['?', '#']).next()? };

@@ -56,10 +56,8 @@ impl Payload {
         ensure!(input.trim_ascii_start().starts_with(b"{"), "the hook's input is no JSON object");
         // Each value takes a hundred bytes or more once it is read, and no model writes so many.
         let marks = input.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
-        ensure!(
-            marks <= MOST_VALUES,
-            "the hook's input holds more than 500,000 commas and brackets"
-        );
+        let is_modest = marks <= MOST_VALUES;
+        ensure!(is_modest, "the hook's input holds more than 500,000 commas and brackets");
         // serde's own message may quote the input, and with it a credential.
         let mut payload: Payload = serde_json::from_slice(input).map_err(|error| {
             anyhow!("the hook's input is not what {agent} sends (column {})", error.column())

@@ -112,10 +112,8 @@ impl Wiring {
                 self.state_before(before.as_deref(), &old)?,
             ),
         };
-        let notes = self.notes_on_hooks_by_hand(
-            &old,
-            "Until you take the call out of it, each command is judged twice.",
-        );
+        let advice = "Until you take the call out of it, each command is judged twice.";
+        let notes = self.notes_on_hooks_by_hand(&old, advice);
         Ok(Change { memory, notes, ..change(settings.text) })
     }
 

@@ -90,17 +90,13 @@ fn search(input: &Value, names_by_default: bool, skips_ignored: bool) -> FileAct
     let mut globs = texts_under(input, &GLOB_KEYS);
     globs.retain(|glob| !glob.is_empty());
     // Claude Code takes spaces, and commas outside braces, to separate several.
-    let several = globs
-        .iter()
-        .flat_map(|glob| glob.split_whitespace())
-        .flat_map(|glob| glob.split(|c| c == ',' && !glob.contains('{')));
+    let words = globs.iter().flat_map(|glob| glob.split_whitespace());
+    let several = words.flat_map(|glob| glob.split(|c| c == ',' && !glob.contains('{')));
     let several: Vec<_> =
         several.filter(|part| !globs.iter().any(|glob| glob == part)).map(str::to_owned).collect();
     // What cannot be taken apart may let any file through.
-    let is_tangled = globs.iter().any(|glob| {
-        glob.contains("},")
-            || glob.split('{').next().is_some_and(|start| start.contains(',') && start != glob)
-    });
+    let has_early_comma = |glob: &str| glob.split_once('{').is_some_and(|it| it.0.contains(','));
+    let is_tangled = globs.iter().any(|glob| glob.contains("},") || has_early_comma(glob));
     let traits = traits.into_iter().filter_map(|(one, holds)| holds.then_some(one));
     FileAction::Search(ToolSearch {
         pattern: input["pattern"].as_str().map(str::to_owned),

@@ -52,6 +52,13 @@ pub struct Call {
     pub is_certain: bool,
 }
 
+impl Call {
+    pub fn is_recursive_rm(&self) -> bool {
+        self.names == ["rm"]
+            && self.flags.iter().any(|it| matches!(*it, "-r" | "-R" | "--recursive"))
+    }
+}
+
 impl Part {
     pub(super) fn opaque(line: &str, why: &str) -> Part {
         let span = 0..line.len();

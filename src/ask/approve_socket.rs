@@ -95,10 +95,8 @@ impl ApproveServer {
             .and_then(|()| os::make_private(&folder))
             .with_context(cannot_listen)?;
         let lock = File::open(&folder).with_context(cannot_listen)?;
-        ensure!(
-            lock.try_lock().is_ok(),
-            "`bash-confirm approve` is running already, in another terminal"
-        );
+        let is_alone = lock.try_lock().is_ok();
+        ensure!(is_alone, "`bash-confirm approve` is running already, in another terminal");
         // One that was killed has left its socket behind.
         let _ = fs::remove_file(folder.join(SOCKET));
         let listener = os::at_socket(&folder, SOCKET, |path| UnixListener::bind(path))

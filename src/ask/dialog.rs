@@ -136,10 +136,9 @@ impl Terminal {
     /// Shows all that would be accepted, a screenful at a time, before it asks.
     fn offer_trust(&mut self, question: &Question) -> DialogStep {
         let (columns, height) = self.size();
-        let rows = question.untrusted.iter().flat_map(|change| {
-            Row::of(&format!("  {change}"), Style::Plain)
-                .wrapped(columns.saturating_sub(1).max(8), 4)
-        });
+        let width = columns.saturating_sub(1).max(8);
+        let row = |change| Row::of(&format!("  {change}"), Style::Plain).wrapped(width, 4);
+        let rows = question.untrusted.iter().flat_map(row);
         let lines: Vec<_> = rows.map(|row| row.render(false)).collect();
         let mut pages = lines.chunks(height.saturating_sub(7).max(1)).peekable();
         while let Some(page) = pages.next() {

@@ -31,10 +31,8 @@ impl Terminal {
         loop {
             let (columns, height) = self.size();
             let width = columns.saturating_sub(1).max(8);
-            let help = [
-                Row::of(&objection, Style::Grave),
-                Row::of("Enter accept · Esc back · Ctrl-U clear", Style::Dim),
-            ];
+            let keys = Row::of("Enter accept · Esc back · Ctrl-U clear", Style::Dim);
+            let help = [Row::of(&objection, Style::Grave), keys];
             let texts = heading.iter().chain(&help).filter(|row| row.width() > 0);
             let mut rows: Vec<_> = texts.flat_map(|row| row.clone().wrapped(width, 2)).collect();
             let (line, column) = window(&input, width - 2);

@@ -32,10 +32,8 @@ fn folder(places: &Places) -> PathBuf {
 
 fn fresh_since(path: &Path) -> Option<SystemTime> {
     let now = SystemTime::now();
-    fs::metadata(path)
-        .and_then(|file| file.modified())
-        .ok()
-        .filter(|time| (now - LIFETIME..now + CLOCK_SLACK).contains(time))
+    let changed = fs::metadata(path).and_then(|file| file.modified()).ok();
+    changed.filter(|time| (now - LIFETIME..now + CLOCK_SLACK).contains(time))
 }
 
 impl Missed {
@@ -70,14 +68,10 @@ impl Missed {
         let Some(command) = credentials::blanked(&question.command) else { return };
         if command != question.command {
             let masker = Masker::for_quotes_from(&question.command);
-            let texts = question
-                .concerns
-                .iter_mut()
-                .flat_map(|concern| concern.details.iter_mut().chain([&mut concern.summary]));
-            texts
-                .chain(&mut question.programs)
-                .chain(&mut question.notes)
-                .for_each(|text| *text = masker.mask(text));
+            let concerns = question.concerns.iter_mut();
+            let texts = concerns.flat_map(|it| it.details.iter_mut().chain([&mut it.summary]));
+            let texts = texts.chain(&mut question.programs).chain(&mut question.notes);
+            texts.for_each(|text| *text = masker.mask(text));
             (question.can_edit, question.can_whitelist, question.patterns) =
                 (false, false, Vec::new());
         }

@@ -181,10 +181,8 @@ impl Terminal {
     /// Shows `status` for a moment. False if the person wants to leave.
     pub fn idle(&mut self, status: &str) -> Result<bool, Silence> {
         if self.raw.is_none() {
-            self.draw(
-                &[Row::of(status, Style::Dim).clipped(self.size().0.saturating_sub(1))],
-                None,
-            )?;
+            let width = self.size().0.saturating_sub(1);
+            self.draw(&[Row::of(status, Style::Dim).clipped(width)], None)?;
         }
         self.deadline = Some(Instant::now() + Duration::from_millis(50));
         let key = self.key();

@@ -88,10 +88,8 @@ impl Case {
     }
 
     pub fn changes_effects(&self) -> bool {
-        self.adds.0 != 0
-            || self.does.is_some()
-            || self.operands.is_some()
-            || !self.flags.get().is_empty()
+        let recasts = self.operands.is_some() || !self.flags.get().is_empty();
+        self.adds.0 != 0 || self.does.is_some() || recasts
     }
 }
 

@@ -147,10 +147,8 @@ fn apply_cases(scan: &Scan, found: &mut Invocation) -> Vec<&'static Flag> {
 fn assign_roles(scan: &Scan, recast: &[&Flag], found: &mut Invocation) {
     let single = |role, word| Use { role, words: word..word + 1, offset: 0 };
     for flag in &scan.flags {
-        let role = recast
-            .iter()
-            .rfind(|other| other.name.get() == flag.name)
-            .map_or(flag.role, |other| other.role);
+        let other = recast.iter().rfind(|other| other.name.get() == flag.name);
+        let role = other.map_or(flag.role, |other| other.role);
         let used =
             |place: ValueStart| Use { role, words: place.word..flag.end, offset: place.offset };
         found.uses.extend(flag.value.map(used));
@@ -210,10 +208,9 @@ fn assign_roles(scan: &Scan, recast: &[&Flag], found: &mut Invocation) {
 fn doubt_flags(scan: &Scan, found: &mut Invocation) {
     let launches = scan.roles().iter().any(|operand| operand.role.ends_flags());
     let open_to_flags = found.does(Kind::Run) && !launches;
+    let last_takes_any = || open_to_flags || scan.in_force().any(|entry| entry.has(Trait::AnyFlag));
     let takes_any = |level: usize| {
-        scan.levels[level].0.has(Trait::AnyFlag)
-            || level == scan.level()
-                && (open_to_flags || scan.in_force().any(|entry| entry.has(Trait::AnyFlag)))
+        scan.levels[level].0.has(Trait::AnyFlag) || level == scan.level() && last_takes_any()
     };
     if let Some(&(word, _)) = scan.unlisted.iter().find(|&&(_, level)| !takes_any(level)) {
         found.doubt(Kind::Unknown, "a flag", scan, word);

@@ -122,10 +122,8 @@ fn program_influence(value: Option<&str>) -> Influence {
 }
 
 fn first_listed(lists: &[(&str, Influence)], name: &str) -> Influence {
-    lists
-        .iter()
-        .find(|(globs, _)| any_wildcard(globs, name))
-        .map_or(Influence::Unlisted, |&(_, sway)| sway)
+    let listed = lists.iter().find(|(globs, _)| any_wildcard(globs, name));
+    listed.map_or(Influence::Unlisted, |&(_, influence)| influence)
 }
 
 /// In zsh these are tied to `PATH` and the like, hold the shell's own tables, or name what it runs.

@@ -281,10 +281,9 @@ impl<'a> Scan<'a> {
 
     /// The given flags among `names` that the entry at `level` sees.
     fn given(&self, names: &'static str, level: usize) -> impl Iterator<Item = &GivenFlag> {
-        self.flags.iter().filter(move |flag| {
-            (flag.level == level || self.levels[flag.level.min(level)].0.has(Trait::SharedFlags))
-                && is_listed(names, flag.name)
-        })
+        let is_seen =
+            move |at: usize| at == level || self.levels[at.min(level)].0.has(Trait::SharedFlags);
+        self.flags.iter().filter(move |flag| is_seen(flag.level) && is_listed(names, flag.name))
     }
 
     /// What a case's `matching` and `except` look at: each cause, with its value.
@@ -321,9 +320,7 @@ impl<'a> Scan<'a> {
         let fits = |text| {
             (matching.is_empty() || any_wildcard(matching, text)) && !any_wildcard(except, text)
         };
-        self.subjects(case, level)
-            .iter()
-            .find(|(_, value)| fits(value.text))
-            .map(|&(cause, _)| cause)
+        let subjects = self.subjects(case, level);
+        subjects.iter().find(|(_, value)| fits(value.text)).map(|&(cause, _)| cause)
     }
 }

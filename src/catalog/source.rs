@@ -81,10 +81,8 @@ pub fn read(files: &[(&str, &str)]) -> Checked<&'static [Name]> {
     for (file, text) in files {
         let entries: Written = toml::from_str(text).map_err(|error| format!("{file}: {error}"))?;
         for (heading, entry) in entries {
-            if let Some(name) = spell_out(&heading)
-                .into_iter()
-                .find(|name| all.insert(name.clone(), entry.clone()).is_some())
-            {
+            let is_taken = |name: &String| all.insert(name.clone(), entry.clone()).is_some();
+            if let Some(name) = spell_out(&heading).into_iter().find(is_taken) {
                 return Err(format!("{file}: `{name}` is defined twice"));
             }
         }
@@ -180,10 +178,7 @@ fn case(written: &WrittenCase, all: &Written) -> Checked<Case> {
         |flags: &str| text(&Vec::from_iter(flags.split_whitespace().map(flag_name)).join(" "));
     let globs = |globs: &str| {
         let words = globs.split_whitespace().map(|word| match word.starts_with('$') {
-            true => all
-                .get(word)
-                .map(|shared| &*shared.list)
-                .ok_or(format!("there is no list `{word}`")),
+            true => Ok(&*all.get(word).ok_or(format!("there is no list `{word}`"))?.list),
             false => Ok(word),
         });
         words.collect::<Checked<Vec<_>>>().map(|words| text(&words.join(" ")))

@@ -41,10 +41,8 @@ pub fn run(context: &Context) -> Result<String> {
             question.notes.push("This found nobody earlier. Your answer counts when the command is tried again, once.".into());
             let choice = terminal.ask_until(&question, Arc::default())?;
             let verb = verb(&choice);
-            let line = missed.answer(choice).map_or_else(
-                |error| format!("{error:#}"),
-                |()| summary(&format!("{verb} when retried"), &question),
-            );
+            let done = summary(&format!("{verb} when retried"), &question);
+            let line = missed.answer(choice).map_or_else(|error| format!("{error:#}"), |()| done);
             terminal.print(&line)?;
         } else {
             return terminal.idle("Waiting for questions. Ctrl-C or q ends this.");

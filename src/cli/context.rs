@@ -62,10 +62,8 @@ impl Args {
             }
             (None, None) => None,
         };
-        let trusted_by_variable = match text_variable("BASH_CONFIRM_TRUST_PROJECT")
-            .map(|value| value.to_lowercase())
-            .as_deref()
-        {
+        let given = text_variable("BASH_CONFIRM_TRUST_PROJECT").map(|value| value.to_lowercase());
+        let trusted_by_variable = match given.as_deref() {
             Some("1" | "true" | "yes" | "on") => true,
             None | Some("0" | "false" | "no" | "off") => false,
             Some(other) => bail!("BASH_CONFIRM_TRUST_PROJECT must be 1 or 0, not `{other}`"),

@@ -50,10 +50,8 @@ pub fn run(context: &Context) -> Result<String> {
     problems.extend(unwritable.map(|error| format!("the log cannot be written: {error}")));
 
     problems.extend(gate.telegram().problem());
-    problems.extend(
-        notify::last_failure(places)
-            .map(|failure| format!("the last delivery failed at {failure}")),
-    );
+    let failure = notify::last_failure(places);
+    problems.extend(failure.map(|failure| format!("the last delivery failed at {failure}")));
 
     for key in KEYS {
         for Sourced { value, source } in key.values_in(&gate.settings) {

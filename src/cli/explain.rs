@@ -44,11 +44,9 @@ fn describe(judgement: &Judgement, with_stakes: bool) -> String {
         }
         let summary = visible_line(&masker.mask(&finding.summary()));
         let _ = writeln!(report, "  {:<10} {summary}", effect.kind);
-        let is_last_so_ruled = findings.get(index + 1).is_none_or(|next| {
-            next.place.0 != part
-                || next.ruling.ground != ruling.ground
-                || next.ruling.verdict != ruling.verdict
-        });
+        let next = findings.get(index + 1).filter(|next| next.place.0 == part).map(|it| it.ruling);
+        let is_last_so_ruled =
+            next.is_none_or(|it| it.ground != ruling.ground || it.verdict != ruling.verdict);
         let decided = is_last_so_ruled.then(|| format!("{}: {}", ruling.verdict, ruling.ground));
         let origin = effect.origin.as_ref().map(ToString::to_string);
         let stake = with_stakes.then(|| judgement.stake(finding)).flatten();

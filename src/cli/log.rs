@@ -45,10 +45,8 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<String> {
     let places = context.places()?;
-    let earliest = args
-        .since
-        .and_then(|age| SystemTime::now().checked_sub(age))
-        .filter(|&time| time > SystemTime::UNIX_EPOCH);
+    let earliest = args.since.and_then(|age| SystemTime::now().checked_sub(age));
+    let earliest = earliest.filter(|&time| time > SystemTime::UNIX_EPOCH);
     let earliest =
         earliest.map(|time| humantime::format_rfc3339_millis(time).to_string()).unwrap_or_default();
     let is_wanted = |record: &Record| {

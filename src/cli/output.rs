@@ -26,10 +26,9 @@ pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
     let widest = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max();
     let widths = Vec::from_iter((0..COLUMNS).filter_map(widest));
     let line = |row: &[String; COLUMNS]| {
-        let cells = row
-            .iter()
-            .zip(&widths)
-            .map(|(cell, &width)| pad_str(cell, width, Alignment::Left, None));
+        let pad =
+            |(cell, &width): (&String, _)| pad_str(cell, width, Alignment::Left, None).into_owned();
+        let cells = row.iter().zip(&widths).map(pad);
         format!("{}\n", Vec::from_iter(cells).join("  ").trim_end())
     };
     rows.iter().map(line).collect()

@@ -67,10 +67,8 @@ pub fn run(Args { action }: Args, context: &Context) -> Result<String> {
         }
         SessionTask::On(which) => silence(open(which)?, &places, |_| Silenced::None)?,
         SessionTask::Off { which, effect } => {
-            ensure!(
-                effect.iter().all(|&kind| kind < Kind::Tamper),
-                "tamper and disaster cannot be switched off"
-            );
+            let can_be_off = effect.iter().all(|&kind| kind < Kind::Tamper);
+            ensure!(can_be_off, "tamper and disaster cannot be switched off");
             silence(open(which)?, &places, |before| match before {
                 _ if effect.is_empty() => Silenced::All,
                 Silenced::Effects(kinds) => {
@@ -121,10 +119,8 @@ fn status(id: &str, state: &SessionState) -> String {
     }
     let minutes =
         state.time_left().map(|left| Duration::from_secs(left.as_secs().div_ceil(60) * 60));
-    report
-        + &minutes
-            .map(|left| format!("This expires in {}.\n", humantime::format_duration(left)))
-            .unwrap_or_default()
+    let expiry = minutes.map(humantime::format_duration);
+    report + &expiry.map(|left| format!("This expires in {left}.\n")).unwrap_or_default()
 }
 
 fn approvals(state: &SessionState) -> String {

@@ -45,10 +45,9 @@ pub fn run(args: &Args, context: &Context) -> Result<String> {
         }
     }
     if prompts.is_none() {
-        writeln!(
-            report,
-            "Nothing was changed. Run this in a terminal to add them, or put them under `rules` in {file}."
-        )?;
+        let ways =
+            format!("Run this in a terminal to add them, or put them under `rules` in {file}");
+        writeln!(report, "Nothing was changed. {ways}.")?;
     }
     Ok(report)
 }

@@ -10,10 +10,8 @@ pub fn run(context: &Context) -> Result<String> {
     telegram
         .test(&gate.message("🔔 Test Notification", &Channels::default()))
         .map_err(Error::msg)?;
-    let off = telegram
-        .switches_off()
-        .into_iter()
-        .map(|name| format!("Notifications stay off until notifications.{name} is true."));
+    let off = telegram.switches_off().into_iter();
+    let off = off.map(|name| format!("Notifications stay off until notifications.{name} is true."));
     let notes: String = off.chain(telegram.problem()).map(|line| line + "\n").collect();
     Ok(format!("Sent a test message.\n{notes}"))
 }

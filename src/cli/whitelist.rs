@@ -133,10 +133,8 @@ fn add(
     if let [Listed::Exact(command)] = &entries {
         let judgement = gate.judge(command)?;
         if judgement.decision.verdict != Verdict::Allow {
-            warn(&format!(
-                "the entry has no effect, as {} comes first",
-                judgement.chief_ruling().ground
-            ));
+            let ground = &judgement.chief_ruling().ground;
+            warn(&format!("the entry has no effect, as {ground} comes first"));
         }
     }
     Ok(format!("{} {file}.\n", if added > 0 { "Added to" } else { "Already in" }))

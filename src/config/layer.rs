@@ -135,10 +135,8 @@ impl Layer {
             match (key.kind, &value) {
                 (Type::Rules, _) => rules::check(raw)?,
                 (Type::RestrictingPatterns, Value::String(source)) if source.is_empty() => {
-                    return Err((
-                        raw,
-                        "has an empty pattern, which would match every command".into(),
-                    ));
+                    let problem = "has an empty pattern, which would match every command";
+                    return Err((raw, problem.into()));
                 }
                 (Type::RestrictingPatterns, Value::String(source)) => {
                     const HINT: &str = r"escape a literal character with \\";

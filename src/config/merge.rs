@@ -51,25 +51,17 @@ impl Config {
                 .collect::<Result<_>>()?,
         };
         // `--root` may lie above a nested project, whose restrictions hold as well.
-        let inner = places
-            .cwd
-            .ancestors()
-            .take_while(|folder| *folder != places.root && folder.starts_with(&places.root));
+        let is_inner = |folder: &&Path| *folder != places.root && folder.starts_with(&places.root);
+        let inner = places.cwd.ancestors().take_while(is_inner);
         let outer = places.root.ancestors().skip(1).take_while(|folder| {
             !places.home.starts_with(folder) && !places.is_temp_folder(folder)
         });
-        let enclosing = inner
-            .chain(outer)
-            .filter_map(|folder| read(&folder.join(PROJECT_SETTINGS), folder).transpose())
-            .collect::<Result<_>>()?;
-        let mut from_options = Layer::new(
-            options.profile.as_ref().map_or("", |profile| &profile.source),
-            &places.root,
-        );
-        let item = |(profile, key): (&Sourced<Profile>, _)| Item {
-            key,
-            value: profile.value.to_string().into(),
-        };
+        let layer_in = |folder: &Path| read(&folder.join(PROJECT_SETTINGS), folder).transpose();
+        let enclosing = inner.chain(outer).filter_map(layer_in).collect::<Result<_>>()?;
+        let source = options.profile.as_ref().map_or("", |profile| &profile.source);
+        let mut from_options = Layer::new(source, &places.root);
+        let item =
+            |(it, key): (&Sourced<Profile>, _)| Item { key, value: it.value.to_string().into() };
         from_options.items.extend(options.profile.as_ref().zip(Key::named(PROFILE)).map(item));
         Ok(Config {
             global,
@@ -102,10 +94,8 @@ impl Config {
                     Err(problem) => format!("is invalid: {problem}"),
                     Ok(_) => continue,
                 };
-                problems.push(format!(
-                    "{}: the pattern {value} in `{}` {problem}",
-                    layer.source, key.name
-                ));
+                let (file, name) = (&layer.source, key.name);
+                problems.push(format!("{file}: the pattern {value} in `{name}` {problem}"));
             }
         }
         problems

@@ -58,10 +58,9 @@ fn check_member(name: &str, value: &Value) -> Result<(), String> {
         ("command" | "path" | "host" | "reason", _) => return Ok(()),
         _ => {
             let meant = near_miss(name, CONDITIONS.into_iter().chain(["verdict", "reason"]));
-            let suggestion = meant.map_or(
-                "the keys are effect, command, path, host, verdict and reason".to_owned(),
-                |meant| format!("did you mean `{meant}`?"),
-            );
+            let keys = "the keys are effect, command, path, host, verdict and reason";
+            let suggestion =
+                meant.map_or(keys.to_owned(), |meant| format!("did you mean `{meant}`?"));
             return Err(format!("is an unknown key; {suggestion}"));
         }
     };

@@ -7,7 +7,7 @@ use super::words::{EXPANSION, LooseCommand, LooseWord, commands};
 use crate::catalog::{CredentialForm, credential_forms};
 use crate::effect::Span;
 use crate::places;
-use crate::text::{is_listed, wildcard};
+use crate::text::{is_alphanumeric_or, is_listed, wildcard};
 
 /// Cutting text into words takes up to seventy times its size. Nothing that is stored or sent is nearly so long.
 const LONGEST_CUT: usize = 200 << 10;
@@ -102,8 +102,7 @@ fn by_names(command: &LooseCommand, source: &str, hide: &mut impl FnMut(&LooseWo
             }
             None => None,
         };
-        let is_name =
-            |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
+        let is_name = |name: &str| is_alphanumeric_or("_-.", name);
         let is_path = |value: &str| {
             value.starts_with(EXPANSION) && value.trim_start_matches(EXPANSION).starts_with('/')
         };
@@ -131,10 +130,8 @@ fn by_catalog(words: &[LooseWord], hide: &mut impl FnMut(&LooseWord, &str)) -> b
         let is_program = index == 0 || !is_listed(NAMES_IT, &words[index - 1].text);
         let file = word.text.rsplit('/').next().unwrap_or_default();
         let name = file.trim_end_matches("@latest").trim_end_matches(".exe");
-        credential_forms(name)
-            .iter()
-            .filter(move |_| is_program)
-            .map(move |form| (form, &words[index + 1..]))
+        let forms = if is_program { credential_forms(name) } else { &[] };
+        forms.iter().map(move |form| (form, &words[index + 1..]))
     });
     let mut takes_input = false;
     for (form, arguments) in forms.take(MOST_FORMS) {
@@ -197,10 +194,8 @@ fn after_flag<'a>(word: &'a str, flag: &str, shape: &str) -> Option<&'a str> {
         return word.strip_prefix(flag).filter(|rest| rest.is_empty() || rest.starts_with('='));
     }
     let (others, rest) = word.strip_prefix('-')?.split_once(&flag[1..])?;
-    let is_cluster = others.len() < 8
-        && others.chars().all(|c| c.is_ascii_alphabetic())
-        && shape != "?"
-        && (rest.is_empty() || shape == "pair");
+    let are_letters = others.len() < 8 && others.chars().all(|c| c.is_ascii_alphabetic());
+    let is_cluster = are_letters && shape != "?" && (rest.is_empty() || shape == "pair");
     (others.is_empty() || is_cluster).then_some(rest)
 }
 

@@ -12,6 +12,7 @@ use std::borrow::Cow;
 pub use names::is_secret_variable;
 
 use crate::effect::Span;
+use crate::text::is_alphanumeric_or;
 
 pub const MASK: &str = "***";
 /// Anything shorter would be found by chance in other words.
@@ -61,9 +62,7 @@ pub fn is_masking_of(masked: &str, text: &str) -> bool {
 pub fn blanked(command: &str) -> Option<String> {
     let mut blanked = command.to_owned();
     for span in find(command) {
-        let is_token = command[span.clone()]
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "_-.+/=:@%!#^,".contains(c));
+        let is_token = is_alphanumeric_or("_-.+/=:@%!#^,", &command[span.clone()]);
         is_token.then(|| blanked.replace_range(span.clone(), &"*".repeat(span.len())))?;
     }
     Some(blanked)

@@ -76,10 +76,8 @@ pub fn is_secret_variable(name: &str) -> bool {
 
 fn of_word(word: &str) -> Option<Sensitivity> {
     let is_key = || word.strip_suffix("key").is_some_and(|kind| is_listed(KEY_KINDS, kind));
-    if PASSWORD_ENDINGS.iter().any(|ending| word.ends_with(ending))
-        && !is_listed(OTHER_PASSES, word)
-        || is_listed(PASSWORD_WORDS, word)
-    {
+    let ends_so = PASSWORD_ENDINGS.iter().any(|ending| word.ends_with(ending));
+    if ends_so && !is_listed(OTHER_PASSES, word) || is_listed(PASSWORD_WORDS, word) {
         Some(Sensitivity::Password)
     } else if word.ends_with("token") || is_listed(TOKEN_WORDS, word) || is_key() {
         Some(Sensitivity::Token)

@@ -3,7 +3,7 @@
 use super::names::{Sensitivity, naming};
 use super::values::{SHORTEST_TOKEN, is_plain, is_real, is_stand_in, is_token, looks_random};
 use crate::effect::Span;
-use crate::text::{is_digits, is_listed};
+use crate::text::{is_alphanumeric_or, is_digits, is_listed};
 
 /// Addresses whose last part is the credential.
 const WEBHOOKS: [&str; 4] = [
@@ -39,10 +39,7 @@ pub fn suspects(text: &str) -> impl Iterator<Item = Suspect<'_>> {
     let (bytes, mut at) = (text.as_bytes(), 0);
     let words = std::iter::from_fn(move || {
         let start = at + bytes[at..].iter().position(is_word)?;
-        at = bytes[start..]
-            .iter()
-            .position(|byte| !is_word(byte))
-            .map_or(bytes.len(), |length| start + length);
+        at = start + bytes[start..].iter().take_while(|byte| is_word(byte)).count();
         Some(start..at)
     });
     words.flat_map(move |word| {
@@ -135,8 +132,7 @@ fn key_block(rest: &str) -> Vec<&str> {
     else {
         return Vec::new();
     };
-    let is_base64 =
-        |line: &&str| line.chars().all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c));
+    let is_base64 = |line: &&str| is_alphanumeric_or("+/=", line);
     let lines = body.split("-----").next().unwrap_or_default().split(['\n', '\r']);
     lines.flat_map(|line| line.split("\\n")).map(str::trim).filter(is_base64).collect()
 }
@@ -151,10 +147,8 @@ fn by_name(text: &str, word: &Span) -> Option<Span> {
     let kind =
         if in_query || name == "BY" || name == "by" { Sensitivity::Token } else { naming(name)? };
     // requests' `auth=("me", "password")`.
-    let pair = value
-        .strip_prefix('(')
-        .filter(|_| name == "auth")
-        .and_then(|pair| until(pair, |c| c == ')').split_once(','));
+    let tuple = value.strip_prefix('(').filter(|_| name == "auth");
+    let pair = tuple.and_then(|pair| until(pair, |c| c == ')').split_once(','));
     let value = pair.map_or(value, |(_, password)| password.trim_start()).trim_start_matches('\\');
     let quote = value.chars().next().filter(|c| "'\"".contains(*c));
     let value = &value[quote.map_or(0, char::len_utf8)..];
@@ -179,16 +173,13 @@ fn by_name(text: &str, word: &Span) -> Option<Span> {
         let is_member = found
             .rsplit_once('.')
             .is_some_and(|(_, field)| is_field(field) && !looks_random(found));
-        let is_code = after.starts_with('(')
-            || found.contains('[')
-            || found.eq_ignore_ascii_case(name)
-            || is_member;
+        let is_expression = after.starts_with('(') || found.contains('[') || is_member;
+        let is_code = is_expression || found.eq_ignore_ascii_case(name);
         stands_alone && !is_code
     };
-    let is_telling = kind > Sensitivity::Vague
-        || pair.is_some()
-        || looks_random(found)
-        || is_tight && !name.contains(char::is_lowercase);
+    let is_variable = is_tight && !name.contains(char::is_lowercase);
+    let is_telling =
+        kind > Sensitivity::Vague || pair.is_some() || is_variable || looks_random(found);
     let is_literal =
         !is_plain(found) && !found.starts_with(['$', '{', '<', '\0']) && !found.starts_with("%s");
     (is_telling && is_literal && (quote.is_some() || is_bare_value())).then(|| span_in(text, found))

@@ -26,10 +26,8 @@ const REFERENCES: &str =
     "$ { [ < % ! @ # & * ` ( env: env( ENV[ ENC[ ENC( vault: op:// arn: file: process.env os. var.";
 
 pub fn is_token(word: &str) -> bool {
-    let is_issued = |rest: &str| {
-        rest.split(['-', '_', '.'])
-            .any(|run| run.len() >= 10 && run.contains(|c: char| !c.is_ascii_lowercase()))
-    };
+    let is_made_up = |run: &str| run.len() >= 10 && run.contains(|c: char| !c.is_ascii_lowercase());
+    let is_issued = |rest: &str| rest.split(['-', '_', '.']).any(is_made_up);
     let is_aws_key = word.len() == 20
         && (word.starts_with("AKIA") || word.starts_with("ASIA"))
         && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());

@@ -19,10 +19,8 @@ impl Effect {
                 return format!("{sentence} in {}, outside the project", places.show(folder));
             }
             Note::OnlyJudged(note) => {
-                return format!(
-                    "has this gate judge a command that {}",
-                    self.sentence(note, places)
-                );
+                let inner = self.sentence(note, places);
+                return format!("has this gate judge a command that {inner}");
             }
             Note::None => ("", ""),
             Note::Secret if matches!(self.target, Target::Setting(_)) => ("the secret in $", ""),

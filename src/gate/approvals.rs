@@ -55,10 +55,9 @@ impl Gate {
             let state = session.read()?;
             let unchanged = |scripts: &[Fingerprint]| scripts.iter().all(Fingerprint::is_current);
             approvals.silenced = state.silenced;
-            approvals.line = state.commands.iter().any(|approved| {
-                command.is_some_and(|command| approved.key == command.key())
-                    && unchanged(&approved.scripts)
-            });
+            let key = command.filter(|_| !state.commands.is_empty()).map(Judgement::key);
+            let mut same = state.commands.iter().filter(|it| key.as_ref() == Some(&it.key));
+            approvals.line = same.any(|approved| unchanged(&approved.scripts));
             let current = state.programs.into_iter().filter(|(_, scripts)| unchanged(scripts));
             approvals.programs = current.map(|(program, _)| program).collect();
         }
@@ -66,10 +65,8 @@ impl Gate {
     }
 
     pub fn program_approvals(&self, judgement: &Judgement) -> Vec<ProgramApproval> {
-        judgement
-            .asking_parts()
-            .filter_map(|part| ProgramApproval::of(part, self.settings.policy.project.as_deref()))
-            .collect()
+        let project = self.settings.policy.project.as_deref();
+        judgement.asking_parts().filter_map(|part| ProgramApproval::of(part, project)).collect()
     }
 
     /// `scripts` were fingerprinted before the person was asked, so a change made meanwhile is not approved.

@@ -113,20 +113,19 @@ impl Person for Askers<'_> {
     fn ask(&mut self, question: &Question) -> Result<Choice, Silence> {
         let (sender, replies) = mpsc::channel();
         let withdrawn = Arc::new(AtomicBool::new(false));
-        let call = self
-            .has_phone()
-            .then(|| self.call(question, sender.clone(), withdrawn.clone()))
-            .flatten();
+        let call = self.has_phone().then(|| self.call(question, sender.clone(), withdrawn.clone()));
+        let call = call.flatten();
         if call.is_none() && self.gate.telegram().notifies(Occasion::Shown) {
             self.gate.telegram().notify(
                 &self.gate.message(SHOWN, self.channels).command("Command", &question.command),
             );
         }
         // After an edit there is a second question, which needs a line of its own.
-        let line = self.line.take().or_else(|| {
-            (self.channels.remote && !self.is_local())
-                .then(|| ApproveClient::open(&self.gate.places))?
-        });
+        let is_remote = self.channels.remote && !self.is_local();
+        let line = self
+            .line
+            .take()
+            .or_else(|| is_remote.then(|| ApproveClient::open(&self.gate.places))?);
         match &line {
             Some(line) => line.ask(question, move |choice| drop(sender.send(choice.ok_or(None)))),
             None => drop(sender),

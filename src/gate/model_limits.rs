@@ -26,10 +26,8 @@ pub fn for_any_model(judgement: &Judgement, settings: &Settings) -> Result<()> {
     let texts = written.chain(&spellings);
     for source in &settings.auto_accept.never_allow {
         let pattern = Pattern::restricting(source);
-        ensure!(
-            texts.clone().all(|text| pattern.restricts(text) == Ok(false)),
-            "it matches `{source}` in neverAllowPatterns"
-        );
+        let is_clear = texts.clone().all(|text| pattern.restricts(text) == Ok(false));
+        ensure!(is_clear, "it matches `{source}` in neverAllowPatterns");
     }
     Ok(())
 }
@@ -53,10 +51,8 @@ pub fn asks_about_forced_rm(judgement: &Judgement) -> bool {
 pub fn for_rm_guard(judgement: &Judgement, places: &Places) -> Result<()> {
     const MORE: &str = "more than the delete needs approval";
     for (_, effect) in asking(judgement) {
-        ensure!(
-            matches!(effect.kind, Kind::Write | Kind::Destroy) && !effect.cause.is_redirect(),
-            MORE
-        );
+        let is_loss = matches!(effect.kind, Kind::Write | Kind::Destroy);
+        ensure!(is_loss && !effect.cause.is_redirect(), MORE);
     }
     let deadline = Instant::now() + LOOK_TIME;
     for part in judgement.asking_parts() {
@@ -64,10 +60,8 @@ pub fn for_rm_guard(judgement: &Judgement, places: &Places) -> Result<()> {
         ensure!(part.calls.iter().all(|call| call.is_certain), "its targets are not all known");
         for effect in part.effects.iter().filter(|effect| is_change(effect)) {
             let Some(path) = effect.target.tree() else { bail!("its targets are not all known") };
-            ensure!(
-                places.zone(path) == Zone::Project && path != places.root,
-                "its targets are not all inside the project"
-            );
+            let is_inside = places.zone(path) == Zone::Project && path != places.root;
+            ensure!(is_inside, "its targets are not all inside the project");
             spares_repositories(path, deadline)?;
         }
     }
@@ -87,10 +81,7 @@ fn asking(judgement: &Judgement) -> impl Iterator<Item = (&Part, &Effect)> {
 
 fn is_forced_rm(call: &Call) -> bool {
     let has = |names: &[&str]| call.flags.iter().any(|flag| names.contains(flag));
-    call.names == ["rm"]
-        && !call.in_file
-        && has(&["-r", "-R", "--recursive"])
-        && has(&["-f", "--force"])
+    call.is_recursive_rm() && !call.in_file && has(&["-f", "--force"])
 }
 
 fn is_change(effect: &Effect) -> bool {
@@ -108,10 +99,9 @@ fn spares_repositories(path: &Path, deadline: Instant) -> Result<()> {
         FileKind::Folder => Step::Enter,
         _ => Step::Pass,
     };
-    ensure!(
-        !path.iter().any(|name| is_git(&name.to_string_lossy()))
-            && (host::kind_of(path) != Some(FileKind::Folder) || host::walk(path, deadline, look)),
-        "a `.git` could go with it"
-    );
+    let is_clear =
+        || host::kind_of(path) != Some(FileKind::Folder) || host::walk(path, deadline, look);
+    let lies_in_git = path.iter().any(|name| is_git(&name.to_string_lossy()));
+    ensure!(!lies_in_git && is_clear(), "a `.git` could go with it");
     Ok(())
 }

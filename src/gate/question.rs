@@ -45,19 +45,16 @@ pub fn question(
     let patterns_help =
         would_allow(&|approvals| approvals.entries.extend(patterns.iter().map(as_entry)))?;
     let programs = gate.program_approvals(judgement);
-    let programs_help = gate.session().is_some()
-        && would_allow(&|approvals| {
-            approvals.programs.extend(programs.iter().take(MOST_OFFERED).cloned())
-        })?;
+    let offered = programs.iter().take(MOST_OFFERED).cloned();
+    let programs_help =
+        gate.session().is_some() && would_allow(&|it| it.programs.extend(offered.clone()))?;
     let mut names: Vec<_> =
         programs.into_iter().filter(|_| programs_help).map(|program| program.name).collect();
     names.sort_unstable();
     names.dedup();
     let branch = Repository::around(&gate.places.cwd).and_then(|repository| repository.branch());
-    let unstorable = Whitelist::of_project(&gate.places)
-        .ensure_editable()
-        .err()
-        .filter(|_| !judgement.always_asks());
+    let unstorable = Whitelist::of_project(&gate.places).ensure_editable().err();
+    let unstorable = unstorable.filter(|_| !judgement.always_asks());
     let mut notes = judgement.notes.clone();
     notes.extend(unstorable.map(|why| format!("Always Accept would allow it only once: {why:#}")));
     notes.extend(judgement.is_routine().then(|| DEVELOPER_HINT.to_owned()));

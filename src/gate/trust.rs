@@ -80,9 +80,7 @@ fn difference(
     let new = settings.iter().filter(|setting| !other_settings.contains(setting));
     let keyed = new.filter_map(|setting| Some((Key::named(&setting.key)?, &setting.value)));
     let settings = keyed.map(|(key, value)| format!("{}: {}", key.short_name(), key.show(value)));
-    let entries = entries
-        .iter()
-        .filter(|entry| !others.contains(entry))
-        .map(|entry| format!("whitelist {}: {}", entry.type_name(), mask(entry.value())));
+    let new = entries.iter().filter(|entry| !others.contains(entry));
+    let entries = new.map(|it| format!("whitelist {}: {}", it.type_name(), mask(it.value())));
     settings.chain(entries).collect()
 }

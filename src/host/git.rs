@@ -59,10 +59,8 @@ impl Repository {
     }
 
     pub fn linked_work_trees(&self) -> Vec<PathBuf> {
-        let records = std::fs::read_dir(self.common_folder().join("worktrees"))
-            .into_iter()
-            .flatten()
-            .flatten();
+        let listing = std::fs::read_dir(self.common_folder().join("worktrees"));
+        let records = listing.into_iter().flatten().flatten();
         let top = |record: PathBuf| {
             let git_file = record.join(read_text(&record.join("gitdir"), 4096)?.trim());
             git_file.parent()?.canonicalize().ok()
@@ -132,10 +130,8 @@ impl Git {
         );
         // A relative folder on PATH would let the repository supply `git` itself.
         let path = env::var_os("PATH").unwrap_or_default();
-        git.env(
-            "PATH",
-            env::join_paths(env::split_paths(&path).filter(|folder| folder.is_absolute())).ok()?,
-        );
+        let absolute = env::split_paths(&path).filter(|folder| folder.is_absolute());
+        git.env("PATH", env::join_paths(absolute).ok()?);
         git.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1")]);
         git.envs([("GIT_ALLOW_PROTOCOL", ""), ("LC_ALL", "C")]);
         // Through the environment, as `-c` cannot carry a key that holds `=`.
@@ -148,9 +144,7 @@ impl Git {
                 .env(format!("GIT_CONFIG_VALUE_{index}"), value);
         }
         // A git too old to read those variables refuses this option, and so runs nothing.
-        git.arg("--config-env=color.ui=GIT_OPTIONAL_LOCKS")
-            .arg("--no-pager")
-            .arg("-C")
+        git.args(["--config-env=color.ui=GIT_OPTIONAL_LOCKS", "--no-pager", "-C"])
             .arg(&self.folder);
         let (status, output) = os::output_by(git.args(arguments), self.deadline)?;
         Some((status.success(), String::from_utf8_lossy(&output).into_owned()))

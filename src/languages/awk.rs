@@ -67,7 +67,7 @@ fn tokenize<'a>(
                 let digits = cursor.take_while(|byte| is_word(byte) || byte == b'.');
                 digits
                     .bytes()
-                    .all(|byte| byte.is_ascii_digit() || b".eE".contains(&byte))
+                    .all(|it| it.is_ascii_digit() || b".eE".contains(&it))
                     .then_some(Value)?
             }
             _ if is_word(byte) => {
@@ -148,10 +148,8 @@ fn find_uses(tokens: &[(usize, AwkToken)], found: &mut Facts) {
             (Text(text), Operator("(")) if step < 0 => unescape(text),
             _ => None,
         };
-        let enclosed = |open| {
-            literal(2)
-                .filter(|_| near(1) == Operator(open) && matches!(near(3), Operator(")" | "]")))
-        };
+        let is_closed = matches!(near(3), Operator(")" | "]"));
+        let enclosed = |open| literal(2).filter(|_| near(1) == Operator(open) && is_closed);
         match token {
             End => begun = Begun::default(),
             Operator("(" | "[") => outer.push(std::mem::take(&mut begun)),

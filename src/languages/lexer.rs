@@ -256,10 +256,8 @@ impl<'a> Lexer<'a> {
 
     fn word(&mut self, first: u8) {
         // `$#`, `$'` and their like are variables.
-        if first == b'$'
-            && self.syntax.sigils.contains('@')
-            && self.cursor.peek().is_some_and(|next| b"#'\"`/".contains(&next))
-        {
+        let is_mark = self.cursor.peek().is_some_and(|next| b"#'\"`/".contains(&next));
+        if first == b'$' && self.syntax.sigils.contains('@') && is_mark {
             self.cursor.bump();
         }
         self.cursor.take_while(is_word);
@@ -313,10 +311,8 @@ impl<'a> Lexer<'a> {
                 is_raw: true,
             });
         }
-        let in_list = self
-            .open
-            .last()
-            .is_some_and(|&(index, _)| !matches!(self.tokens.get(index), Token::Open(b'{', _)));
+        let opener = self.open.last().map(|&(index, _)| self.tokens.get(index));
+        let in_list = opener.is_some_and(|token| !matches!(token, Token::Open(b'{', _)));
         if !in_list
             && !matches!(self.previous(), Token::End | Token::Dot | Token::Mark(b',' | b'=' | b'+'))
         {
@@ -387,10 +383,9 @@ impl<'a> Lexer<'a> {
     fn text(&mut self, mut quote: Quote) {
         let (mut head, opener) = self.scan(&mut quote);
         let mut is_whole = opener.is_none();
-        if quote.interpolates
-            && matches!(self.language, Language::Perl | Language::Php)
-            && let Some((before, _)) = head.split_once(['$', '@'])
-        {
+        let has_sigils =
+            quote.interpolates && matches!(self.language, Language::Perl | Language::Php);
+        if has_sigils && let Some((before, _)) = head.split_once(['$', '@']) {
             (head, is_whole) = (before, false);
         }
         self.push(Token::Text(Literal {

@@ -138,10 +138,8 @@ impl SedReader<'_> {
         self.cursor.skip_blanks();
         self.cursor.take_while(|byte| is_word(byte) || b".-".contains(&byte));
         // Versions differ on whether any other character belongs to the label.
-        self.cursor
-            .peek()
-            .is_none_or(|byte| byte.is_ascii_whitespace() || b";}".contains(&byte))
-            .then_some(())
+        let is_end = |byte: u8| byte.is_ascii_whitespace() || b";}".contains(&byte);
+        self.cursor.peek().is_none_or(is_end).then_some(())
     }
 
     fn text(&mut self) {

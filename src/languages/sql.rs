@@ -77,10 +77,8 @@ fn keyword(word: &str, verb: &str, place: SqlPosition, found: &mut Facts) {
     let (previous, next) = (place.tokens.before(place.index, 1), place.tokens.get(place.index + 1));
     let is_call = matches!(next, Token::Open(b'(', _));
     // Privileges, triggers, keys and locks name a statement without running it.
-    let is_mention = || {
-        among(verb, "GRANT REVOKE") && word != verb
-            || is_any(previous, "ON FOR DO KEY BEFORE AFTER OF OR SHOW")
-    };
+    let is_privilege = || among(verb, "GRANT REVOKE") && word != verb;
+    let is_mention = || is_privilege() || is_any(previous, "ON FOR DO KEY BEFORE AFTER OF OR SHOW");
     let mut file = |role, distance| {
         found.value_or_opaque(role, place.literal(distance), "opens a file that SQL names")
     };
@@ -171,10 +169,8 @@ fn client_command(mut cursor: TextCursor, found: &mut Facts) {
     } else if abbreviates("import restore open") {
         let path = line.split_whitespace().find(|word| !word.starts_with('-')).unwrap_or_default();
         found.value(Role::Read, path.trim_matches(['\'', '"']));
-        found.effect(
-            if abbreviates("restore") { Kind::Destroy } else { Kind::Publish },
-            format!("changes a database with .{name}"),
-        );
+        let kind = if abbreviates("restore") { Kind::Destroy } else { Kind::Publish };
+        found.effect(kind, format!("changes a database with .{name}"));
     } else if is_output && !operand.is_empty() && !among(operand, "stdout stderr off") {
         let path = Some(operand).filter(|path| !path.contains(' '));
         found.value_or_opaque(Role::Write, path, "sends output to a place that is not understood");

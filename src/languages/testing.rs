@@ -53,10 +53,8 @@ fn every_case_gives_its_findings() {
 #[test]
 fn a_path_like_string_is_reported_with_its_line() {
     let fact = Fact::Value(Role::Argument, ".env".to_owned());
-    assert_eq!(
-        read_code(Language::Python, "'''\n'''\r\nopen('.env')"),
-        [LineFact { line: 3, fact }]
-    );
+    let found = read_code(Language::Python, "'''\n'''\r\nopen('.env')");
+    assert_eq!(found, [LineFact { line: 3, fact }]);
 }
 
 #[test]

@@ -76,10 +76,8 @@ fn verify(
     ensure!(replaces.len() > 1, "it replaces fewer than two entries");
     for command in replaces {
         ensure!(open.contains(&command), "it names an entry that is not there to replace");
-        ensure!(
-            pattern.match_end(command) == Ok(Some(command.len())),
-            "it does not match `{command}`"
-        );
+        let matches = pattern.match_end(command) == Ok(Some(command.len()));
+        ensure!(matches, "it does not match `{command}`");
         check_as_narrow_as_a_rule(gate, &words, command)?;
     }
     check_nothing_grave_is_spelled_out(gate, &words)

@@ -12,7 +12,7 @@ use crate::effect::{Effect, Kind};
 use crate::gate::{Context, Gate, Judgement};
 use crate::policy::Verdict;
 use crate::store::log::{self, Decider, Ending, LONGEST_COMMAND, Log};
-use crate::text::excerpt;
+use crate::text::{excerpt, is_alphanumeric_or};
 
 const MOST_SUGGESTIONS: usize = 5;
 const MOST_EXAMPLES: usize = 3;
@@ -110,20 +110,15 @@ pub fn need(part: &Part, effect: &Effect, refused: &HashSet<String>) -> Option<N
         && (is_interpreter
             || !part.scripts.is_empty() && effect.origin.is_none()
             || part.parent.is_none() && entry.is_some_and(|entry| entry.has(Trait::Shell)));
-    let operand = call
-        .operands
-        .first()
-        .filter(|_| runs_operand || entry.is_none() || effect.kind == Kind::Unknown);
+    let needs_operand = runs_operand || entry.is_none() || effect.kind == Kind::Unknown;
+    let operand = call.operands.first().filter(|_| needs_operand);
     if is_interpreter && runs_operand && operand.is_none() && part.scripts.is_empty() {
         return None;
     }
     let program = if written.contains('/') { written } else { &call.names[0] };
     let words =
         [program].into_iter().chain(call.names[1..].iter().chain(operand).map(String::as_str));
-    let is_plain = |word: &str| {
-        !word.starts_with('-')
-            && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:/@".contains(c))
-    };
+    let is_plain = |word: &str| !word.starts_with('-') && is_alphanumeric_or("_-.:/@", word);
     let host = effect.target.host().map(str::to_owned);
     let command = words.clone().collect::<Vec<_>>().join(" ");
     words.clone().all(is_plain).then_some(Need { command, effect: effect.kind, host })

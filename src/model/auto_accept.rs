@@ -76,10 +76,8 @@ impl AutoAccept {
 
     pub fn ask(&self, facts: &Value, places: &Places, deadline: Instant) -> Result<Opinion> {
         let scope = if self.strictness == Strictness::Strict { STRICT } else { PERMISSIVE };
-        let schema = object_schema(json!({
-            "reason": {"type": "string"},
-            "decision": {"type": "string", "enum": ["allow", "review"]},
-        }));
+        let decision = json!({"type": "string", "enum": ["allow", "review"]});
+        let schema = object_schema(json!({"reason": {"type": "string"}, "decision": decision}));
         let prompt =
             Prompt { instructions: &[TASK, scope, ANSWER].join("\n"), data: facts, schema };
         let lent = match self.through_caller && self.base_url.is_none() {

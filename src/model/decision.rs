@@ -103,18 +103,14 @@ impl DecisionModel {
             let label = label.filter(|label| odds.iter().all(|(seen, _)| seen != label));
             let value =
                 if self.format == Format::Decisions { &entry["probability"] } else { entry };
-            odds.push((
-                label.context("a label is repeated or was not offered")?,
-                probability(value)?,
-            ));
+            let label = label.context("a label is repeated or was not offered")?;
+            odds.push((label, probability(value)?));
         }
         let chosen = odds.iter().find(|(label, _)| answer["choice"] == *label);
         let &(label, chance) = chosen.context("the chosen label has no probability")?;
         let total: f64 = odds.iter().map(|(_, chance)| chance).sum();
-        ensure!(
-            total < 1.05 && odds.iter().all(|&(_, other)| other <= chance),
-            "the probabilities contradict each other or the choice"
-        );
+        let agree = total < 1.05 && odds.iter().all(|&(_, other)| other <= chance);
+        ensure!(agree, "the probabilities contradict each other or the choice");
         Ok((label, chance))
     }
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::credentials::mask;
 use crate::places::Places;
 use crate::store::document::Document;
-use crate::store::log::{self, Log};
+use crate::store::log::{self, Log, Record};
 
 const MOST_REQUESTS: usize = 5;
 const MOST_TOOL_ITEMS: usize = 8;
@@ -38,10 +38,9 @@ impl Evidence {
         let own = log::records(&lines)
             .rev()
             .filter(|(record, _)| record.session.as_deref() == Some(session));
-        let mut tool_items: Vec<_> = own
-            .take(MOST_TOOL_ITEMS)
-            .map(|(record, _)| format!("bash ({}): {}", record.outcome, record.command))
-            .collect();
+        let item =
+            |(record, _): (Record, _)| format!("bash ({}): {}", record.outcome, record.command);
+        let mut tool_items: Vec<_> = own.take(MOST_TOOL_ITEMS).map(item).collect();
         tool_items.reverse();
         Ok(Evidence { tool_items, ..Evidence::default() })
     }

@@ -34,10 +34,8 @@ pub fn propose_patterns(
     model: &AutoAccept,
     places: &Places,
 ) -> Result<Vec<Proposal>> {
-    let proposal = object_schema(json!({
-        "pattern": {"type": "string"},
-        "replaces": {"type": "array", "items": {"type": "string"}},
-    }));
+    let texts = json!({"type": "array", "items": {"type": "string"}});
+    let proposal = object_schema(json!({"pattern": {"type": "string"}, "replaces": texts}));
     let (data, list) =
         (&json!({"commands": commands}), json!({"type": "array", "items": proposal}));
     let schema = object_schema(json!({ "patterns": list }));

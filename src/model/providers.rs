@@ -64,10 +64,8 @@ pub fn resolve(
             bail!("models.json gives `{name}` the api `{other}`, which is not supported")
         }
     };
-    let key = pi_files::stored_key(name, places)?
-        .or(custom.key())
-        .or_else(|| pi_files::variable(known?.key_variable))
-        .or(last_key);
+    let stored = pi_files::stored_key(name, places)?.or(custom.key());
+    let key = stored.or_else(|| pi_files::variable(known?.key_variable)).or(last_key);
     let url = match (base_url, &custom.base_url, known) {
         (Some(url), ..) => url.trim_end_matches('/').to_owned(),
         (None, Some(url), _) => url.trim_end_matches('/').to_owned() + suffix,

@@ -80,10 +80,8 @@ impl RmGuard<'_> {
     fn classifier(&self, places: &Places) -> Result<DecisionModel> {
         let reference = &self.settings.classifier;
         if let Some(model) = reference.strip_prefix("decisions/") {
-            ensure!(
-                self.settings.register_provider,
-                "the classifier `{reference}` needs \"registerProvider\": true"
-            );
+            let is_known = self.settings.register_provider;
+            ensure!(is_known, "the classifier `{reference}` needs \"registerProvider\": true");
             return Ok(self.at_url(model.to_owned()));
         }
         // The file holds TypeSafe's key, which no other provider may see.

@@ -22,10 +22,9 @@ impl Evidence {
             let is_generated =
                 ["isMeta", "isSidechain", "isCompactSummary"].iter().any(|mark| line[mark] == true);
             // Claude Code also records whole requests to the model, which repeat all of this.
-            let is_entry = matches!(
-                line["type"].as_str(),
-                None | Some("user" | "assistant" | "message" | "response_item")
-            );
+            let kind = line["type"].as_str();
+            let is_entry =
+                matches!(kind, None | Some("user" | "assistant" | "message" | "response_item"));
             if let Some(entry) =
                 line.get("message").or(line.get("payload")).filter(|_| is_entry && !is_generated)
             {
@@ -50,10 +49,8 @@ fn request_in(line: &Value, entry: &Value) -> Option<String> {
     let own = blocks
         .enumerate()
         .filter(|(index, _)| line.get("payload").is_none() || kinds[index] == "user.text");
-    let texts = entry["content"]
-        .as_str()
-        .into_iter()
-        .chain(own.filter_map(|(_, block)| block["text"].as_str()));
+    let blocks = own.filter_map(|(_, block)| block["text"].as_str());
+    let texts = entry["content"].as_str().into_iter().chain(blocks);
     let words: Vec<_> = texts.map(without_attachments).filter(|text| !text.is_empty()).collect();
     (is_typed && !words.is_empty()).then(|| words.join("\n"))
 }

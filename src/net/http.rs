@@ -41,10 +41,8 @@ impl HttpRequest<'_> {
             .ip_family(if self.only_ipv4 { IpFamily::Ipv4Only } else { IpFamily::Any })
             .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
         let request = Agent::from(config.build()).post(url).content_type("application/json");
-        let request = self
-            .headers
-            .iter()
-            .fold(request, |request, &(name, value)| request.header(name, value));
+        let request =
+            self.headers.iter().fold(request, |it, &(name, value)| it.header(name, value));
         let mut reply = request.send(self.body.to_string()).map_err(describe)?;
         let limited = reply.body_mut().with_config().limit(LARGEST_REPLY);
         let body = limited.read_to_string().map_err(describe)?;

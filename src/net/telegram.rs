@@ -49,10 +49,8 @@ impl fmt::Display for Failure {
             ),
             Failure::TooFast(wait) => {
                 let seconds = wait.as_secs();
-                write!(
-                    out,
-                    "Telegram limits the rate of messages, and asks for a wait of {seconds} s"
-                )
+                let limit = "Telegram limits the rate of messages";
+                write!(out, "{limit}, and asks for a wait of {seconds} s")
             }
             Failure::OtherPoller => write!(
                 out,
@@ -148,10 +146,8 @@ impl Bot {
     ) -> Result<ChatMessage, Failure> {
         let mut body = message_body(&self.chat, html);
         if !buttons.is_empty() {
-            let rows: Vec<_> = buttons
-                .iter()
-                .map(|(text, data)| json!([{"text": text, "callback_data": data}]))
-                .collect();
+            let row = |(text, data): &(_, _)| json!([{"text": text, "callback_data": data}]);
+            let rows: Vec<_> = buttons.iter().map(row).collect();
             body["reply_markup"] = json!({"inline_keyboard": rows});
         }
         serde_json::from_value(self.call_patiently("sendMessage", &body, patience)?)
@@ -188,14 +184,10 @@ impl Bot {
         let updates =
             self.call("getUpdates", &body, self.timeout + Duration::from_secs(POLL_SECONDS))?;
         let updates = updates.as_array().map_or(&[][..], Vec::as_slice);
-        *offset = updates
-            .last()
-            .and_then(|update| update["update_id"].as_i64()?.checked_add(1))
-            .or(*offset);
-        Ok(updates
-            .iter()
-            .filter_map(|update| Press::deserialize(&update["callback_query"]).ok())
-            .collect())
+        let next = updates.last().and_then(|update| update["update_id"].as_i64()?.checked_add(1));
+        *offset = next.or(*offset);
+        let press = |update: &Value| Press::deserialize(&update["callback_query"]).ok();
+        Ok(updates.iter().filter_map(press).collect())
     }
 }
 

@@ -126,10 +126,8 @@ fn attend(job: Job, asking: Asking) -> Result<()> {
             .take(8)
             .find_map(|news| if let News::Sent(sent) = news { Some(sent.ok()) } else { None })?
     };
-    if let Some(Err(failure)) = message
-        .or_else(on_its_way)
-        .map(|message| bot.edit(message, &(html + &message::footer(&outcome)), PATIENCE))
-    {
+    let finish = |message| bot.edit(message, &(html + &message::footer(&outcome)), PATIENCE);
+    if let Some(Err(failure)) = message.or_else(on_its_way).map(finish) {
         record(&folder, Some(&failure));
     }
     Ok(())

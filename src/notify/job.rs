@@ -97,8 +97,6 @@ pub fn record(folder: &Path, failure: Option<&Failure>) {
 }
 
 pub fn last_failure(places: &Places) -> Option<String> {
-    private::read(&failure_file(&folder(places)))
-        .ok()
-        .map(|last: LastFailure| last.failure)
-        .filter(|failure| !failure.is_empty())
+    let LastFailure { failure } = private::read(&failure_file(&folder(places))).ok()?;
+    Some(failure).filter(|failure| !failure.is_empty())
 }

@@ -40,10 +40,8 @@ impl Inbox {
         let _ = self.file.read_to_end(&mut self.unread);
         let whole = self.unread.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
         let lines: Vec<_> = self.unread.drain(..whole).collect();
-        lines
-            .split(|&byte| byte == b'\n')
-            .filter_map(|line| serde_json::from_slice(line).ok())
-            .collect()
+        let lines = lines.split(|&byte| byte == b'\n');
+        lines.filter_map(|line| serde_json::from_slice(line).ok()).collect()
     }
 
     /// Waits for the lock, and then polls until this process ends, when the next worker takes over.

@@ -10,6 +10,7 @@ use super::message::Message;
 use crate::config::{ChatId, NotifySettings, Settings};
 use crate::net::telegram::{Bot, Failure};
 use crate::places::Places;
+use crate::text::is_alphanumeric_or;
 
 /// What a notification can be about.
 #[derive(Clone, Copy)]
@@ -32,10 +33,8 @@ impl<'a> Telegram<'a> {
 
     /// The two switches that notifications need, if they are not on.
     pub fn switches_off(&self) -> Vec<&'static str> {
-        let switches = [
-            ("enabled", self.settings.enabled),
-            ("telegram.enabled", self.settings.telegram_enabled == Some(true)),
-        ];
+        let is_chosen = self.settings.telegram_enabled == Some(true);
+        let switches = [("enabled", self.settings.enabled), ("telegram.enabled", is_chosen)];
         switches.into_iter().filter(|(_, is_on)| !is_on).map(|(name, _)| name).collect()
     }
 
@@ -61,7 +60,7 @@ impl<'a> Telegram<'a> {
                 "no Telegram token is set; set notifications.telegram.token or TELEGRAM_BOT_TOKEN"
                     .into(),
             );
-        } else if !token.chars().all(|c| c.is_ascii_alphanumeric() || ":_-".contains(c)) {
+        } else if !is_alphanumeric_or(":_-", token) {
             return Err("the Telegram token has characters that no token has".into());
         }
         let chat = self.settings.chat.as_ref().and_then(|chat| match (chat.number(), chat) {

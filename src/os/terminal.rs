@@ -22,10 +22,8 @@ pub fn terminal_session() -> Option<String> {
     let leader = termios::tcgetsid(open_terminal()?).ok()?.as_raw_nonzero();
     // Process ids come round again, so on Linux the leader's start time goes with it.
     let started = process_status(leader.get(), 19);
-    Some(format!(
-        "terminal-{leader}{}",
-        started.map(|ticks| format!("-{ticks}")).unwrap_or_default()
-    ))
+    let started = started.map(|ticks| format!("-{ticks}")).unwrap_or_default();
+    Some(format!("terminal-{leader}{started}"))
 }
 
 /// What tells this terminal from the user's others, for as long as it is open.

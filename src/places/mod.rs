@@ -171,10 +171,9 @@ fn lowered(path: &Path) -> String {
 
 /// Whether `path` is, or lies under, one of the relative paths in `list`, starting from any folder.
 fn lies_in(list: &str, path: &str) -> bool {
-    let is_whole = |(at, name): (usize, &str)| {
-        path[..at].ends_with('/')
-            && matches!(path.as_bytes().get(at + name.len()), None | Some(b'/'))
-    };
+    let ends_name = |at: usize| matches!(path.as_bytes().get(at), None | Some(b'/'));
+    let is_whole =
+        |(at, name): (usize, &str)| path[..at].ends_with('/') && ends_name(at + name.len());
     let mut listed = list.split_ascii_whitespace();
     listed.any(|name| path.contains(name) && path.match_indices(name).any(is_whole))
 }

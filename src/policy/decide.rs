@@ -76,10 +76,8 @@ pub fn decide(line: &str, parts: &[Part], policy: &Policy, approvals: &Approvals
         let whole = line_ruling
             .clone()
             .or_else(|| judge.blocked(spellings.iter().chain([&part.text]).map(String::as_str)));
-        part.effects
-            .iter()
-            .map(|effect| whole.clone().unwrap_or_else(|| judge.ruling(part, effect)))
-            .collect()
+        let ruling = |effect| whole.clone().unwrap_or_else(|| judge.ruling(part, effect));
+        part.effects.iter().map(ruling).collect()
     };
     let rulings: Vec<Vec<_>> = parts.iter().map(rule_on).collect();
     let verdict =
@@ -154,10 +152,8 @@ impl Judge<'_> {
 
     fn session(&self, part: &Part, effect: &Effect) -> Option<Ruling> {
         let Approvals { silenced, line, programs, .. } = self.approvals;
-        let ground = match programs
-            .iter()
-            .find(|program| program.covers(part, effect, self.policy.project.as_deref()))
-        {
+        let project = self.policy.project.as_deref();
+        let ground = match programs.iter().find(|program| program.covers(part, effect, project)) {
             _ if *line => "this session's approval of the command".to_owned(),
             Some(program) => format!("this session's approval of `{}`", program.name),
             None if silenced.covers(effect.kind) => {

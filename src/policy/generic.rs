@@ -4,6 +4,7 @@ use super::pattern::coverage::without_redirects;
 use super::pattern::prefilter::is_special;
 use crate::analysis::Part;
 use crate::effect::{Kind, Span};
+use crate::text::is_alphanumeric_or;
 
 const OPERAND: &str = r"[\w./-]+";
 /// Nobody could check a pattern for a longer part, and compiling one takes a while.
@@ -19,17 +20,12 @@ pub fn generic_pattern(part: &Part) -> Option<String> {
     let changes = part.effects.iter().filter(|effect| effect.kind > Kind::Read);
     let mut causes = changes.filter_map(|effect| effect.cause.span());
     let text = if causes.any(|word| word.end > bare.len()) { &part.text } else { bare };
-    let deletes = part
-        .effects
-        .iter()
-        .any(|effect| matches!(effect.kind, Kind::Destroy | Kind::ForcePush | Kind::Opaque));
+    let mut kinds = part.effects.iter().map(|effect| effect.kind);
+    let deletes = kinds.any(|kind| matches!(kind, Kind::Destroy | Kind::ForcePush | Kind::Opaque));
     let is_widened = |word: &Span| {
-        let is_cause = part
-            .effects
-            .iter()
-            .any(|effect| effect.kind.is_grave() && effect.cause.span() == Some(word));
-        let fits =
-            text[word.clone()].chars().all(|c| c.is_ascii_alphanumeric() || "_./-".contains(c));
+        let mut grave = part.effects.iter().filter(|effect| effect.kind.is_grave());
+        let is_cause = grave.any(|effect| effect.cause.span() == Some(word));
+        let fits = is_alphanumeric_or("_./-", &text[word.clone()]);
         part.operands.contains(word) && fits && !is_cause && !deletes
     };
     let (mut pattern, mut done) = ("^".to_owned(), 0);

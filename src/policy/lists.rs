@@ -48,10 +48,9 @@ impl<'a> Lists<'a> {
     }
 
     fn exact(&mut self, command: &str, source: &str, project: Option<&Path>) -> Option<Ruling> {
-        let is_it = |outer: &&Part| {
-            outer.text == command
-                || without_redirects(outer) == command && self.is_before_redirects(outer)
-        };
+        let is_bare =
+            |outer: &Part| without_redirects(outer) == command && self.is_before_redirects(outer);
+        let is_it = |outer: &&Part| outer.text == command || is_bare(outer);
         let is_steered = command != self.line.trim()
             && (self.enclosing().filter(is_it).last()?.steered || self.is_fed());
         let is_on_path = self.effect.target.path().is_some();
@@ -104,10 +103,9 @@ impl<'a> Lists<'a> {
     /// What a pattern is tried on: the part, those around it, and the whole line.
     fn subjects(&self) -> Vec<Subject<'a>> {
         let (part, mut subjects) = (self.part, Vec::new());
-        let holds_part = |outer: &&Part| {
-            std::ptr::eq(*outer, part)
-                || outer.verbatim && part.verbatim && outer.span.start <= part.span.start
-        };
+        let lies_in =
+            |outer: &Part| outer.verbatim && part.verbatim && outer.span.start <= part.span.start;
+        let holds_part = |outer: &&Part| std::ptr::eq(*outer, part) || lies_in(outer);
         for outer in self.enclosing().filter(holds_part) {
             let offset = part.span.start - outer.span.start;
             let bare = Some(without_redirects(outer))

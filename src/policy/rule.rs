@@ -33,10 +33,9 @@ impl Rule {
         let kind_fits = match self.effect {
             // What is stacked under an effect is allowed with it, and only with it.
             Some(named) if allows && named != effect.kind => {
-                named.stack().any(|kind| kind == effect.kind)
-                    && part.effects.iter().any(|other| {
-                        other.kind == named && other.target.host() == effect.target.host()
-                    })
+                let is_over =
+                    |it: &Effect| it.kind == named && it.target.host() == effect.target.host();
+                named.stack().any(|kind| kind == effect.kind) && part.effects.iter().any(is_over)
             }
             Some(named) => {
                 named == effect.kind || !allows && self.path.is_some() && is_also(effect, named)
@@ -61,11 +60,9 @@ impl Rule {
             // Past what the catalog knows, a flag's value may stand between the subcommands.
             let is_call = |call: &Call| {
                 let mut operands = call.operands.iter();
+                let mut later = names.iter().skip(call.names.len());
                 call.names.iter().zip(&names).all(|(own, wanted)| own == wanted)
-                    && names
-                        .iter()
-                        .skip(call.names.len())
-                        .all(|wanted| operands.any(|operand| operand == wanted))
+                    && later.all(|wanted| operands.any(|operand| operand == wanted))
             };
             return part.calls.iter().any(is_call);
         }
@@ -116,10 +113,8 @@ impl Rule {
 
 /// A path is read or written under graver names too.
 fn is_also(effect: &Effect, named: Kind) -> bool {
-    matches!(
-        (named, effect.kind),
-        (Kind::Read, Kind::Secret) | (Kind::Write, Kind::Destroy | Kind::System | Kind::Tamper)
-    )
+    use Kind::*;
+    matches!((named, effect.kind), (Read, Secret) | (Write, Destroy | System | Tamper))
 }
 
 fn is_host(wanted: &str, target: &Target) -> bool {
@@ -137,10 +132,8 @@ impl fmt::Display for Rule {
             ("path", self.path.as_deref()),
             ("host", self.host.as_deref()),
         ];
-        let given: Vec<_> = conditions
-            .iter()
-            .filter_map(|(key, value)| Some(format!("{key}: {}", (*value)?)))
-            .collect();
+        let shown = |(key, value): (_, Option<_>)| Some(format!("{key}: {}", value?));
+        let given: Vec<_> = conditions.into_iter().filter_map(shown).collect();
         write!(out, "{} rule {{{}}}", self.verdict, given.join(", "))
     }
 }

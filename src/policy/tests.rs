@@ -366,10 +366,8 @@ fn a_pattern_that_falls_short_says_so() {
     assert!(with_safe("^sh").near_miss("ls | sh").contains("what it acts on"));
     assert_eq!(with_safe("^frob").near_miss("git push"), "");
     let listed = with_entry(Listed::Pattern("^frob".into())).ruling("frob");
-    assert_eq!(
-        (listed.by, &*listed.ground),
-        (By::Whitelist, "the whitelist pattern `^frob` (here)")
-    );
+    assert_eq!(listed.by, By::Whitelist);
+    assert_eq!(&*listed.ground, "the whitelist pattern `^frob` (here)");
 
     let part = &Setup::new(Profile::Manual).parts("git push")[0];
     let covering =

@@ -54,10 +54,8 @@ pub fn ref_id(git: &Git, name: &str) -> Option<String> {
 fn held_only_by(git: &Git, range: &[&str], given_up: &[&str]) -> Option<Commits> {
     let excludes: Vec<_> = given_up.iter().map(|name| format!("--exclude={name}")).collect();
     let excludes: Vec<_> = excludes.iter().map(String::as_str).collect();
-    Commits::of(
-        git,
-        &[range, &["--not"], &excludes, &["--branches", "--remotes", "--tags"]].concat(),
-    )
+    let others = ["--branches", "--remotes", "--tags"];
+    Commits::of(git, &[range, &["--not"], &excludes, &others].concat())
 }
 
 /// A line on the commits that a reset to `target` takes off the branch, if there are any.

@@ -56,10 +56,8 @@ pub fn at_stake(
         );
     }
 
-    let spares_folders = part.calls.iter().any(|call| {
-        call.names == ["rm"]
-            && !call.flags.iter().any(|flag| ["-r", "-R", "--recursive"].contains(flag))
-    });
+    let spares_folders =
+        part.calls.iter().any(|call| call.names == ["rm"] && !call.is_recursive_rm());
     // After a `cd` that may fail, the targets are those of both outcomes.
     let has_outcomes = part.calls.iter().any(|call| call.cwd != part.calls[0].cwd);
     let is_bound =
@@ -122,10 +120,9 @@ impl Tally {
     pub fn of(paths: &[impl AsRef<Path>], kept: &HashSet<PathBuf>, deadline: Instant) -> Tally {
         let mut tally = Tally { is_whole: true, ..Tally::default() };
         for path in paths {
-            let is_whole = Instant::now() < deadline
-                && host::measure(path.as_ref(), deadline, |file, bytes| {
-                    tally.add(file, bytes, kept)
-                });
+            let count = |file, bytes| tally.add(file, bytes, kept);
+            let is_whole =
+                Instant::now() < deadline && host::measure(path.as_ref(), deadline, count);
             tally.is_whole &= is_whole;
         }
         tally.first_lost.sort_unstable();

@@ -62,10 +62,8 @@ impl Remote {
 
     /// The value of `key`, which is in git's own lower case. A key with no value is true.
     pub fn setting(&self, key: &str) -> Option<&str> {
-        let entries = self
-            .settings
-            .rsplit('\0')
-            .map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
+        let entries =
+            self.settings.rsplit('\0').map(|it| it.split_once('\n').unwrap_or((it, "true")));
         entries.into_iter().find_map(|(name, value)| (name == key).then_some(value))
     }
 

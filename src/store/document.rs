@@ -42,10 +42,8 @@ impl Document {
     }
 
     pub fn has_comments(&self) -> bool {
-        self.text
-            .bytes()
-            .zip(self.json.bytes())
-            .any(|(saved, kept)| saved != kept && matches!(saved, b'#' | b'/'))
+        let mut pairs = self.text.bytes().zip(self.json.bytes());
+        pairs.any(|(saved, kept)| saved != kept && matches!(saved, b'#' | b'/'))
     }
 
     /// Where `stretch`, which is a slice of `json`, starts.
@@ -72,10 +70,8 @@ impl Document {
                 .filter(|_| error.is_data())
                 .map_or(problem.to_owned(), |(_, expected)| format!("expected {expected}"))
                 .replace("u64", "a whole number");
-            anyhow!(
-                "{}: not valid: {problem}",
-                self.place(lines_before + error.column().saturating_sub(1))
-            )
+            let place = self.place(lines_before + error.column().saturating_sub(1));
+            anyhow!("{place}: not valid: {problem}")
         })
     }
 }

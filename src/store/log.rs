@@ -104,10 +104,8 @@ impl Log {
         let size = file.metadata()?;
         file.write_all(&line)?;
         // Whoever holds the lock and still sees this file under its name is the one to retire it.
-        if size.len() >= LARGEST_FILE
-            && file.try_lock().is_ok()
-            && fs::metadata(&self.path)?.ino() == size.ino()
-        {
+        let is_full = size.len() >= LARGEST_FILE;
+        if is_full && file.try_lock().is_ok() && fs::metadata(&self.path)?.ino() == size.ino() {
             fs::rename(&self.path, self.older())?;
         }
         Ok(())

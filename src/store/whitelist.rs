@@ -194,10 +194,8 @@ fn checked(
 ) -> Result<Vec<NotedEntry>> {
     let path = path.display();
     let version = version.unwrap_or_default();
-    ensure!(
-        version <= VERSION,
-        "{path} has format version {version}, which needs a newer bash-confirm"
-    );
+    let is_known = version <= VERSION;
+    ensure!(is_known, "{path} has format version {version}, which needs a newer bash-confirm");
     let item = |(index, entry): (usize, StoredEntry)| {
         let listed = match (&*entry.r#type, entry.value.or(entry.command)) {
             ("exact" | "", Some(command)) => Some(Listed::Exact(command)),
@@ -212,10 +210,8 @@ fn checked(
 
 /// Rewrites a version 1 entry as version 2, keeping its other fields.
 fn upgrade(entry: &mut Map<String, Value>) {
-    if !entry.contains_key("value")
-        && !entry.contains_key("type")
-        && let Some(command) = entry.shift_remove("command")
-    {
+    let is_old = !entry.contains_key("value") && !entry.contains_key("type");
+    if is_old && let Some(command) = entry.shift_remove("command") {
         entry.shift_insert(0, "type".into(), "exact".into());
         entry.shift_insert(1, "value".into(), command);
     }

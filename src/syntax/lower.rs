@@ -241,10 +241,8 @@ impl Lowering<'_> {
                     operands.push((op.clone(), self.operand(operand)?))
                 }
                 NodeKind::BinaryTest { op, left, right } => {
-                    operands.extend([
-                        (op.clone(), self.operand(left)?),
-                        (op.clone(), self.operand(right)?),
-                    ]);
+                    let (left, right) = (self.operand(left)?, self.operand(right)?);
+                    operands.extend([(op.clone(), left), (op.clone(), right)]);
                 }
                 _ => return Err("has a test that cannot be read".into()),
             }

@@ -57,9 +57,7 @@ pub fn too_deep() -> String {
 }
 
 pub fn ensure_no_nul(command: &str) -> anyhow::Result<()> {
-    ensure!(
-        !command.contains('\0'),
-        "the command holds a NUL byte, which shells read in different ways"
-    );
+    let has_nul = command.contains('\0');
+    ensure!(!has_nul, "the command holds a NUL byte, which shells read in different ways");
     Ok(())
 }

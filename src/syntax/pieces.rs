@@ -52,10 +52,8 @@ impl WordReader {
         let is_plain =
             |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+'..=b':' | b'_');
         if !text.is_empty() && text.bytes().all(is_plain) {
-            return Ok(Word {
-                span,
-                pieces: vec![Piece::Text { text: text.into(), quoted: false }],
-            });
+            let pieces = vec![Piece::Text { text: text.into(), quoted: false }];
+            return Ok(Word { span, pieces });
         }
         let word = Word { pieces: self.cursor(text, &span).pieces(Quoting::None, "")?, span };
         if bare_text(&word.pieces).any(|c| WORD_ENDS.contains(c)) {
@@ -226,10 +224,8 @@ impl<'a> WordCursor<'a> {
                 }
                 _ => {
                     push_text(&mut pieces, taken, text_is_quoted);
-                    let run = self.take_while(|c| {
-                        !matches!(c, '\\' | '$' | '`' | '\'' | '"' | '<' | '>')
-                            && !stops.contains(c)
-                    });
+                    let is_special = |c| matches!(c, '\\' | '$' | '`' | '\'' | '"' | '<' | '>');
+                    let run = self.take_while(|c| !is_special(c) && !stops.contains(c));
                     push_text(&mut pieces, run, text_is_quoted);
                 }
             }
@@ -475,10 +471,8 @@ impl<'a> WordCursor<'a> {
 fn ends_a_heredoc_early(commands: &str) -> bool {
     let mut operators = commands.split("<<").skip(1).filter(|after| !after.starts_with('<'));
     operators.by_ref().take(MOST_NESTING).any(|after| {
-        let word = after
-            .trim_start_matches(['-', ' ', '\t'])
-            .split(|c: char| " \t\n;&|<>)".contains(c))
-            .next();
+        let start = after.trim_start_matches(['-', ' ', '\t']);
+        let word = start.split(|c: char| " \t\n;&|<>)".contains(c)).next();
         let delimiter = word.unwrap_or_default().replace(['\'', '"', '\\'], "");
         !delimiter.is_empty() && lines_after(commands, &delimiter, |rest| rest.contains(')'))
     }) || operators.next().is_some()

@@ -9,6 +9,7 @@ use tree_sitter::{Node, Parser};
 
 use super::tree::{Command, Piece, Redirect, RedirectKind, Simple, Status, Word};
 use crate::effect::Span;
+use crate::text::is_alphanumeric_or;
 
 /// The parser's recovery from errors is slow on long text.
 const LONGEST: usize = 16 << 10;
@@ -194,8 +195,8 @@ fn is_among(list: &str, word: &str) -> bool {
 
 /// A path may name a PowerShell script, which can change the shell, and `cd..` is a function.
 fn is_command_name(name: &str) -> bool {
-    let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    let is_plain =
+        name.starts_with(|c: char| c.is_ascii_alphabetic()) && is_alphanumeric_or("-_.", name);
     let is_script = name.ends_with('.') || name.to_ascii_lowercase().ends_with(".ps1");
     name == "?" || is_plain && !is_script && !is_among(KEYWORDS, name)
 }
@@ -203,8 +204,7 @@ fn is_command_name(name: &str) -> bool {
 /// Whether a word without quotes is `-Name`.
 pub fn is_parameter(text: &str) -> bool {
     text.strip_prefix('-').is_some_and(|name| {
-        name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_=".contains(c))
+        name.starts_with(|c: char| c.is_ascii_alphabetic()) && is_alphanumeric_or("-_=", name)
     })
 }
 

@@ -15,10 +15,8 @@ pub static AGENT: Agent = Agent {
     project_folder: ".github",
     hook_file: "hooks/bash-confirm.json",
     hooks: Hooks::Entries(|command, _| {
-        vec![(
-            "preToolUse",
-            json!({"type": "command", "bash": command, "timeoutSec": AGENT_TIMEOUT}),
-        )]
+        let entry = json!({"type": "command", "bash": command, "timeoutSec": AGENT_TIMEOUT});
+        vec![("preToolUse", entry)]
     }),
     empty_file: "{\n  \"version\": 1\n}\n",
     off_switch: Some(OffSwitch {

@@ -19,8 +19,6 @@ pub static AGENT: Agent = Agent {
 
 fn has_own_shell(places: &Places) -> bool {
     let files = [places.agent_folder.join("settings.json"), places.root.join(PROJECT_SETTINGS)];
-    files
-        .iter()
-        .filter_map(|file| host::read_text(file, 16 << 20))
-        .any(|text| text.contains("\"shellPath\""))
+    let mut texts = files.iter().filter_map(|file| host::read_text(file, 16 << 20));
+    texts.any(|text| text.contains("\"shellPath\""))
 }

@@ -33,10 +33,8 @@ impl Files<'_> {
             };
             let Some(path) = path else {
                 let target = Target::Computed(self.scope.spelling(arg));
-                self.add(
-                    Effect::new(Kind::Destroy, Action::Delete, target),
-                    program.unwrap_or(&arg.span),
-                );
+                let effect = Effect::new(Kind::Destroy, Action::Delete, target);
+                self.add(effect, program.unwrap_or(&arg.span));
                 continue;
             };
             if role == Role::DeleteTree {

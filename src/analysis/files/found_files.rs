@@ -28,10 +28,8 @@ impl Files<'_> {
             return (are_alike && stays_set).then(|| (**files).clone());
         }
         // To git, a glob matches at any depth.
-        if places.is_empty()
-            || usage.has(Trait::TrackedOnly)
-                && places.iter().any(|arg| arg.text().contains(['*', '?', '[', ':']))
-        {
+        let is_pathspec = |arg: &&Arg| arg.text().contains(['*', '?', '[', ':']);
+        if places.is_empty() || usage.has(Trait::TrackedOnly) && places.iter().any(is_pathspec) {
             places = here.iter().collect();
         }
         let lists = usage.invocation.prints == Prints::Listing;
@@ -80,14 +78,10 @@ impl Files<'_> {
     /// Changes whichever files a search finds.
     pub fn write_files(&mut self, role: Role, files: &FileSet, arg: &Arg, state: &State) {
         if !files.is_what(arg, state) {
-            self.add(
-                Effect::told(Kind::Write, "writes beside the files that are found"),
-                &arg.span,
-            );
-            return self
-                .built_paths(files, arg)
-                .iter()
-                .for_each(|built| drop(self.access(role, built, state)));
+            let effect = Effect::told(Kind::Write, "writes beside the files that are found");
+            self.add(effect, &arg.span);
+            let paths = self.built_paths(files, arg);
+            return paths.iter().for_each(|built| drop(self.access(role, built, state)));
         }
         for root in &files.roots {
             let is_outside = self.places.zone(&root.real) == Zone::Outside;

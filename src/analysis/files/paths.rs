@@ -55,10 +55,8 @@ impl Files<'_> {
         let path = self.resolve(arg, state, follow_last);
         if path.is_none() && !self.scope.elsewhere {
             let word = self.scope.spelling(arg);
-            let effect = Effect::told(
-                Kind::Opaque,
-                format!("uses a path that is only known when it runs: {word}"),
-            );
+            let why = format!("uses a path that is only known when it runs: {word}");
+            let effect = Effect::told(Kind::Opaque, why);
             self.add(Effect { target: Target::Computed(word), ..effect }, &arg.span);
         }
         path
@@ -193,21 +191,15 @@ impl Files<'_> {
         // `process.env` and `user.key` are not files.
         let is_path =
             || text.starts_with('.') || text.contains('/') || host::kind_of(&path).is_some();
-        if is_path()
-            && self.is_secret(&path, &word)
-            && !(host::is_folder(&path) && path.starts_with(&self.places.root))
-        {
-            self.add(
-                Effect::secret(Action::Pass, self.target(&path, Extent::File, &word)),
-                &arg.span,
-            );
+        let is_own_folder = || path.starts_with(&self.places.root) && host::is_folder(&path);
+        if is_path() && !is_own_folder() && self.is_secret(&path, &word) {
+            let target = self.target(&path, Extent::File, &word);
+            self.add(Effect::secret(Action::Pass, target), &arg.span);
         } else if text.contains(['/', '.']) && host::kind_of(&path).is_some()
             || text.contains('/') && !text.contains(' ')
         {
-            self.add(
-                Effect::new(Kind::Read, Action::Pass, Target::at(&path, Extent::File)),
-                &arg.span,
-            );
+            let target = Target::at(&path, Extent::File);
+            self.add(Effect::new(Kind::Read, Action::Pass, target), &arg.span);
         }
     }
 }

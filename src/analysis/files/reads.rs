@@ -20,10 +20,9 @@ impl Files<'_> {
         let here = Arg::implied(".");
         let names_no_file = role == Role::Search && arg.span.is_empty() && arg.text() == "-";
         let arg = if names_no_file { &here } else { arg };
-        let reads_input = arg.span.is_empty()
-            && arg.text() == "."
-            && search.traits.has(Trait::StdinFirst)
-            && !matches!(self.scope.input, Input::Inherited);
+        let has_input = !matches!(self.scope.input, Input::Inherited);
+        let is_implied = arg.span.is_empty() && arg.text() == ".";
+        let reads_input = is_implied && has_input && search.traits.has(Trait::StdinFirst);
         if STREAMS.contains(&arg.text()) || reads_input {
             return;
         }
@@ -41,10 +40,8 @@ impl Files<'_> {
         let target = self.target(&path, if sweeps { Extent::Tree } else { Extent::File }, arg);
         let shows_content = !search.traits.has(Trait::NamesOnly);
         // In a project, a folder named `.env` is a Python environment.
-        if shows_content
-            && self.is_secret(&path, arg)
-            && !(is_folder && self.places.zone(&path) == Zone::Project)
-        {
+        let is_own_folder = is_folder && self.places.zone(&path) == Zone::Project;
+        if shows_content && !is_own_folder && self.is_secret(&path, arg) {
             return self.add(Effect::secret(search.action(), target), &arg.span);
         }
         if places::is_disk(&path) {
@@ -111,10 +108,8 @@ impl Files<'_> {
             }
             folders.sort_unstable();
             folders.dedup_by(|inner, outer| inner.starts_with(outer));
-            let roots = folders
-                .into_iter()
-                .map(|real| Root { printed: String::new(), real, span: 0..0 })
-                .collect::<Vec<_>>();
+            let as_root = |real| Root { printed: String::new(), real, span: 0..0 };
+            let roots: Vec<_> = folders.into_iter().map(as_root).collect();
             if !roots.is_empty() {
                 self.sweep(&search.files(roots, &State::new(self.places)), false, search, arg);
             }

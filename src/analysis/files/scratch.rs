@@ -22,10 +22,8 @@ impl Files<'_> {
         let mut by_repository = BTreeMap::<_, Vec<_>>::new();
         for (index, path) in paths.iter().enumerate() {
             // A computed name could be any in its folder.
-            let path = path
-                .ancestors()
-                .find(|known| !known.to_string_lossy().contains(HOLE))
-                .unwrap_or(path);
+            let known = path.ancestors().find(|known| !known.to_string_lossy().contains(HOLE));
+            let path = known.unwrap_or(path);
             let named = self.places.scratch_named(path).next();
             if let Some((named, Repository { top })) =
                 named.zip(path.parent().and_then(Repository::around))
@@ -82,10 +80,9 @@ impl Files<'_> {
 
     /// Whether all that a search finds is scratch.
     pub fn finds_only_scratch(&mut self, files: &FileSet, root: &Root) -> bool {
-        if !files.takes_only_scratch_names()
-            || self.places.zone(&root.real) != Zone::Project
-            || !self.changes.moved_to.is_empty()
-        {
+        let is_untouched =
+            self.places.zone(&root.real) == Zone::Project && self.changes.moved_to.is_empty();
+        if !is_untouched || !files.takes_only_scratch_names() {
             return false;
         }
         let mut found_paths = Vec::new();
@@ -97,20 +94,16 @@ impl Files<'_> {
             false => Step::Enter,
         };
         Found::itself(&root.real, &mut visit);
-        files.walk(root, self.budget.deadline(), visit)
-            && !self
-                .are_scratch(&found_paths.iter().map(PathBuf::as_path).collect::<Vec<_>>())
-                .contains(&false)
+        let is_whole = files.walk(root, self.budget.deadline(), visit);
+        let paths: Vec<_> = found_paths.iter().map(PathBuf::as_path).collect();
+        is_whole && !self.are_scratch(&paths).contains(&false)
     }
 
     /// Git refuses to remove a worktree that has changes, but what it ignores there goes with it.
     pub fn remove_worktree(&mut self, worktree: &Arg, state: &State) {
         let Some(path) = self.resolve(worktree, state, true) else { return };
         // It may be named by the end of its path.
-        let listed = state
-            .real_cwd()
-            .and_then(Repository::around)
-            .map(|repository| repository.linked_work_trees());
+        let listed = state.repository().map(|repository| repository.linked_work_trees());
         let named = listed.into_iter().flatten().filter(|listed| listed.ends_with(worktree.text()));
         for top in named.chain([path]).filter(|top| host::is_folder(top)) {
             let ignored = self.budget.git_in(&top).list_ignored();
@@ -118,10 +111,9 @@ impl Files<'_> {
                 ignored.under(&top).all(|name| {
                     let path: PathBuf = top.join(name).components().collect();
                     let name = places::name_of(&path);
-                    self.holds_nothing_precious(
-                        &path,
-                        !places::is_scratch_name(&name) || places::is_filled_by_people(&name),
-                    )
+                    let is_own =
+                        !places::is_scratch_name(&name) || places::is_filled_by_people(&name);
+                    self.holds_nothing_precious(&path, is_own)
                 })
             });
             if !is_safe {

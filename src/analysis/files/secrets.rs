@@ -170,10 +170,9 @@ impl Files<'_> {
                 }
             }
             has_time()?;
-            let content = (!places::is_kernel_file(file))
-                .then(|| host::read_data(file, LONGEST_EXAMINED))
-                .flatten()
-                .unwrap_or_default();
+            let readable = Some(file).filter(|file| !places::is_kernel_file(file));
+            let content =
+                readable.and_then(|it| host::read_data(it, LONGEST_EXAMINED)).unwrap_or_default();
             bytes_read += content.len();
             let shows_secret = search.may_show_text(&content) && content_is_secret(file, &content);
             if shows_secret && !self.is_tracked(file) && !self.git_hides(file, root, traits) {

@@ -21,10 +21,9 @@ impl Files<'_> {
         else {
             return;
         };
-        let is_elsewhere = |arg: &Arg| {
-            usage.has(Trait::RemotePaths)
-                && arg.text().split('/').next().is_some_and(|first| first.contains(':'))
-        };
+        let names_host =
+            |arg: &Arg| arg.text().split('/').next().is_some_and(|it| it.contains(':'));
+        let is_elsewhere = |arg: &Arg| usage.has(Trait::RemotePaths) && names_host(arg);
         let destination = match &into.value.known {
             _ if is_elsewhere(into) => {
                 self.connect(Kind::Publish, Action::Publish, into, &usage.subject().span);
@@ -91,10 +90,9 @@ impl Files<'_> {
         let is_disposable = path.as_deref().is_some_and(|path| {
             self.places.zone(path) == Zone::Temp || self.are_scratch(&[path]) == [true]
         });
-        let is_work = !is_disposable
-            || self.changes.moved_to.iter().any(|moved| {
-                path.as_ref().is_some_and(|path| moved.starts_with(path) || path.starts_with(moved))
-            });
+        let overlaps =
+            |moved: &PathBuf| path.iter().any(|it| moved.starts_with(it) || it.starts_with(moved));
+        let is_work = !is_disposable || self.changes.moved_to.iter().any(overlaps);
         let was_outside = path.as_ref().is_some_and(|path| self.places.zone(path) == Zone::Outside);
         let zone = destination.map(|destination| self.places.zone(destination));
         if is_work && (zone == Some(Zone::Temp) || zone == Some(Zone::Outside) && !was_outside) {

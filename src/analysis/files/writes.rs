@@ -15,10 +15,8 @@ const OUTPUTS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/
 impl Files<'_> {
     pub fn write(&mut self, role: Role, arg: &Arg, state: &State) -> Option<PathBuf> {
         let text = arg.text();
-        if text.is_empty()
-            || SINKS.contains(&text)
-            || OUTPUTS.contains(&text) && !self.changes.streams_moved
-        {
+        let is_output = OUTPUTS.contains(&text) && !self.changes.streams_moved;
+        if text.is_empty() || SINKS.contains(&text) || is_output {
             return None;
         }
         if let Known::AsFile(files) = &arg.value.known {

@@ -107,10 +107,9 @@ impl FileSet {
 
     /// Whether `arg` is just one of these files, and not a path that is built from one.
     pub fn is_what(&self, arg: &Arg, state: &State) -> bool {
-        let leads_there = |root: &Root| {
-            root.printed.starts_with('/')
-                || !root.printed.is_empty() && self.cwd.as_deref() == state.real_cwd()
-        };
+        let is_here = self.cwd.as_deref() == state.real_cwd();
+        let leads_there =
+            |it: &Root| it.printed.starts_with('/') || is_here && !it.printed.is_empty();
         arg.text() == HOLE && self.roots.iter().all(leads_there)
     }
 

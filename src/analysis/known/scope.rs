@@ -105,10 +105,8 @@ impl Scope {
     /// A word as a person would recognise it.
     pub fn spelling(&self, arg: &Arg) -> String {
         let written = self.frame.slice(&arg.span);
-        excerpt(
-            if arg.as_exact().is_some() || written.is_empty() { arg.text() } else { written },
-            80,
-        )
+        let shows_value = arg.as_exact().is_some() || written.is_empty();
+        excerpt(if shows_value { arg.text() } else { written }, 80)
     }
 }
 

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::scope::Frame;
 use super::value::Value;
 use crate::catalog::{Trait, Traits};
+use crate::host::Repository;
 use crate::places::Places;
 use crate::syntax::{Command, Status};
 
@@ -112,6 +113,10 @@ impl State {
     pub fn in_dialect(mut self, dialect: Dialect) -> State {
         self.edit().dialect = dialect;
         self
+    }
+
+    pub fn repository(&self) -> Option<Repository> {
+        Repository::around(self.real_cwd()?)
     }
 
     pub fn edit(&mut self) -> &mut ShellData {

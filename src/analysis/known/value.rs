@@ -42,6 +42,10 @@ impl Value {
         Value::computed(Known::Not)
     }
 
+    pub fn one_of(files: FileSet) -> Value {
+        Value::computed(Known::AsFile(Rc::new(files)))
+    }
+
     pub fn number() -> Value {
         Value::computed(Known::AsNumber)
     }
@@ -142,10 +146,8 @@ impl Arg {
 
     /// The same word with a stretch of its text, such as a flag's value.
     pub fn with_text(&self, text: &str) -> Arg {
-        Arg {
-            value: Value { text: text.to_owned(), known: self.value.known.clone() },
-            ..self.clone()
-        }
+        let value = Value { text: text.to_owned(), known: self.value.known.clone() };
+        Arg { value, ..self.clone() }
     }
 
     /// The host in an address, where it is certain.

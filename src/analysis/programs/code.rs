@@ -6,7 +6,7 @@ use crate::analysis::files::changes::Content;
 use crate::analysis::known::{Arg, Input, Known, Position, State, UNSPELLED, Usage, Value};
 use crate::catalog::names::HOME;
 use crate::catalog::{Language, Role, Trait};
-use crate::effect::{Action, Effect, Kind, Note, Span, Target};
+use crate::effect::{Action, Effect, Kind, Note, Span};
 use crate::languages::{self, Fact, LineFact};
 use crate::places::name_of;
 use crate::text::shell_join;
@@ -87,10 +87,7 @@ impl Analyzer<'_> {
 
     pub fn code_file(&mut self, file: &Arg, source: &CodeSource, state: &State) {
         if source.language.is_code() {
-            self.add(
-                Effect::new(Kind::Run, Action::Run, Target::Script(file.text().into())),
-                &file.span,
-            );
+            self.runs_script(file);
         }
         if let Some(path) = self.code_path(file, state) {
             self.each_version(&path, "", source.cause, |this, version| {
@@ -113,10 +110,8 @@ impl Analyzer<'_> {
         if stem.starts_with('/') && language == Language::Python || is_file(self, name) {
             return None;
         }
-        endings
-            .split(' ')
-            .map(|ending| name.with_text(&format!("{stem}{ending}")))
-            .find(|file| is_file(self, file))
+        let mut files = endings.split(' ').map(|ending| name.with_text(&format!("{stem}{ending}")));
+        files.find(|file| is_file(self, file))
     }
 
     /// Looks into a file that a launcher runs by its extension, as in `uv run x.py`. False if it is no such file.

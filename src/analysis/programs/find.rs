@@ -1,10 +1,8 @@
 //! Reads find's expression: which files can reach each action, and what the actions do to them.
 
-use std::rc::Rc;
-
 use super::launch::Launch;
 use crate::analysis::analyzer::Analyzer;
-use crate::analysis::known::{Arg, FileSet, Flow, Known, Root, State, Test, Value, with_items};
+use crate::analysis::known::{Arg, FileSet, Flow, Root, State, Test, Value, with_items};
 use crate::catalog::{Certainty, Role, Trait, Traits};
 use crate::effect::{Effect, Kind};
 use crate::host::FileKind;
@@ -90,10 +88,8 @@ impl<'a> Parser<'a> {
             "-type" => {
                 let kinds = [("f", FileKind::File), ("d", FileKind::Folder), ("l", FileKind::Link)];
                 let letter = self.next()?.text();
-                return Ok(kinds
-                    .iter()
-                    .find(|(known, _)| *known == letter)
-                    .map_or(Test::Maybe, |(_, kind)| Test::Is(*kind)));
+                let named = kinds.iter().find(|(known, _)| *known == letter);
+                return Ok(named.map_or(Test::Maybe, |(_, kind)| Test::Is(*kind)));
             }
             "-maxdepth" => {
                 let depth = self.next()?.as_exact().and_then(|depth| depth.parse().ok());
@@ -160,10 +156,8 @@ impl Analyzer<'_> {
         }) {
             Ok(test) => test,
             Err(word) => {
-                self.opaque(
-                    "gives find an expression that cannot be read",
-                    &word.unwrap_or(&args[0]).span,
-                );
+                let cause = &word.unwrap_or(&args[0]).span;
+                self.opaque("gives find an expression that cannot be read", cause);
                 let reachable = |number| Test::Any(vec![Test::Maybe, Test::Action(number)]);
                 Test::All((0..parser.actions.len()).map(reachable).collect())
             }
@@ -183,10 +177,8 @@ impl Analyzer<'_> {
             paths.iter().map(&mut root).collect::<Vec<_>>().into_iter().collect();
         let follows = parser.follows_links.then_some(Trait::FollowsLinks);
         let traits = follows.into_iter().fold(Traits::default(), Traits::with);
-        let files = roots.map(|roots| FileSet {
-            max_depth: parser.max_depth,
-            ..FileSet::new(roots, Test::TRUE, traits, state)
-        });
+        let files = roots.map(|roots| FileSet::new(roots, Test::TRUE, traits, state));
+        let files = files.map(|files| FileSet { max_depth: parser.max_depth, ..files });
         for (number, action) in parser.actions.iter().enumerate() {
             let reaching =
                 files.clone().map(|files| FileSet { test: test.clone(), action: number, ..files });
@@ -198,17 +190,12 @@ impl Analyzer<'_> {
     }
 
     fn find_action(&mut self, action: &FindAction, mut files: Option<FileSet>, state: &State) {
-        let as_value = |files: Option<FileSet>| {
-            files
-                .map_or_else(Value::unknown, |files| Value::computed(Known::AsFile(Rc::new(files))))
-        };
+        let as_value = |files: Option<FileSet>| files.map_or_else(Value::unknown, Value::one_of);
         match action {
             FindAction::Print => {
                 // The roots' places in this command mean nothing to the one that gets the files.
-                files
-                    .iter_mut()
-                    .flat_map(|files| &mut files.roots)
-                    .for_each(|root| root.span = 0..0);
+                let roots = files.iter_mut().flat_map(|files| &mut files.roots);
+                roots.for_each(|root| root.span = 0..0);
                 self.print(as_value(files));
             }
             FindAction::Describe => self.print(Value::unknown()),
@@ -223,10 +210,8 @@ impl Analyzer<'_> {
             FindAction::Run { command, in_each_folder } => {
                 let mut state = state.clone();
                 if *in_each_folder {
-                    files
-                        .iter_mut()
-                        .flat_map(|files| &mut files.roots)
-                        .for_each(|root| root.printed = root.real.to_string_lossy().into_owned());
+                    let roots = files.iter_mut().flat_map(|files| &mut files.roots);
+                    roots.for_each(|root| root.printed = root.real.to_string_lossy().into_owned());
                     state = state.in_folder(None);
                 }
                 let has_placeholder = command.iter().any(|arg| arg.text().contains("{}"));

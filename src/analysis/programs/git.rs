@@ -6,7 +6,7 @@ use crate::analysis::known::{Arg, HOLE, Known, State, Usage};
 use crate::catalog::names::{Influence, git_key_influence};
 use crate::catalog::{Role, Trait};
 use crate::effect::{Action, Effect, Extent, Kind, Note, Target};
-use crate::host::{self, Repository};
+use crate::host;
 use crate::places::Zone;
 
 impl Analyzer<'_> {
@@ -29,10 +29,8 @@ impl Analyzer<'_> {
                     self.git_key(&arg.with_text(key), value, Kind::Opaque);
                 }
                 Role::GitKey => {
-                    let value = usage
-                        .uses
-                        .get(index + 1)
-                        .map_or(Some(""), |(_, value, _)| value.as_exact());
+                    let next = usage.uses.get(index + 1);
+                    let value = next.map_or(Some(""), |(_, value, _)| value.as_exact());
                     self.git_key(arg, value, Kind::System);
                 }
                 _ => {}
@@ -42,10 +40,7 @@ impl Analyzer<'_> {
 
     /// A remote's URL or an HTTP header in git's settings can hold a token.
     fn git_settings_shown(&mut self, usage: &Usage, state: &State) {
-        let own = state
-            .real_cwd()
-            .and_then(Repository::around)
-            .map(|repository| repository.settings_file());
+        let own = state.repository().map(|repository| repository.settings_file());
         let files = own
             .into_iter()
             .chain([".gitconfig", ".config/git/config"].map(|name| self.places.home.join(name)));

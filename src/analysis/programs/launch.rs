@@ -42,10 +42,8 @@ fn runs_unknown(program: &str) -> Effect {
 impl Analyzer<'_> {
     pub fn program(&mut self, args: &[Arg], state: State, launch: Launch) -> Flow {
         let program = &args[0];
-        let (folder, name) = program
-            .text()
-            .rsplit_once('/')
-            .map_or((None, program.text()), |(folder, name)| (Some(folder), name));
+        let (folder, name) = program.text().rsplit_once('/').unzip();
+        let name = name.unwrap_or(program.text());
         let has_known_place = program.value.known == Known::AsWord
             && program.text().starts_with('/')
             && !name.contains(HOLE);

@@ -210,10 +210,8 @@ impl Analyzer<'_> {
         if files.known == Known::Not {
             self.opaque("takes its paths from the pipeline", &cause);
         }
-        args.extend([
-            Arg::implied(entry.parameter_for(role).unwrap_or("--")),
-            Arg::new(files, &cause),
-        ]);
+        let parameter = Arg::implied(entry.parameter_for(role).unwrap_or("--"));
+        args.extend([parameter, Arg::new(files, &cause)]);
         self.part().steered = true;
         false
     }
@@ -238,10 +236,8 @@ impl Analyzer<'_> {
         let Some(start) =
             start.filter(|_| !is_odd && !text.is_empty() && !text.starts_with(['-', '+']))
         else {
-            self.opaque(
-                format!("uses a path that cannot be followed: {}", self.scope.spelling(item)),
-                &item.span,
-            );
+            let path = self.scope.spelling(item);
+            self.opaque(format!("uses a path that cannot be followed: {path}"), &item.span);
             return vec![Arg::new(Value::unknown(), &item.span)];
         };
         let start = if in_home || text.contains("..") { start.as_path() } else { Path::new("") };

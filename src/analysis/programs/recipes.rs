@@ -31,10 +31,9 @@ impl Analyzer<'_> {
         }
         let settings =
             usage.with_role(&[Role::Recipe]).filter_map(|word| word.text().split_once('='));
-        let overrides: String = settings
-            .filter(|_| language == Language::Make)
-            .map(|(name, value)| format!("\n{name} = {value}\n"))
-            .collect();
+        let settings = settings.filter(|_| language == Language::Make);
+        let overrides: String =
+            settings.map(|(name, value)| format!("\n{name} = {value}\n")).collect();
         let file = (!names.is_empty()).then(|| self.recipe_file(usage, language, state)).flatten();
         for name in names {
             let cause = &name.unwrap_or(usage.subject()).span;

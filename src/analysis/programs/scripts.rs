@@ -5,14 +5,10 @@ use super::versions::Version;
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::known::{Arg, Dialect, Flow, Frame, State, Value, values_of};
 use crate::catalog::Trait;
-use crate::effect::{Action, Effect, Kind, Target};
 
 impl Analyzer<'_> {
     pub fn shell_script(&mut self, file: &Arg, state: State, same_shell: bool) -> Flow {
-        self.add(
-            Effect::new(Kind::Run, Action::Run, Target::Script(file.text().into())),
-            &file.span,
-        );
+        self.runs_script(file);
         self.print(Value::unknown());
         // Toolchains are set up by sourcing a file from the home folder.
         if !same_shell {
@@ -50,10 +46,8 @@ impl Analyzer<'_> {
             };
             let first_line = text.lines().next().unwrap_or_default();
             let mut shebang = first_line.strip_prefix("#!").unwrap_or("sh").split_whitespace();
-            let interpreter = shebang
-                .by_ref()
-                .filter_map(|word| word.rsplit('/').next())
-                .find(|name| *name != "env" && !name.starts_with('-'));
+            let mut names = shebang.by_ref().filter_map(|word| word.rsplit('/').next());
+            let interpreter = names.find(|name| *name != "env" && !name.starts_with('-'));
             match interpreter
                 .and_then(|name| this.catalog.lookup(name))
                 .map(|entry| (entry.language, entry.has(Trait::Shell), entry.traits))

@@ -71,10 +71,8 @@ impl Analyzer<'_> {
         }
         if is_cut {
             let script = Target::Script(self.places.show(path));
-            self.files().add_unread(
-                Effect::new(Kind::Opaque, Action::Run, script).noted(Note::TooLarge),
-                cause,
-            );
+            let effect = Effect::new(Kind::Opaque, Action::Run, script);
+            self.files().add_unread(effect.noted(Note::TooLarge), cause);
         }
         let scripts = &mut self.part().scripts;
         scripts.extend((!scripts.iter().any(|script| script == path)).then(|| path.to_owned()));
@@ -115,12 +113,15 @@ impl Analyzer<'_> {
         self.following.pop();
     }
 
+    pub fn runs_script(&mut self, file: &Arg) {
+        let script = Target::Script(file.text().into());
+        self.add(Effect::new(Kind::Run, Action::Run, script), &file.span);
+    }
+
     /// The file that holds code to be run. `None` if it cannot be looked into.
     pub fn code_path(&mut self, file: &Arg, state: &State) -> Option<PathBuf> {
-        if file.text() == PROCESS_PATH
-            || file.text().starts_with("/dev/")
-            || matches!(file.value.known, Known::AsFile(_))
-        {
+        let is_stream = file.text() == PROCESS_PATH || file.text().starts_with("/dev/");
+        if is_stream || matches!(file.value.known, Known::AsFile(_)) {
             self.opaque("runs code that is only known when it runs", &file.span);
             return None;
         }
@@ -144,10 +145,8 @@ impl Analyzer<'_> {
         let path = self.files().locate(file, state, true);
         if path.is_some_and(|path| self.places.zone(&path) == Zone::Outside) {
             let script = Target::Script(file.text().into());
-            self.add(
-                Effect::new(Kind::Unknown, Action::Run, script).noted(Note::Outside),
-                &file.span,
-            );
+            let effect = Effect::new(Kind::Unknown, Action::Run, script);
+            self.add(effect.noted(Note::Outside), &file.span);
         }
     }
 }

@@ -60,10 +60,8 @@ impl Analyzer<'_> {
     }
 
     fn change_folder(&mut self, builtin: &str, args: &[Arg], state: &State) -> Flow {
-        let options = args
-            .iter()
-            .take_while(|arg| builtin == "cd" && matches!(arg.text(), "-L" | "-P" | "--"))
-            .count();
+        let is_option = |arg: &&Arg| builtin == "cd" && matches!(arg.text(), "-L" | "-P" | "--");
+        let options = args.iter().take_while(is_option).count();
         let physical =
             args[..options].iter().map(Arg::text).rfind(|&option| option != "--") == Some("-P");
         let mut moved = state.clone();
@@ -97,10 +95,7 @@ impl Analyzer<'_> {
         if builtin == "pushd" && !args.is_empty() {
             shell.pushed.push(shell.previous.clone());
         }
-        Flow {
-            succeeded: vec![moved],
-            failed: if is_sure { Vec::new() } else { vec![state.clone()] },
-        }
+        Flow { succeeded: vec![moved], failed: Vec::from_iter((!is_sure).then(|| state.clone())) }
     }
 
     /// Where `cd` goes: it takes `..` off the path as written, unless there is no such folder.
@@ -165,10 +160,8 @@ impl Analyzer<'_> {
                 // Unsetting a local can uncover the caller's variable.
                 let old = state.variable(arg.text()).cloned().unwrap_or_default();
                 let stays = is_local || old.read_only;
-                state.set_variable(
-                    arg.text(),
-                    if stays { old.forgotten() } else { Variable::default() },
-                );
+                let variable = if stays { old.forgotten() } else { Variable::default() };
+                state.set_variable(arg.text(), variable);
             }
         }
     }
@@ -216,10 +209,8 @@ impl Analyzer<'_> {
             [format, rest @ ..] => {
                 let hidden =
                     format.value.known == Known::Not && (!rest.is_empty() || format.splits);
-                if has_count_conversion(format.text()) && !rest.is_empty()
-                    || hidden
-                    || format.text().starts_with("-v")
-                {
+                let counts = has_count_conversion(format.text()) && !rest.is_empty();
+                if counts || hidden || format.text().starts_with("-v") {
                     self.opaque("gives printf a format that may set variables", &format.span);
                 }
                 self.print(formatted(format, rest));

@@ -17,10 +17,8 @@ impl Analyzer<'_> {
         if let Some(option) =
             options.iter().find(|arg| arg.text().contains(|c| !"-aAgprx".contains(c)))
         {
-            return self.opaque(
-                "gives a variable or function an attribute that changes later commands",
-                &option.span,
-            );
+            let why = "gives a variable or function an attribute that changes later commands";
+            return self.opaque(why, &option.span);
         }
         if names.is_empty() && declarations.is_empty() {
             return self.add(Effect::told(Kind::Secret, "prints the environment"), &args[0].span);
@@ -71,10 +69,8 @@ impl Analyzer<'_> {
             self.opaque("declares an array from text, which can run commands", span);
         }
         // Given only the name of a variable that is set, zsh prints it.
-        let is_bare = letters.is_empty()
-            && values.is_none()
-            && !hides
-            && !matches!(builtin, "export" | "readonly");
+        let has_attribute = !letters.is_empty() || matches!(builtin, "export" | "readonly");
+        let is_bare = !has_attribute && values.is_none() && !hides;
         if letters.contains('p') || is_bare && state.is_zsh() {
             self.variable_shown(name, span);
             self.print(Value::unknown());

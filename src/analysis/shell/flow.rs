@@ -337,10 +337,8 @@ impl Analyzer<'_> {
         };
         let (mut states, mut done) = (vec![state.clone()], Vec::new());
         if items.is_empty() {
-            self.round(
-                |this| visit(this, &Value::computed(Known::AsWord), states.clone()),
-                &mut Vec::new(),
-            );
+            let word = Value::computed(Known::AsWord);
+            self.round(|this| visit(this, &word, states.clone()), &mut Vec::new());
         }
         for Arg { value, .. } in &items {
             if self.budget.is_spent() {
@@ -360,10 +358,9 @@ impl Analyzer<'_> {
         let function = Rc::new(Function { body: body.clone(), frame: self.scope.frame.clone() });
         state.edit().functions.insert(name.into(), Some(function.clone()));
         if self.scope.origin.is_none() {
-            if self.catalog.lookup(name).is_some()
-                || name == "command_not_found_handle"
-                || names::is_zsh_hook(name) && state.is_zsh()
-            {
+            let is_hook =
+                name == "command_not_found_handle" || names::is_zsh_hook(name) && state.is_zsh();
+            if is_hook || self.catalog.lookup(name).is_some() {
                 let why = format!("changes what `{name}` means from now on");
                 self.report_whole(span.clone(), Kind::Opaque, &why);
             }

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::known::{
-    Arg, Dialect, Flow, Frame, HOLE, Input, Known, State, UNSPELLED, Usage, Value, values_of,
-    with_items,
+    Arg, Dialect, Flow, Frame, HOLE, Input, State, UNSPELLED, Usage, Value, values_of, with_items,
 };
 use crate::analysis::programs::launch::Launch;
 use crate::analysis::words::expand::WORD_COST;
@@ -194,15 +193,11 @@ impl Analyzer<'_> {
     fn items_for(&mut self, usage: &Usage, state: &State) -> Vec<Value> {
         if usage.has(Trait::AppendsFiles) {
             let files = self.files().files_found_by(usage, state);
-            return vec![files.map_or_else(Value::unknown, |files| {
-                Value::computed(Known::AsFile(Rc::new(files)))
-            })];
+            return vec![files.map_or_else(Value::unknown, Value::one_of)];
         }
         let input = self.scope.input.value();
-        let is_plain = |text: &&str| {
-            !text.contains(['"', '\'', '\\'])
-                && usage.invocation.flags.iter().all(|flag| *flag == "-r")
-        };
+        let splits_plainly = usage.invocation.flags.iter().all(|flag| *flag == "-r");
+        let is_plain = |text: &&str| splits_plainly && !text.contains(['"', '\'', '\\']);
         match input.as_exact().filter(is_plain) {
             Some(text) => text.split_ascii_whitespace().map(Value::exact).collect(),
             None if usage.with_role(&[Role::Read]).next().is_some() => vec![Value::unknown()],

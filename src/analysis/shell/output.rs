@@ -1,7 +1,6 @@
 //! What commands print, as far as it is known, for when that becomes another command's input or operand.
 
 use std::path::Path;
-use std::rc::Rc;
 
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::budget::LONGEST_COMMAND;
@@ -9,7 +8,7 @@ use crate::analysis::known::{
     Arg, HOLE, Input, Known, PROCESS_PATH, State, Usage, Value, any_line, numbered_line,
 };
 use crate::catalog::{Prints, Role};
-use crate::host::{self, Repository};
+use crate::host;
 use crate::places::name_of;
 
 impl Analyzer<'_> {
@@ -71,14 +70,10 @@ impl Analyzer<'_> {
             Prints::Cwd => {
                 state.cwd.as_ref().filter(|cwd| cwd.logical == cwd.real).map(|cwd| line(&cwd.real))
             }
-            Prints::GitRoot => state
-                .real_cwd()
-                .and_then(Repository::around)
-                .map(|repository| line(&repository.top)),
-            Prints::Files | Prints::Listing => self
-                .files()
-                .files_found_by(usage, state)
-                .map(|files| Value::computed(Known::AsFile(Rc::new(files)))),
+            Prints::GitRoot => state.repository().map(|repository| line(&repository.top)),
+            Prints::Files | Prints::Listing => {
+                self.files().files_found_by(usage, state).map(Value::one_of)
+            }
             Prints::Input => filters_input.then(|| self.scope.input.value()),
             Prints::InputLines => filters_input.then(|| self.scope.input.line()),
             Prints::NumberedLines => {

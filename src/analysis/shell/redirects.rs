@@ -77,10 +77,8 @@ impl Analyzer<'_> {
         for (path, appends, is_output) in plumbing.files {
             self.budget.afford(self.changes.written.len() / 16);
             let content = if is_output { output.clone() } else { Value::unknown() };
-            self.files().note_written(
-                path,
-                if appends { Content::Appended(content) } else { Content::Text(content) },
-            );
+            let content = if appends { Content::Appended(content) } else { Content::Text(content) };
+            self.files().note_written(path, content);
         }
         if plumbing.mixed || !plumbing.diverted {
             self.scoped(|this| {
@@ -110,10 +108,8 @@ impl Analyzer<'_> {
         // zsh joins all of a command's inputs, and copies its output to each place, a pipe included.
         let inputs = redirects.iter().filter(|redirect| redirect.fd == 0).count()
             + usize::from(matches!(self.scope.input, Input::Pipe(_)));
-        if inputs > 1
-            && plumbing.input.as_ref().is_some_and(|input| !matches!(input, Input::Unknown))
-            && state.is_zsh()
-        {
+        let is_known = plumbing.input.as_ref().is_some_and(|it| !matches!(it, Input::Unknown));
+        if inputs > 1 && is_known && state.is_zsh() {
             plumbing.input = Some(Input::Unknown);
         }
         let outputs = redirects.iter().filter(|redirect| redirect.fd == 1).count();

@@ -61,10 +61,9 @@ impl Analyzer<'_> {
             if command.assignments.is_empty() && !command.redirects.is_empty() && state.is_zsh() {
                 self.print(Value::unknown());
             }
-            command
-                .assignments
-                .iter()
-                .for_each(|assignment| self.assignment(assignment, &mut state));
+            for assignment in &command.assignments {
+                self.assignment(assignment, &mut state);
+            }
             return state.into();
         }
         let mut environment = Vec::new();

@@ -59,17 +59,13 @@ impl Analyzer<'_> {
             return self.opaque("sets a variable whose name is computed or has a subscript", span);
         }
         let old = state.variable(name);
-        let exported = old.map_or_else(
-            || names::is_always_exported(name) || host::variable(name).is_some(),
-            |old| old.exported,
-        );
+        let is_inherited = || names::is_always_exported(name) || host::variable(name).is_some();
+        let exported = old.map_or_else(is_inherited, |old| old.exported);
         let is_array = old.is_some_and(|old| old.is_array);
         let read_only = old.is_some_and(|old| old.read_only) || READ_ONLY.contains(&name);
         if read_only {
-            self.opaque(
-                format!("sets the read-only {name}, which skips the rest of its line"),
-                span,
-            );
+            let why = format!("sets the read-only {name}, which skips the rest of its line");
+            self.opaque(why, span);
         }
         self.judge_setting(name, values.first(), exported, span);
         self.doubt_setting_in_zsh(name, span, state);

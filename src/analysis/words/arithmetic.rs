@@ -56,16 +56,12 @@ impl Analyzer<'_> {
             if !self.budget.afford(1 + known.as_ref().map_or(0, Vec::len)) {
                 return;
             }
-            let is_numeric = known.as_ref().is_some_and(|values| {
-                values.iter().all(|value| {
-                    value.is_number() && !may_fail(&value.text) || value.as_exact() == Some("")
-                })
-            });
+            let is_inert =
+                |it: &Value| it.is_number() && !may_fail(&it.text) || it.as_exact() == Some("");
+            let is_numeric = known.as_ref().is_some_and(|values| values.iter().all(is_inert));
             if !is_numeric && !only_assigned {
-                self.opaque(
-                    format!("evaluates ${name} as arithmetic, which can run commands"),
-                    span,
-                );
+                let why = format!("evaluates ${name} as arithmetic, which can run commands");
+                self.opaque(why, span);
             }
             // `name[i]` is taken as assigned if anything in the expression could be.
             let has_subscript = operator.starts_with('[');

@@ -27,10 +27,7 @@ impl Analyzer<'_> {
             return false;
         }
         // The glob crate has no classes such as `[[:alpha:]]`, and no escapes.
-        let is_supported = !field.glob.contains("[:")
-            && !field.glob.contains("[=")
-            && !field.glob.contains("[.")
-            && !field.glob.contains('\\');
+        let is_supported = !["[:", "[=", "[.", "\\"].iter().any(|odd| field.glob.contains(odd));
         let base = if field.glob.starts_with('/') { Some("/".as_ref()) } else { state.real_cwd() };
         let matches = match &field.value.known {
             Known::Exactly | Known::AsWord | Known::AsNumber if is_supported => {
@@ -43,10 +40,8 @@ impl Analyzer<'_> {
             let mut value =
                 Value::exact(field.value.text.split(['*', '?', '[']).next().unwrap_or_default());
             value.push(&Value::unknown());
-            args.push(Arg {
-                splits: value.text == HOLE || field.value.known == Known::Not,
-                ..Arg::new(value, span)
-            });
+            let splits = value.text == HOLE || field.value.known == Known::Not;
+            args.push(Arg { splits, ..Arg::new(value, span) });
             return true;
         };
         let before_star = field.glob.trim_end_matches('/').strip_suffix('*');

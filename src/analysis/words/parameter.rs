@@ -279,10 +279,9 @@ fn edited(value: &Value, operator: &str, pattern: &Field) -> Value {
     let (heads, tails) =
         (|at: &usize| glob.matches(&text[..*at]), |at: &usize| glob.matches(&text[*at..]));
     let (old, new) = argument.split_once('/').unwrap_or((argument, ""));
-    let is_literal = !pattern.is_glob
-        && !old.is_empty()
-        && !old.starts_with(['#', '%'])
-        && pattern.written_slashes == argument.matches('/').count();
+    let keeps_slashes = pattern.written_slashes == argument.matches('/').count();
+    let is_literal =
+        !pattern.is_glob && !old.is_empty() && !old.starts_with(['#', '%']) && keeps_slashes;
     Value::exact(match operator {
         "#" => &text[cuts.find(heads).unwrap_or(0)..],
         "##" => &text[cuts.rfind(heads).unwrap_or(0)..],

@@ -2,8 +2,6 @@
 //!
 //! There is one parser, bash's. What only zsh can parse, such as `*(.)` or `${(f)x}`, is a syntax error to it.
 
-use std::rc::Rc;
-
 use super::expand::Field;
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::known::{Arg, FileSet, Known, Root, State, Test, Value};
@@ -64,10 +62,9 @@ impl Analyzer<'_> {
         let start = bare_start(&redirect.target);
         let forces = !matches!(redirect.kind, RedirectKind::Read | RedirectKind::Text)
             && start.starts_with('!');
-        let is_range = redirect.kind == RedirectKind::Read
-            && start.split_once('-').is_some_and(|(from, to)| {
-                [from, to].iter().all(|end| end.is_empty() || is_digits(end))
-            });
+        let is_end = |end: &str| end.is_empty() || is_digits(end);
+        let has_ends = start.split_once('-').is_some_and(|(from, to)| is_end(from) && is_end(to));
+        let is_range = redirect.kind == RedirectKind::Read && has_ends;
         let differs = forces || is_range || redirect.fd > 9;
         self.doubt_in_zsh(differs, "a redirect", &redirect.span, state);
     }
@@ -106,10 +103,8 @@ impl Analyzer<'_> {
             return false;
         }
         let subscript = text.strip_prefix('[');
-        let is_plain = |rest: &str| {
-            rest.split_once(']')
-                .is_some_and(|(inside, _)| inside.chars().all(|c| "0123456789-,@*".contains(c)))
-        };
+        let is_index = |inside: &str| inside.chars().all(|c| "0123456789-,@*".contains(c));
+        let is_plain = |rest: &str| rest.split_once(']').is_some_and(|it| is_index(it.0));
         let differs = subscript.is_some_and(|rest| !is_plain(rest));
         self.doubt_in_zsh(differs, "a subscript", span, state);
         let is_modified =
@@ -146,10 +141,8 @@ impl Analyzer<'_> {
             name.len() < after.len() && name.starts_with(|c| is_name_char(c) || "#@*".contains(c))
         };
         let written = self.scope.frame.slice(span);
-        let is_literal = written.starts_with('\'')
-            && written.ends_with('\'')
-            && written.matches('\'').count() == 2
-            || written.starts_with("<<");
+        let inside = written.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+        let is_literal = inside.is_some_and(|it| !it.contains('\'')) || written.starts_with("<<");
         let has_flag = text.split('$').skip(1).any(is_flagged) && !is_literal;
         // In `$'…'`, zsh drops the backslash of an escape that it does not know.
         let has_escape = text.contains('\\')
@@ -184,10 +177,8 @@ impl Analyzer<'_> {
         let (start, rest) =
             folders.split_at(folders[..wild].rfind('/').map_or(0, |slash| slash + 1));
         let start = Arg::exact(if start.is_empty() { "." } else { start }, span);
-        let is_clear = field.value.known == Known::Exactly
-            && !rest.contains("..")
-            && name != ".."
-            && !name.contains(['\\', ':']);
+        let is_odd = rest.contains("..") || name == ".." || name.contains(['\\', ':']);
+        let is_clear = field.value.known == Known::Exactly && !is_odd;
         let Some(real) = self.files().resolve(&start, state, true).filter(|_| is_clear) else {
             return Some(Value::unknown());
         };
@@ -198,12 +189,10 @@ impl Analyzer<'_> {
         if rest != "**" {
             traits = traits.with(Trait::FollowsLinks);
         }
-        let test = Test::Name {
-            glob: if name.is_empty() { "*" } else { name }.to_owned(),
-            any_case: false,
-        };
+        let glob = if name.is_empty() { "*" } else { name }.to_owned();
+        let test = Test::Name { glob, any_case: false };
         let root = Root { printed: start.text().to_owned(), real, span: span.clone() };
-        Some(Value::computed(Known::AsFile(Rc::new(FileSet::new(vec![root], test, traits, state)))))
+        Some(Value::one_of(FileSet::new(vec![root], test, traits, state)))
     }
 }
 
@@ -218,10 +207,8 @@ fn gives_text_for_a_number(args: &[Arg]) -> bool {
         return false;
     };
     let format = format.text().replace("%%", "");
-    let conversions = format
-        .split('%')
-        .skip(1)
-        .map(|spec| spec.trim_start_matches(|c| "-+ #0123456789.".contains(c)));
+    let specs = format.split('%').skip(1);
+    let conversions = specs.map(|spec| spec.trim_start_matches(|c| "-+ #0123456789.".contains(c)));
     let takes_text: Vec<_> =
         conversions.map(|letter| letter.starts_with(['s', 'b', 'q', 'c'])).collect();
     let is_in_step = values.iter().all(|value| !value.splits) && !format.contains(['*', '$']);

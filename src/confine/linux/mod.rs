@@ -57,10 +57,8 @@ fn set_up(boundary: &Boundary) -> Result<io::Result<()>> {
 fn drop_privileges() -> Result<()> {
     // Without this, root would get everything back by starting a program.
     set_no_new_privs(true)?;
-    let kept = CapabilitySet::DAC_OVERRIDE
-        | CapabilitySet::FOWNER
-        | CapabilitySet::CHOWN
-        | CapabilitySet::NET_BIND_SERVICE;
+    let for_files = CapabilitySet::DAC_OVERRIDE | CapabilitySet::FOWNER | CapabilitySet::CHOWN;
+    let kept = for_files | CapabilitySet::NET_BIND_SERVICE;
     let mut sets = capabilities(None)?;
     for set in [&mut sets.effective, &mut sets.permitted, &mut sets.inheritable] {
         *set &= kept;

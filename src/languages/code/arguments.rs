@@ -73,10 +73,8 @@ impl<'a> CodeReader<'a> {
     /// The value of `key=…` or `{key: …}` among the arguments.
     pub fn option(&self, arguments: &[Argument], key: &str) -> Option<Token<'a>> {
         let mut indexes = (arguments.first()?.start..arguments.last()?.end).take(MOST_TOKENS);
-        let is_key = |&index: &usize| {
-            self.tokens.get(index) == Token::Name(key)
-                && matches!(self.tokens.get(index + 1), Token::Mark(b'=' | b':'))
-        };
+        let is_set = |index| matches!(self.tokens.get(index + 1), Token::Mark(b'=' | b':'));
+        let is_key = |&index: &usize| self.tokens.get(index) == Token::Name(key) && is_set(index);
         indexes.find(is_key).map(|index| self.tokens.get(index + 2))
     }
 

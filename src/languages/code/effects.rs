@@ -5,7 +5,7 @@ use super::calls::Purpose;
 use super::{CodeReader, Provenance};
 use crate::catalog::Role;
 use crate::catalog::names::HOME;
-use crate::effect::{Action, Effect, Kind};
+use crate::effect::{Action, Kind};
 use crate::languages::cursor::among;
 use crate::languages::findings::Facts;
 use crate::languages::lexer::{Literal, Token};
@@ -45,10 +45,8 @@ impl<'a> CodeReader<'a> {
                 let takes_many = matches!(origin.root, "unlink" | "remove_tree" | "File");
                 let later = arguments.iter().skip(1).filter(|_| takes_many);
                 let others = later.map(|other| self.path(Some(other)));
-                let paths: Vec<_> = [self.path(receiver.as_ref()).or(self.path(first))]
-                    .into_iter()
-                    .chain(others)
-                    .collect();
+                let own = self.path(receiver.as_ref()).or(self.path(first));
+                let paths: Vec<_> = [own].into_iter().chain(others).collect();
                 if let Some(path) = self.home_path(receiver.as_ref()).or(self.home_path(first)) {
                     self.found.value(role, path);
                 }
@@ -91,10 +89,9 @@ impl<'a> CodeReader<'a> {
                     ["/", "~", "..", HOME].iter().any(|start| path.starts_with(start))
                 };
                 let (from, to) = (self.likely_path(first), self.likely_path(second));
-                if action == Purpose::Move
-                    && from.is_some_and(|from| !leaves(&from))
-                    && to.is_some_and(|to| leaves(&to))
-                {
+                let goes_out =
+                    from.is_some_and(|from| !leaves(&from)) && to.is_some_and(|to| leaves(&to));
+                if action == Purpose::Move && goes_out {
                     let says = format!("moves files out of the project with {name}");
                     self.found.act(Kind::Destroy, Action::Move, says);
                 }
@@ -113,14 +110,11 @@ impl<'a> CodeReader<'a> {
             Purpose::Eval => self.found.opaque(format!("runs computed code with {name}")),
             Purpose::Sql => {
                 let mut in_sql = Facts::default();
-                sql::read(
-                    &self.text(first).map_or("", |text| text.head).replace("\\n", " "),
-                    &mut in_sql,
-                );
-                in_sql
-                    .into_facts()
-                    .filter(|fact| matches!(fact, Fact::Effect(Effect { kind: Kind::Destroy, .. })))
-                    .for_each(|fact| self.found.add(fact));
+                let query = self.text(first).map_or("", |text| text.head).replace("\\n", " ");
+                sql::read(&query, &mut in_sql);
+                let is_loss =
+                    |fact: &Fact| matches!(fact, Fact::Effect(it) if it.kind == Kind::Destroy);
+                in_sql.into_facts().filter(is_loss).for_each(|fact| self.found.add(fact));
             }
         }
         if let Token::Open(b'(', close) = next

@@ -55,10 +55,8 @@ pub fn cover(pattern: &Pattern, subject: &Subject, part: &Part, effect: &Effect)
     }
     let cause = effect.cause.span().map(shifted);
     // After a `cd`, a relative path does not say where it leads.
-    let by_steering = part.steered
-        && !subject.is_whole_line
-        && effect.kind == Kind::System
-        && effect.target.path().is_some();
+    let is_outside = effect.kind == Kind::System && effect.target.path().is_some();
+    let by_steering = is_outside && part.steered && !subject.is_whole_line;
     let spelled_out = |cause: Span| {
         !by_steering
             && is_about(cause.clone(), swap_letters)
