@@ -14,7 +14,6 @@ mod effect {
     mod kind;
     pub use {action::Action, kind::Kind};
 }
-mod link;
 mod tables;
 
 use std::error::Error;
@@ -29,7 +28,15 @@ const CREDENTIALS: &str = "src/catalog/credentials.toml";
 fn main() {
     println!("cargo::rerun-if-changed={PROGRAMS}");
     println!("cargo::rerun-if-changed={CREDENTIALS}");
-    if let Err(error) = link::for_a_quick_start().and_then(|()| compile()) {
+    let target = |name| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
+    // Spares the loader a shared library for the unwinder.
+    if target("OS") == "linux"
+        && target("ENV") == "gnu"
+        && !target("FEATURE").contains("crt-static")
+    {
+        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+    }
+    if let Err(error) = compile() {
         eprintln!("the catalog: {error}");
         process::exit(1);
     }

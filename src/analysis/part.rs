@@ -61,15 +61,9 @@ impl Call {
 
 impl Part {
     pub(super) fn opaque(line: &str, why: &str) -> Part {
-        let span = 0..line.len();
+        let (text, span) = (line.to_owned(), 0..line.len());
         let effect = Effect { cause: Cause::Word(span.clone()), ..Effect::told(Kind::Opaque, why) };
-        Part {
-            text: line.to_owned(),
-            span,
-            verbatim: true,
-            effects: vec![effect],
-            ..Part::default()
-        }
+        Part { text, span, verbatim: true, effects: vec![effect], ..Part::default() }
     }
 
     /// Where an effect's cause is in the line.

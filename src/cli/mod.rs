@@ -29,11 +29,9 @@ use anyhow::Result;
 use clap::{Args as _, FromArgMatches as _, Parser, Subcommand};
 
 use crate::credentials::mask;
-use crate::gate::Context;
 use crate::notify;
 use crate::text::visible;
-use output::Exit;
-use output::warn;
+use output::{Exit, warn};
 
 const EXIT_CODES: &str = "\
 Exit codes of check:
@@ -139,20 +137,15 @@ fn parse() -> Result<Cli, clap::Error> {
 }
 
 fn run(Cli { command, context }: Cli) -> Result<Exit> {
-    match command {
+    let context = &match command {
         // A hook answers even a bad context in its agent's own words.
         Task::Hook(args) => hook::run(args, context),
-        Task::Check(args) => check::run(args, &context.resolve()?),
-        Task::Run(args) => run::run(args, &context.resolve()?),
-        other => report(other, &context.resolve()?),
-    }
-}
-
-/// The subcommands that print a report. Their code stays apart from what every check loads.
-#[inline(never)]
-fn report(command: Task, context: &Context) -> Result<Exit> {
+        _ => context.resolve()?,
+    };
     let report = match command {
-        Task::Hook(_) | Task::Check(_) | Task::Run(_) => unreachable!("`run` takes these"),
+        Task::Hook(_) => unreachable!("a hook never returns"),
+        Task::Check(args) => return check::run(args, context),
+        Task::Run(args) => return run::run(args, context),
         Task::Explain(args) => explain::run(args, context),
         Task::Install(args) => install::install(&args, context),
         Task::Uninstall(args) => install::uninstall(&args, context),

@@ -44,11 +44,13 @@ impl Config {
                 read(path, &places.root)?
                     .with_context(|| format!("--config {}: no such file", path.display()))?,
             ],
-            None => places
-                .global_settings()
-                .iter()
-                .filter_map(|path| read(path, &places.root).transpose())
-                .collect::<Result<_>>()?,
+            None => {
+                let files = places.global_settings();
+                files
+                    .iter()
+                    .filter_map(|it| read(it, &places.root).transpose())
+                    .collect::<Result<_>>()?
+            }
         };
         // `--root` may lie above a nested project, whose restrictions hold as well.
         let is_inner = |folder: &&Path| *folder != places.root && folder.starts_with(&places.root);
@@ -63,12 +65,9 @@ impl Config {
         let item =
             |(it, key): (&Sourced<Profile>, _)| Item { key, value: it.value.to_string().into() };
         from_options.items.extend(options.profile.as_ref().zip(Key::named(PROFILE)).map(item));
-        Ok(Config {
-            global,
-            enclosing,
-            project: read(&places.root.join(PROJECT_SETTINGS), &places.root)?,
-            overrides: from_environment(places)?.into_iter().chain([from_options]).collect(),
-        })
+        let project = read(&places.root.join(PROJECT_SETTINGS), &places.root)?;
+        let overrides = from_environment(places)?.into_iter().chain([from_options]).collect();
+        Ok(Config { global, enclosing, project, overrides })
     }
 
     /// The project's settings that apply only once the user has accepted them.

@@ -87,13 +87,11 @@ pub fn is_real(name: &str, value: &str) -> bool {
     let is_other = numbers.filter(|part| crate::text::is_digits(part)).count() == 2
         || value.contains("://")
         || ["npm:", "workspace:"].iter().any(|start| value.starts_with(start));
+    let is_worded = spaced(value).trim().contains(' ') && naming(value).is_some();
+    let is_joined = (value.contains(['_', '.', ':', '/']) || is_worded) && !has(u8::is_ascii_digit);
     let is_name = value.chars().all(|c| c.is_alphanumeric() || "-_.:/".contains(c))
         && !looks_random(value)
-        && (value.contains(['_', '.', ':', '/']) && !has(u8::is_ascii_digit)
-            || value.contains('_') && !has(u8::is_ascii_lowercase)
-            || spaced(value).trim().contains(' ')
-                && naming(value).is_some()
-                && !has(u8::is_ascii_digit));
+        && (is_joined || value.contains('_') && !has(u8::is_ascii_lowercase));
     let is_label = !value.is_ascii()
         || value.starts_with(char::is_uppercase)
             && value[1..].chars().all(|c| c.is_lowercase() || ":*-".contains(c));

@@ -25,9 +25,9 @@ impl Gate {
 
     /// All that a person has allowed and that still holds. Without a command, what is tied to one is left out.
     pub fn approvals(&self, command: Option<&Judgement>) -> Result<Approvals> {
-        let mut approvals = Approvals::default();
+        let (mut approvals, options) = (Approvals::default(), &self.context.options);
         let (global, project) = (self.global_whitelist(), Whitelist::of_project(&self.places));
-        let is_missing = self.context.options.whitelist.is_some() && !global.path.exists();
+        let is_missing = options.whitelist.is_some() && !global.path.exists();
         ensure!(!is_missing, "--whitelist {}: no such file", global.path.display());
         let accepted = Trust::of(&self.places).read()?;
         // The two lists are mostly in the same order, which spares making a set.
@@ -35,9 +35,7 @@ impl Gate {
         let is_accepted = |index: usize, entry: &Listed| {
             accepted.entries.get(index) == Some(entry) || trusted.contains(entry)
         };
-        for (whitelist, is_trusted) in
-            [(project, self.context.options.trust_project), (global, true)]
-        {
+        for (whitelist, is_trusted) in [(project, options.trust_project), (global, true)] {
             let source: Rc<str> = self.places.show(&whitelist.path).into();
             let entries = whitelist.entries()?;
             approvals.entries.reserve(entries.len());

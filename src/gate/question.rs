@@ -1,5 +1,7 @@
 //! Makes a judgement into a question, with only the choices that would help.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::answer::DEVELOPER_HINT;
@@ -48,10 +50,8 @@ pub fn question(
     let offered = programs.iter().take(MOST_OFFERED).cloned();
     let programs_help =
         gate.session().is_some() && would_allow(&|it| it.programs.extend(offered.clone()))?;
-    let mut names: Vec<_> =
+    let names: BTreeSet<_> =
         programs.into_iter().filter(|_| programs_help).map(|program| program.name).collect();
-    names.sort_unstable();
-    names.dedup();
     let branch = Repository::around(&gate.places.cwd).and_then(|repository| repository.branch());
     let unstorable = Whitelist::of_project(&gate.places).ensure_editable().err();
     let unstorable = unstorable.filter(|_| !judgement.always_asks());
@@ -68,7 +68,7 @@ pub fn question(
         patterns: if patterns_help { patterns } else { Vec::new() },
         can_edit: request.files.is_none(),
         can_approve_for_session: !judgement.always_asks() && gate.session().is_some(),
-        programs: names,
+        programs: Vec::from_iter(names),
         untrusted: judgement.untrusted.iter().flat_map(|changes| changes.added.clone()).collect(),
         notes,
     })

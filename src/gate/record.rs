@@ -1,5 +1,7 @@
 //! The last step: the log, and a message to Telegram.
 
+use std::collections::BTreeSet;
+
 use super::Gate;
 use super::answer::{Answer, Handover, Outcome};
 use super::request::{Channels, Request};
@@ -33,13 +35,9 @@ fn log(gate: &Gate, answer: &Answer) {
             .into()
     };
     let judgement = &answer.judgement;
-    let mut effects: Vec<_> = judgement.ruled().map(|(_, effect, _)| effect.kind).collect();
-    effects.sort_unstable();
-    effects.dedup();
+    let effects: BTreeSet<_> = judgement.ruled().map(|(_, effect, _)| effect.kind).collect();
     let names = judgement.asking_parts().filter_map(|part| part.name()).take(MOST_NAMES);
-    let mut asked: Vec<_> = names.map(|name| excerpt(&mask(&name), 60)).collect();
-    asked.sort_unstable();
-    asked.dedup();
+    let asked: BTreeSet<_> = names.map(|name| excerpt(&mask(&name), 60)).collect();
     let record = Record {
         time: timestamp().into(),
         session: gate.session().map(|session| session.id.as_str().into()),

@@ -72,11 +72,10 @@ impl Repository {
     pub fn branch(&self) -> Option<String> {
         let head = read_text(&self.git_folder().join("HEAD"), 4096)?;
         let head = match head.trim() {
-            REFTABLE_HEAD => Git::new(&self.top, Instant::now() + BRANCH_TIME).ask(&[
-                "symbolic-ref",
-                "-q",
-                "HEAD",
-            ])?,
+            REFTABLE_HEAD => {
+                let git = Git::new(&self.top, Instant::now() + BRANCH_TIME);
+                git.ask(&["symbolic-ref", "-q", "HEAD"])?
+            }
             head => head.strip_prefix("ref: ")?.to_owned(),
         };
         Some(head.strip_prefix("refs/heads/")?.trim().to_owned())

@@ -7,12 +7,8 @@ use crate::effect::Kind;
 pub type Cases = &'static [(&'static str, &'static str)];
 
 fn all_cases() -> impl Iterator<Item = (Language, &'static str, &'static str)> {
-    let small = [
-        (Language::Sed, sed::CASES),
-        (Language::Awk, awk::CASES),
-        (Language::Jq, jq::CASES),
-        (Language::Sql, sql::CASES),
-    ];
+    use Language::*;
+    let small = [(Sed, sed::CASES), (Awk, awk::CASES), (Jq, jq::CASES), (Sql, sql::CASES)];
     let tables =
         small.into_iter().chain(code::CASES.iter().copied()).chain(recipes::CASES.iter().copied());
     tables.flat_map(|(language, cases)| {
@@ -21,11 +17,10 @@ fn all_cases() -> impl Iterator<Item = (Language, &'static str, &'static str)> {
 }
 
 fn describe(language: Language, text: &str) -> String {
-    let found = if recipe_files(language).is_empty() {
-        Some(read_code(language, text))
-    } else {
-        read_recipe(language, text, Some("a"))
-    };
+    let is_code = recipe_files(language).is_empty();
+    let found = is_code
+        .then(|| read_code(language, text))
+        .or_else(|| read_recipe(language, text, Some("a")));
     let word = |finding: LineFact| match finding.fact {
         Fact::Value(Role::Argument, _) => None,
         Fact::Value(role, value) => Some(format!("{role:?}({value})")),

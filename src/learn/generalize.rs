@@ -36,14 +36,10 @@ pub struct Plan {
 pub fn generalize(gate: &Gate, entries: &[Listed], are_trusted: bool) -> Result<Option<Plan>> {
     // A pattern gets accepted, so it must not stem from entries that never were.
     let accepted = Trust::of(&gate.places).read()?.entries;
-    let mut open: Vec<_> = entries
-        .iter()
-        .filter(|entry| matches!(entry, Listed::Exact(_)))
-        .filter(|entry| are_trusted || accepted.contains(entry))
-        .map(Listed::value)
-        .filter(|command| command.len() <= LONGEST_SENT && !credentials::holds_any(command))
-        .take(MOST_SENT)
-        .collect();
+    let is_trusted = |entry: &&Listed| are_trusted || accepted.contains(entry);
+    let exact = entries.iter().filter(|entry| matches!(entry, Listed::Exact(_))).filter(is_trusted);
+    let can_be_sent = |it: &&str| it.len() <= LONGEST_SENT && !credentials::holds_any(it);
+    let mut open: Vec<_> = exact.map(Listed::value).filter(can_be_sent).take(MOST_SENT).collect();
     if open.len() < 2 {
         return Ok(None);
     }

@@ -149,10 +149,8 @@ fn take_best(open: &mut Vec<Asked>) -> Option<Suggestion> {
         None => json!({"command": command, "effect": effect, "verdict": "allow"}),
     };
     let examples = settled.iter().take(MOST_EXAMPLES).map(|asked| excerpt(&asked.command, 100));
-    Some(Suggestion {
-        rules: best.iter().map(rule).collect(),
-        saved: settled.iter().map(|asked| asked.times).sum(),
-        allowed: settled.iter().map(|asked| asked.allowed).sum(),
-        examples: examples.collect(),
-    })
+    let saved = settled.iter().map(|asked| asked.times).sum();
+    let allowed = settled.iter().map(|asked| asked.allowed).sum();
+    let rules = best.iter().map(rule).collect();
+    Some(Suggestion { rules, saved, allowed, examples: examples.collect() })
 }

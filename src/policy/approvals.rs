@@ -1,5 +1,6 @@
 //! What a person has allowed before: whitelist entries, and approvals for the session.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -71,7 +72,7 @@ impl Silenced {
 pub struct ProgramApproval {
     pub name: String,
     /// The effects that the person was shown.
-    pub effects: Vec<Kind>,
+    pub effects: BTreeSet<Kind>,
     pub project: Option<PathBuf>,
     /// The scripts that those effects were read from.
     pub scripts: Vec<PathBuf>,
@@ -79,9 +80,7 @@ pub struct ProgramApproval {
 
 impl ProgramApproval {
     pub fn of(part: &Part, project: Option<&Path>) -> Option<ProgramApproval> {
-        let mut effects: Vec<_> = part.effects.iter().map(|effect| effect.kind).collect();
-        effects.sort_unstable();
-        effects.dedup();
+        let effects: BTreeSet<_> = part.effects.iter().map(|effect| effect.kind).collect();
         let (project, scripts) = (project.map(Path::to_owned), part.scripts.clone());
         Some(ProgramApproval { name: part.name()?, effects, project, scripts })
     }
@@ -109,13 +108,10 @@ impl ProgramApproval {
             }
             _ => true,
         };
-        is_program
-            && self.project.as_deref() == project
-            && self.effects.iter().any(was_shown)
-            && effect.kind != Kind::Opaque
-            && place_fits
-            && (effect.origin.is_none()
-                || part.scripts.iter().all(|script| self.scripts.contains(script)))
+        let knows_scripts = part.scripts.iter().all(|script| self.scripts.contains(script));
+        let is_covered = effect.kind != Kind::Opaque && self.effects.iter().any(was_shown);
+        let is_here = self.project.as_deref() == project && place_fits;
+        is_program && is_here && is_covered && (effect.origin.is_none() || knows_scripts)
     }
 }
 

@@ -126,14 +126,11 @@ fn is_host(wanted: &str, target: &Target) -> bool {
 
 impl fmt::Display for Rule {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let conditions = [
-            ("effect", self.effect.map(<&str>::from)),
-            ("command", self.command.as_deref()),
-            ("path", self.path.as_deref()),
-            ("host", self.host.as_deref()),
-        ];
+        let texts = [("command", &self.command), ("path", &self.path), ("host", &self.host)];
+        let texts = texts.map(|(key, value)| (key, value.as_deref()));
+        let conditions = [("effect", self.effect.map(Kind::name))].into_iter().chain(texts);
         let shown = |(key, value): (_, Option<_>)| Some(format!("{key}: {}", value?));
-        let given: Vec<_> = conditions.into_iter().filter_map(shown).collect();
+        let given: Vec<_> = conditions.filter_map(shown).collect();
         write!(out, "{} rule {{{}}}", self.verdict, given.join(", "))
     }
 }

@@ -11,34 +11,23 @@ use crate::host::{self, FileKind, Git, Repository};
 use crate::places::Places;
 use crate::text::counted;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fate {
-    Deleted,
-    /// The target is only the folder in which files to delete are looked for.
-    Searched,
-    Moved,
-    Overwritten,
-}
-
-pub fn fate(effect: &Effect) -> Option<Fate> {
+/// How the files at a path are lost, if they are.
+pub fn loss(effect: &Effect) -> Option<(Action, Extent)> {
     let Target::Path(_, extent, _) = effect.target else { return None };
-    match (effect.action, extent, effect.kind) {
-        (Action::Delete, Extent::Found, Kind::Destroy) => Some(Fate::Searched),
-        (Action::Delete, Extent::Tree, Kind::Destroy) => Some(Fate::Deleted),
-        (Action::Move, Extent::Tree, Kind::Destroy) => Some(Fate::Moved),
-        (Action::Overwrite, Extent::File, _) => Some(Fate::Overwritten),
-        _ => None,
-    }
+    let is_removed =
+        effect.kind == Kind::Destroy && matches!(effect.action, Action::Delete | Action::Move);
+    let is_replaced = (effect.action, extent) == (Action::Overwrite, Extent::File);
+    (is_removed || is_replaced).then_some((effect.action, extent))
 }
 
 /// One total for a group of effects.
 pub fn at_stake(
-    fate: Fate,
     part: &Part,
     group: &[&Effect],
     places: &Places,
     deadline: Instant,
 ) -> Option<String> {
+    let (action, extent) = loss(group[0])?;
     let exact = group.iter().map(|effect| match &effect.target {
         Target::Path(path, _, Naming::Exact | Naming::Matched) => Some(path.as_path()),
         _ => None,
@@ -47,7 +36,7 @@ pub fn at_stake(
     paths.sort_unstable();
     paths.dedup_by(|inner, outer| inner.starts_with(outer));
     let any_is = |wanted| paths.iter().any(|path| host::kind_of(path) == Some(wanted));
-    if fate == Fate::Overwritten && !any_is(FileKind::File) {
+    if action == Action::Overwrite && !any_is(FileKind::File) {
         return None;
     }
     if paths.iter().all(|path| host::kind_of(path).is_none()) {
@@ -61,7 +50,7 @@ pub fn at_stake(
     // After a `cd` that may fail, the targets are those of both outcomes.
     let has_outcomes = part.calls.iter().any(|call| call.cwd != part.calls[0].cwd);
     let is_bound =
-        fate == Fate::Searched || has_outcomes || spares_folders && any_is(FileKind::Folder);
+        extent == Extent::Found || has_outcomes || spares_folders && any_is(FileKind::Folder);
 
     // Git gets half of the time, so that a slow repository leaves some for counting.
     let kept =

@@ -12,7 +12,7 @@ mod push;
 mod remote;
 mod wording;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use crate::analysis::Part;
@@ -79,8 +79,8 @@ impl Look<'_> {
 
     fn stake(&self, group: &[&Effect]) -> Option<String> {
         let (part, effect) = (self.part, group[0]);
-        if let Some(fate) = files::fate(effect) {
-            return files::at_stake(fate, part, group, self.places, self.deadline);
+        if files::loss(effect).is_some() {
+            return files::at_stake(part, group, self.places, self.deadline);
         }
         // To git, what looks like a host may be the name of a remote.
         if effect.kind == Kind::Network && !part.calls.iter().any(|call| call.names[0] == "git") {
@@ -118,15 +118,14 @@ impl Look<'_> {
 /// The effects that share a preview, by the index of the first of them: the files that one word stands for,
 /// or all that one call does of one kind.
 fn groups(part: &Part) -> BTreeMap<usize, Vec<&Effect>> {
-    let (mut firsts, mut groups) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+    let (mut firsts, mut groups) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
     // The `publish` that `--force` brings is not shown beside it, so the one that `push` brings gets the preview.
     let forced = part.effects.iter().filter(|effect| effect.kind == Kind::ForcePush);
     let forced: HashSet<_> = forced.map(Effect::gist).collect();
     let is_shown =
         |effect: &Effect| effect.kind != Kind::Publish || !forced.contains(&effect.gist());
     for (index, effect) in part.effects.iter().enumerate().filter(|(_, effect)| is_shown(effect)) {
-        let files = files::fate(effect)
-            .map(|fate| (fate, effect.cause.span().map(|word| (word.start, word.end))));
+        let files = files::loss(effect).map(|loss| (loss, &effect.cause));
         let key = (effect.kind, effect.script_line(), effect.cause.is_redirect(), files);
         groups.entry(*firsts.entry(key).or_insert(index)).or_default().push(effect);
     }

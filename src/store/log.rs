@@ -1,6 +1,7 @@
 //! The log: one JSON line for each decision.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -71,13 +72,13 @@ pub struct Record<'a> {
     /// Left out for bash.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shell: Option<Shell>,
-    pub effects: Vec<Kind>,
+    pub effects: BTreeSet<Kind>,
     pub verdict: Verdict,
     pub outcome: Ending,
     pub by: Decider,
     /// The programs and subcommands that needed the question.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub asked: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub asked: BTreeSet<String>,
     /// How long a person took.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waited_ms: Option<u64>,

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::lower;
 use super::pieces::WordReader;
 use super::tree::Command;
-use super::{MOST_NESTING, REPARSE_ALLOWANCE, is_light, too_deep};
+use super::{MOST_NESTING, REPARSE_ALLOWANCE, is_light, lower, too_deep};
 use crate::text::is_name;
 
 /// How much is parsed at once, unless a command goes on for longer.

@@ -6,7 +6,7 @@ use crate::agents::description::{Agent, Hooks, USUAL};
 use crate::agents::hook_line::AGENT_TIMEOUT;
 use crate::agents::payload::{HookEvent, Payload};
 use crate::agents::reply::Reply;
-use crate::agents::tools::Tool;
+use crate::agents::tools::Tool::*;
 use crate::syntax::Shell;
 
 pub static AGENT: Agent = Agent {
@@ -24,12 +24,7 @@ pub static AGENT: Agent = Agent {
     step_left: Some("This hook has never been run with Cursor; try it."),
     is_tested: false,
     has_sent: |payload| !payload.workspace_roots.is_empty() || payload.conversation_id.is_some(),
-    tools: &[
-        ("Shell", Tool::Runs),
-        ("Read", Tool::Reads),
-        ("Grep", Tool::Searches),
-        ("Write|Delete", Tool::Writes),
-    ],
+    tools: &[("Shell", Runs), ("Read", Reads), ("Grep", Searches), ("Write|Delete", Writes)],
     root: |Payload { workspace_roots: roots, cwd, .. }| {
         roots.iter().find(|root| cwd.starts_with(root)).or(roots.first()).cloned()
     },

@@ -105,22 +105,17 @@ impl Files<'_> {
             let (deadline, is_linked_into) =
                 (self.budget.deadline(), self.is_linked_into(&root.real));
             let is_whole = files.walk(root, deadline, |found| {
-                let is_suspect = || {
-                    is_linked_into
-                        || found.kind == FileKind::Link && replaces
-                        || found.name.starts_with(['.', 'o'])
-                        || found.folder.to_string_lossy().contains("/.")
-                        || places::is_secret_name(found.name)
-                };
+                let is_hidden =
+                    || found.name.starts_with('.') || found.folder.to_string_lossy().contains("/.");
+                let is_named = || found.name.starts_with('o') || places::is_secret_name(found.name);
+                let is_link = found.kind == FileKind::Link && replaces;
+                let is_suspect = || is_linked_into || is_link || is_hidden() || is_named();
                 if files.lets_through(root, found) && is_suspect() {
                     let path = found.path();
                     let real = host::real_path(&path).filter(|_| replaces).unwrap_or(path.clone());
-                    if self.is_gate(&real)
-                        || self.is_run_by_agent(&real)
-                        || places::runs_later(&real)
-                        || self.places.is_secret(&real)
-                        || self.places.zone(&real) == Zone::Outside
-                    {
+                    let is_run = self.is_run_by_agent(&real) || places::runs_later(&real);
+                    let is_outside = self.places.zone(&real) == Zone::Outside;
+                    if is_run || is_outside || self.is_gate(&real) || self.places.is_secret(&real) {
                         special.push((path, real));
                     }
                 }

@@ -150,10 +150,11 @@ impl Files<'_> {
         let filler = if arg.value.known == Known::AsNumber { "1" } else { HOLE };
         let when_empty = || path.with_file_name(places::name_of(path).replace(filler, ""));
         let emptied = || arg.as_exact().is_none() && self.places.is_secret(&when_empty());
+        let holds_token = || is_git_settings && holds_git_credential(path, false);
         self.places.is_secret(path)
             || named()
             || emptied()
-            || is_git_settings && holds_git_credential(path, false)
+            || holds_token()
             || self.holds_secret(path)
     }
 

@@ -7,8 +7,9 @@ use super::value::{Arg, HOLE, Known, Value};
 /// What `<(…)` expands to.
 pub const PROCESS_PATH: &str = "/dev/fd/63";
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub enum Input {
+    #[default]
     Inherited,
     /// From elsewhere on the line, with nothing known of it.
     Unknown,

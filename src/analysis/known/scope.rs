@@ -8,7 +8,7 @@ use crate::effect::{Origin, Span};
 use crate::text::excerpt;
 
 /// A piece of shell text: the line, or something nested in it.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Frame {
     pub source: Rc<str>,
     /// Where it is in the line.
@@ -37,7 +37,7 @@ pub enum Position {
 }
 
 /// What holds for a command and everything nested in it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Scope {
     pub frame: Rc<Frame>,
     pub part: Option<usize>,
@@ -66,28 +66,9 @@ pub struct Scope {
 
 impl Scope {
     pub fn of_line(line: &str) -> Scope {
-        Scope {
-            frame: Rc::new(Frame {
-                source: line.into(),
-                span: 0..line.len(),
-                verbatim: true,
-                is_file: false,
-            }),
-            part: None,
-            extent: 0..0,
-            origin: None,
-            input: Input::Inherited,
-            depth: 0,
-            in_loop: false,
-            in_function: false,
-            forked: false,
-            piped: false,
-            conditional: false,
-            elsewhere: false,
-            testing: false,
-            redirecting: false,
-            unreached: false,
-        }
+        let frame =
+            Frame { source: line.into(), span: 0..line.len(), verbatim: true, is_file: false };
+        Scope { frame: Rc::new(frame), ..Scope::default() }
     }
 
     /// `span` within the current part's text; empty if the part does not spell it out.

@@ -55,11 +55,10 @@ impl<'a> CodeReader<'a> {
                         Some(path) if !self.has_moved || path.starts_with('/') => {
                             self.found.value(role, path)
                         }
-                        _ => self.found.act(
-                            Kind::Destroy,
-                            Action::Delete,
-                            format!("deletes files with {name}"),
-                        ),
+                        _ => {
+                            let says = format!("deletes files with {name}");
+                            self.found.act(Kind::Destroy, Action::Delete, says)
+                        }
                     }
                 }
             }

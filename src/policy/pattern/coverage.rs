@@ -57,11 +57,9 @@ pub fn cover(pattern: &Pattern, subject: &Subject, part: &Part, effect: &Effect)
     // After a `cd`, a relative path does not say where it leads.
     let is_outside = effect.kind == Kind::System && effect.target.path().is_some();
     let by_steering = is_outside && part.steered && !subject.is_whole_line;
-    let spelled_out = |cause: Span| {
-        !by_steering
-            && is_about(cause.clone(), swap_letters)
-            && (!effect.cause.is_redirect() || is_about(cause, drop_operator))
-    };
+    let sees_operator = |cause| !effect.cause.is_redirect() || is_about(cause, drop_operator);
+    let spelled_out =
+        |it: Span| !by_steering && is_about(it.clone(), swap_letters) && sees_operator(it);
     if !(effect.kind.is_grave() || effect.cause.is_redirect()) || cause.is_some_and(spelled_out) {
         Cover::Covers
     } else {
