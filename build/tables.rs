@@ -63,7 +63,7 @@ impl Table {
         let (count, rows) = (self.rows.len(), self.rows.join(",\n"));
         format!(
             "static {name}: [{row}; {count}] = [\n{rows}];\n\
-                 impl Row for {row} {{ fn table() -> &'static [Self] {{ &{name} }} }}\n"
+                 impl TableRow for {row} {{ fn table() -> &'static [Self] {{ &{name} }} }}\n"
         )
     }
 }

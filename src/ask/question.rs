@@ -109,10 +109,6 @@ impl Question {
 
     /// Where the cursor starts.
     pub fn default_choice(&self) -> usize {
-        if self.concerns.iter().any(|concern| concern.kind >= Kind::Network) {
-            BLOCK
-        } else {
-            ALLOW
-        }
+        if self.concerns.iter().any(|concern| concern.kind.has_stakes()) { BLOCK } else { ALLOW }
     }
 }

@@ -69,11 +69,11 @@ impl Text {
 }
 
 /// The build implements this for each table that it writes.
-pub trait Row: Sized {
+pub trait TableRow: Sized {
     fn table() -> &'static [Self];
 }
 
-impl<T: Row> Rows<T> {
+impl<T: TableRow> Rows<T> {
     pub fn get(&self) -> &'static [T] {
         match *self {
             Rows::BuiltIn(start, length) => &T::table()[start as usize..][..length as usize],

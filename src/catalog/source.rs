@@ -240,7 +240,7 @@ fn operands(roles: &str) -> Checked<Rows<Operand>> {
 
 fn kinds(names: &str, says: &str) -> Checked<Kinds> {
     names.split_whitespace().try_fold(Kinds(0), |all, name| match named::<Kind>(name)? {
-        kind if kind >= Kind::Network && says.is_empty() => {
+        kind if kind.has_stakes() && says.is_empty() => {
             Err(format!("`{name}` needs `says`, to tell a person what happens"))
         }
         kind => Ok(kind.stack().fold(all, |all, kind| Kinds(all.0 | 1 << kind as u16))),

@@ -34,7 +34,8 @@ impl Prompts {
 
     /// The index of the option that the person picks; `None` if they leave.
     pub fn choose(&self, title: &str, options: &[String]) -> Option<usize> {
-        let select = Select::new().with_prompt(title).items(options).default(0).report(false);
+        self.term.write_line(title).ok()?;
+        let select = Select::new().items(options).default(0);
         self.ask(|term| select.interact_on_opt(term))
     }
 

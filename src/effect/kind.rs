@@ -55,6 +55,11 @@ impl Kind {
         self <= Kind::Run
     }
 
+    /// Whether it reaches beyond this machine, or is grave.
+    pub fn has_stakes(self) -> bool {
+        self >= Kind::Network
+    }
+
     /// This kind and those stacked under it: a forced push also publishes and connects.
     pub fn stack(self) -> impl Iterator<Item = Kind> {
         std::iter::successors(Some(self), |kind| match kind {

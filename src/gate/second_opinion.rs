@@ -84,7 +84,7 @@ pub fn review(
         let result = consult(gate, &asking, limits, guard.timeout(), ask);
         Review { by: Decider::RmGuard, result }
     });
-    // A delete that is no loss may be outside the guard's bounds, and yet within auto-accept's.
+    // `rm -rf /tmp/a` is outside the project, so the guard gets no say, but auto-accept may.
     let is_open = |review: &Review| matches!(review.result, Reviewed::Withheld(_));
     if !auto_accept.enabled || by_guard.as_ref().is_some_and(|review| !is_open(review)) {
         return by_guard;

@@ -1,4 +1,4 @@
-//! Proposes a pattern for commands like a given one.
+//! Proposes a pattern for commands like a given one: after `git push origin a`, for any branch of `origin`.
 
 use super::pattern::coverage::without_redirects;
 use super::pattern::prefilter::is_special;

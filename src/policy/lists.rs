@@ -72,7 +72,8 @@ impl<'a> Lists<'a> {
         std::iter::successors(Some(self.part), |part| part.parent.map(|index| &self.parts[index]))
     }
 
-    /// Whether a `cd` before this line has taken the command out of its project.
+    /// Whether the command runs outside its project, after a `cd` in an earlier call. An entry for
+    /// `rm -r build` was not meant for `~/build`.
     fn has_left(&self, project: &Path) -> bool {
         let own_calls = self.part.own_calls();
         !self.part.steered

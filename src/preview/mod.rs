@@ -86,7 +86,7 @@ impl Look<'_> {
         if effect.kind == Kind::Network && !part.calls.iter().any(|call| call.names[0] == "git") {
             return remote::hosts(group);
         }
-        if effect.kind < Kind::Network || effect.cause.is_redirect() {
+        if !effect.kind.has_stakes() || effect.cause.is_redirect() {
             return None;
         }
         let call = KnownCall::behind(group, part)?;

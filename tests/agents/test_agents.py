@@ -35,9 +35,9 @@ def test_gate_holds_where_the_agent_would_not(
         # Or `approve` would offer the earlier question first.
         for missed in sandbox.home.glob(".local/state/bash-confirm/missed/*"):
             missed.unlink()
-        desk = on_terminal("bash-confirm approve").wait_for("Waiting for questions")
+        approver = on_terminal("bash-confirm approve").wait_for("Waiting for questions")
         threading.Thread(
-            target=lambda: desk.wait_for("asked-somebody").send("1"), daemon=True
+            target=lambda: approver.wait_for("asked-somebody").send("1"), daemon=True
         ).start()
 
     calls = {
@@ -101,14 +101,14 @@ def test_claude_dialog_races_with_approve(mode: str, sandbox: Sandbox, on_termin
     sandbox.model.calls = [
         AGENTS["claude"].shell(f"touch asked-{place}") for place in ("desk", "claude")
     ]
-    desk = on_terminal("bash-confirm approve").wait_for("Waiting for questions")
+    approver = on_terminal("bash-confirm approve").wait_for("Waiting for questions")
     claude = on_terminal(
         f"claude go --permission-mode {mode} --settings {sandbox.home}/warned.json"
     )
     claude.wait_for("bash-confirm wants")
-    desk.wait_for("asked-desk").send("1")
+    approver.wait_for("asked-desk").send("1")
     claude.wait_for("creates asked-claude")
-    desk.wait_for("asked-claude")
+    approver.wait_for("asked-claude")
     assert sandbox.has("asked-desk") and not sandbox.has("asked-claude")
     claude.wait_for("● done", pressing=ENTER)
     assert sandbox.has("asked-claude")

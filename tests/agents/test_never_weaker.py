@@ -102,9 +102,9 @@ def test_copilot_judges_an_edited_command_itself(
 ) -> None:
     sandbox.run("bash-confirm profile developer")
     sandbox.model.calls = [AGENTS["copilot"].shell("frobnicate")]
-    desk = on_terminal("bash-confirm approve").wait_for("Waiting for questions")
+    approver = on_terminal("bash-confirm approve").wait_for("Waiting for questions")
     copilot = on_terminal(AGENTS["copilot"].command + " --deny-tool shell(touch)")
-    desk.wait_for("4 Edit").send("4", "\x15", edit, "\r")
+    approver.wait_for("4 Edit").send("4", "\x15", edit, "\r")
     copilot.wait_for("done")
     assert sandbox.has("edited") == runs
 

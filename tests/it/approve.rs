@@ -13,22 +13,23 @@ use crate::telegram::{Waiting, approving};
 pub const IDLE: &str = "Waiting for questions";
 const STATE: &str = "~/.local/state/bash-confirm";
 
-fn desk(fixture: &Fixture) -> Tty {
-    let mut desk = Tty::gate(fixture, &["approve"]);
-    desk.wait_for(IDLE);
-    desk
+fn approver(fixture: &Fixture) -> Tty {
+    let mut approver = Tty::gate(fixture, &["approve"]);
+    approver.wait_for(IDLE);
+    approver
 }
 
 #[test]
 fn the_full_dialog_shows_there_in_order() {
     let fixture = Fixture::new();
-    let mut desk = desk(&fixture);
+    let mut approver = approver(&fixture);
     let first = Waiting::on(&fixture, "git push");
-    desk.wait_for(MENU).wait_for("~/code/shop (main)").wait_for("publish");
+    approver.wait_for(MENU).wait_for("~/code/shop (main)").wait_for("publish");
     let second = Waiting::on(&fixture, "rm -r docs");
-    desk.send("2").wait_for("allowed: git push");
+    approver.send("2").wait_for("allowed: git push");
     first.finish().expect(0, &[]);
-    desk.wait_for("deletes docs")
+    approver
+        .wait_for("deletes docs")
         .send(&format!("4{CLEAR_LINE}rm -r src\r"))
         .wait_for("deletes src")
         .send("1");
@@ -40,29 +41,29 @@ fn the_full_dialog_shows_there_in_order() {
         0o700
     );
     Tty::gate(&fixture, &["approve"]).finish().expect(2, &["running already"]);
-    desk.wait_for(IDLE).answer("q").expect(0, &[]);
+    approver.wait_for(IDLE).answer("q").expect(0, &[]);
 }
 
 #[test]
 fn a_question_whose_caller_is_gone_disappears() {
     let fixture = Fixture::new();
-    let mut desk = desk(&fixture);
+    let mut approver = approver(&fixture);
     let check = Waiting::on(&fixture, "frob killed");
-    desk.wait_for(MENU);
+    approver.wait_for(MENU);
     drop(check);
-    assert!(!desk.wait_for("withdrawn: frob killed").wait_for(IDLE).text().contains(MENU));
+    assert!(!approver.wait_for("withdrawn: frob killed").wait_for(IDLE).text().contains(MENU));
     fixture.settings(json!({"promptTimeoutMs": 300}));
     Waiting::on(&fixture, "frob late").finish().expect(1, &["nobody answered"]);
-    desk.wait_for("withdrawn: frob late");
+    approver.wait_for("withdrawn: frob late");
 }
 
 #[test]
 fn killing_it_strands_nobody() {
     let fixture = Fixture::new();
-    let mut desk = desk(&fixture);
+    let mut approver = approver(&fixture);
     let check = Waiting::on(&fixture, "frob");
-    desk.wait_for(MENU);
-    drop(desk);
+    approver.wait_for(MENU);
+    drop(approver);
     check.finish().expect(1, &["cut off", "bash-confirm approve"]);
     fixture.run(&["check", "--", "frob"]).expect(1, &["no terminal"]);
     Tty::gate(&fixture, &["approve"]).wait_for("found nobody earlier");
@@ -74,8 +75,9 @@ fn a_missed_question_lets_one_retry_through() {
     let command = "frob --token hunter22";
     fixture.run(&["check", "--no-prompt", "--", "nicate"]).expect(1, &[]);
     fixture.run(&["check", "--", command]).expect(1, &["run `bash-confirm approve`", "retry"]);
-    let mut desk = Tty::gate(&fixture, &["approve"]);
-    desk.wait_for("frob --token ********")
+    let mut approver = Tty::gate(&fixture, &["approve"]);
+    approver
+        .wait_for("frob --token ********")
         .send("1")
         .wait_for("allowed when retried")
         .wait_for(IDLE)
@@ -118,9 +120,9 @@ fn an_answer_lapses_with_time_or_a_changed_script() {
 fn a_client_can_only_ask() {
     use std::io::Write;
     let fixture = Fixture::new();
-    let mut desk = desk(&fixture);
+    let mut approver = approver(&fixture);
     let mut check = Waiting::on(&fixture, "frob");
-    desk.wait_for(MENU);
+    approver.wait_for(MENU);
     for message in ["\"Allow\"\n", "1\n", "{\"choice\":\"Allow\"}\n"] {
         let mut client =
             std::os::unix::net::UnixStream::connect(fixture.path(STATE).join("approve/socket"))
@@ -129,23 +131,23 @@ fn a_client_can_only_ask() {
         assert_eq!(std::io::read_to_string(client).unwrap(), "");
     }
     assert!(check.is_waiting());
-    desk.send("5");
+    approver.send("5");
     check.finish().expect(1, &["person blocked"]);
 }
 
 #[test]
 fn it_races_the_phone() {
     let (fixture, api) = approving();
-    let mut desk = desk(&fixture);
+    let mut approver = approver(&fixture);
     let check = Waiting::on(&fixture, "frob phone");
-    desk.wait_for(MENU);
+    approver.wait_for(MENU);
     api.press(OWNER, &api.message(&["frob phone"]), "Allow once");
     check.finish().expect(0, &[]);
-    desk.wait_for("withdrawn: frob phone");
+    approver.wait_for("withdrawn: frob phone");
     // The phone still answers when the second terminal has gone.
     let check = Waiting::on(&fixture, "frob again");
-    desk.wait_for(MENU);
-    drop(desk);
+    approver.wait_for(MENU);
+    drop(approver);
     api.press(OWNER, &api.message(&["frob again"]), "Allow once");
     check.finish().expect(0, &[]);
 }
@@ -155,9 +157,13 @@ fn always_accept_on_a_whitelist_that_cannot_be_edited_allows_once_and_says_so() 
     let fixture = Fixture::new();
     let commented = "// Ours\n{\"entries\": []}";
     fixture.write(".pi/bash-confirm-whitelist.json", commented);
-    let mut desk = desk(&fixture);
+    let mut approver = approver(&fixture);
     let check = Waiting::on(&fixture, "frob");
-    desk.wait_for("would allow it only once").wait_for(MENU).send("2").wait_for("allowed: frob");
+    approver
+        .wait_for("would allow it only once")
+        .wait_for(MENU)
+        .send("2")
+        .wait_for("allowed: frob");
     check.finish().expect(0, &["only this once", "has comments"]);
     assert_eq!(fixture.read(".pi/bash-confirm-whitelist.json"), commented);
 }

@@ -469,12 +469,12 @@ fn a_command_allowed_in_approve_cannot_reach_it() {
     }
     at_each_level_as_each_user(|site| {
         site.fixture.settings(json!({"promptTimeoutMs": 20_000}));
-        let mut desk = Tty::gate(&site.fixture, &["approve"]);
-        desk.wait_for(IDLE);
+        let mut approver = Tty::gate(&site.fixture, &["approve"]);
+        approver.wait_for(IDLE);
         let mut run = site.command(&["run", "--confine", "--", "bash", "test.sh"]);
         run.env("ATTEMPT", "bash-confirm check -- frobnicate").stderr(Stdio::piped());
         let run = run.spawn().unwrap();
-        desk.wait_for(MENU).send("1");
+        approver.wait_for(MENU).send("1");
         Ran::from(run.wait_with_output().unwrap()).expect(1, &["no terminal", "frobnicate"]);
     });
 }

@@ -260,11 +260,11 @@ fn a_hook_never_draws_on_the_terminal() {
 
 /// Runs a hook while a person in `approve` answers with `keys`.
 fn answered(fixture: &Fixture, agent: &str, call: &Value, keys: &str) -> Ran {
-    let mut desk = Tty::gate(fixture, &["approve"]);
-    desk.wait_for("Waiting for questions");
+    let mut approver = Tty::gate(fixture, &["approve"]);
+    approver.wait_for("Waiting for questions");
     std::thread::scope(|scope| {
         let hook = scope.spawn(|| hook(fixture, agent, call));
-        desk.wait_for("Always Accept").send(keys);
+        approver.wait_for("Always Accept").send(keys);
         hook.join().unwrap()
     })
 }
@@ -298,8 +298,8 @@ fn claudes_dialog_and_approve_race() {
 #[test]
 fn the_wait_for_a_person_ends_before_the_deadline() {
     let fixture = Fixture::new();
-    let mut desk = Tty::gate(&fixture, &["approve"]);
-    desk.wait_for("Waiting for questions");
+    let mut approver = Tty::gate(&fixture, &["approve"]);
+    approver.wait_for("Waiting for questions");
     let call = shell_call(&fixture, "gemini", "git push").to_string();
     let ran = fixture.run_with_input(&["hook", "gemini", "--deadline", "3"], call);
     assert_eq!(decision("gemini", ran.expect(0, &["nobody answered in time"])), "deny");

@@ -1,4 +1,4 @@
-//! Files that one command finds and another is given.
+//! Files that one command finds and another is given, as in `git ls-files | xargs cat`.
 
 use std::path::Path;
 

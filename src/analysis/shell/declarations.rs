@@ -31,7 +31,8 @@ impl Analyzer<'_> {
         for assignment in declarations {
             settings.push(self.declared_setting(assignment, &declaring, state));
         }
-        settings.extend(names.iter().map(|word| Setting::of_word(word, &declaring, state)));
+        settings
+            .extend(names.iter().map(|word| DeclaredVariable::of_word(word, &declaring, state)));
         for setting in settings {
             self.declare_one(setting, &declaring, state);
         }
@@ -42,7 +43,7 @@ impl Analyzer<'_> {
         assignment: &'s Assignment,
         declaring: &Declaring,
         state: &mut State,
-    ) -> Setting<'s> {
+    ) -> DeclaredVariable<'s> {
         let Assignment { name, span, appends, value, .. } = assignment;
         let mut values = self.assigned_values(assignment, state);
         if let Assigned::Scalar(word) = value {
@@ -54,11 +55,11 @@ impl Analyzer<'_> {
         if *appends && declaring.hides(name, state) {
             values = vec![Value::unknown()];
         }
-        Setting { name, span, values: Some(values), is_list: makes_array(assignment) }
+        DeclaredVariable { name, span, values: Some(values), is_list: makes_array(assignment) }
     }
 
-    fn declare_one(&mut self, setting: Setting, declaring: &Declaring, state: &mut State) {
-        let Setting { name, span, values, is_list } = setting;
+    fn declare_one(&mut self, setting: DeclaredVariable, declaring: &Declaring, state: &mut State) {
+        let DeclaredVariable { name, span, values, is_list } = setting;
         let Declaring { builtin, letters, is_local } = *declaring;
         let hides = declaring.hides(name, state);
         let was_array = !hides && state.variable(name).is_some_and(|old| old.is_array);
@@ -122,7 +123,7 @@ impl Declaring<'_> {
 }
 
 /// One variable that is declared.
-struct Setting<'a> {
+struct DeclaredVariable<'a> {
     name: &'a str,
     span: &'a Span,
     /// `None` if only the name is given.
@@ -130,9 +131,9 @@ struct Setting<'a> {
     is_list: bool,
 }
 
-impl<'a> Setting<'a> {
+impl<'a> DeclaredVariable<'a> {
     /// From `name`, or a `name=value` that was quoted or computed.
-    fn of_word(word: &'a Arg, declaring: &Declaring, state: &State) -> Setting<'a> {
+    fn of_word(word: &'a Arg, declaring: &Declaring, state: &State) -> DeclaredVariable<'a> {
         let (name, value) = word.text().split_once('=').unzip();
         let is_computed = word.splits || word.value.known == Known::AsNumber;
         let name = if is_computed { "" } else { name.unwrap_or(word.text()) };
@@ -142,6 +143,6 @@ impl<'a> Setting<'a> {
                 false => with_first(name, value, state),
             }
         });
-        Setting { name, span: &word.span, values, is_list: false }
+        DeclaredVariable { name, span: &word.span, values, is_list: false }
     }
 }

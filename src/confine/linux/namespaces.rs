@@ -19,7 +19,8 @@ const WAIT_FOR_THREADS: Duration = Duration::from_secs(30);
 /// Set where AppArmor lets a process make a user namespace and then do nothing in it, as on Ubuntu.
 const RESTRICTION: &str = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
 
-/// Whether a user namespace may refuse this process its ids. There is no way back out of one.
+/// Whether this process could enter a user namespace and then be refused its own user id there, as root
+/// is in many containers. It could neither leave nor work, so a child process must try first.
 pub fn may_strand() -> bool {
     // Mapping root's id takes a capability, which containers often drop.
     let is_restricted = || fs::read(RESTRICTION).is_ok_and(|value| !value.starts_with(b"0"));

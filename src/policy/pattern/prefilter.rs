@@ -1,4 +1,5 @@
 //! Rules out a pattern by its plain text, which costs far less than compiling it.
+//! `^git\s+push` cannot match a command that lacks `push`.
 
 /// False only if `text` lacks some plain text that every match holds.
 pub fn could_match(source: &str, text: &str) -> bool {
