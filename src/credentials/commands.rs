@@ -1,7 +1,7 @@
 //! Finds credentials by where they stand in a command. One never reaches past its own word.
 
 use super::names::{Sensitivity, naming};
-use super::prose::{before_next_command, span_in, suspects};
+use super::prose::{after_scheme, before_next_command, span_in, suspects};
 use super::values::{is_plain, looks_random};
 use super::words::{EXPANSION, LooseCommand, LooseWord, commands};
 use crate::catalog::{CredentialForm, credential_forms};
@@ -114,6 +114,7 @@ fn by_names(command: &LooseCommand, source: &str, hide: &mut impl FnMut(&LooseWo
                 || looks_random(value)
                 || !name.contains(char::is_lowercase))
         {
+            let value = after_scheme(value);
             let end = value.find([' ', ';', '&', '|']).filter(|_| runs_text);
             hide(holder, before_next_command(&value[..end.unwrap_or(value.len())]));
         }

@@ -152,6 +152,8 @@ mod tests {
         for text in [
             "cat src/token.rs | grep secret",
             "API_TOKEN=$TOKEN curl -H \"Authorization: Bearer $TOKEN\" ssh://git@example.com",
+            r#"python -c "get(url, headers={'Authorization':'token $TOKEN'})""#,
+            r#"node -e "f({ \"Authorization\": \"Bearer ${KEY}\" })""#,
             "mkdir -p src && git push -u origin main",
             "docker login --password-stdin example.com",
             "cargo test token::tests é",

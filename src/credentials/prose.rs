@@ -137,6 +137,14 @@ fn key_block(rest: &str) -> Vec<&str> {
     lines.flat_map(|line| line.split("\\n")).map(str::trim).filter(is_base64).collect()
 }
 
+/// `value` without a start such as `Bearer `, which is no secret.
+pub fn after_scheme(value: &str) -> &str {
+    let rest = |scheme: &&str| {
+        value.split_at_checked(scheme.len()).filter(|(start, _)| start.eq_ignore_ascii_case(scheme))
+    };
+    SCHEMES.iter().find_map(rest).map_or(value, |(_, rest)| rest)
+}
+
 /// The value that follows a telling name.
 fn by_name(text: &str, word: &Span) -> Option<Span> {
     let (before, name, rest) = (&text[..word.start], &text[word.clone()], &text[word.end..]);
@@ -152,10 +160,7 @@ fn by_name(text: &str, word: &Span) -> Option<Span> {
     let value = pair.map_or(value, |(_, password)| password.trim_start()).trim_start_matches('\\');
     let quote = value.chars().next().filter(|c| "'\"".contains(*c));
     let value = &value[quote.map_or(0, char::len_utf8)..];
-    let has_scheme = |scheme: &&&str| {
-        value.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme))
-    };
-    let scheme = SCHEMES.iter().find(has_scheme).map_or(0, |scheme| scheme.len());
+    let scheme = value.len() - after_scheme(value).len();
     let found = match quote {
         Some(quote) => {
             before_next_command(until(&value[scheme..], |c| c == quote)).trim_end_matches('\\')
@@ -182,7 +187,11 @@ fn by_name(text: &str, word: &Span) -> Option<Span> {
         kind > Sensitivity::Vague || pair.is_some() || is_variable || looks_random(found);
     let is_literal =
         !is_plain(found) && !found.starts_with(['$', '{', '<', '\0']) && !found.starts_with("%s");
-    (is_telling && is_literal && (quote.is_some() || is_bare_value())).then(|| span_in(text, found))
+    // Cutting `Authorization:token $T` at its space leaves only the scheme.
+    let is_scheme =
+        name.eq_ignore_ascii_case("authorization") && after_scheme(&format!("{found} ")).is_empty();
+    (is_telling && is_literal && !is_scheme && (quote.is_some() || is_bare_value()))
+        .then(|| span_in(text, found))
 }
 
 /// Where a value would start if `name` had one, and whether nothing but its separator lies between.
