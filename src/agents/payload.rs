@@ -75,6 +75,7 @@ impl Payload {
         let names_no_tool = payload.tool_name.is_none()
             || payload.hook_event_name.as_deref() == Some("beforeShellExecution");
         if let Some(command) = payload.command.take().filter(|_| names_no_tool) {
+            payload.hook_event_name.get_or_insert_with(|| "beforeShellExecution".into());
             payload.tool_name = Some("Shell".into());
             payload.tool_input = json!({ "command": command });
         }

@@ -22,7 +22,7 @@ pub fn sender_of(payload: &Payload, named: &'static Agent) -> &'static Agent {
     // Our plugins name no event, and their users may call a tool anything.
     let is_own =
         payload.hook_event_name.is_none() && named.has_plugin() || named.tool(tool).is_some();
-    let by_form = AGENTS.into_iter().find(|agent| (agent.has_sent)(payload));
+    let by_form = AGENTS.into_iter().rfind(|agent| (agent.has_sent)(payload));
     by_form.or_else(|| owner_of(tool).filter(|_| !is_own)).unwrap_or(named)
 }
 

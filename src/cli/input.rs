@@ -47,8 +47,7 @@ pub fn ensure_readable(line: &str) -> Result<()> {
 }
 
 pub fn read_input() -> Result<String> {
-    let text = read_text(io::stdin())
-        .context("cannot read the command from standard input as UTF-8 text")?;
+    let text = read_text(io::stdin()).context("cannot read the command from standard input")?;
     Ok(text.strip_suffix('\n').filter(|rest| !rest.ends_with('\\')).unwrap_or(&text).to_owned())
 }
 

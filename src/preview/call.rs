@@ -25,6 +25,10 @@ impl<'a> KnownCall<'a> {
         };
         // A loop, or a `cd` that may fail, gives several.
         let call = *calls.first().filter(|first| calls.iter().all(|call| call == *first))?;
+        // In a script, only a line that is one plain command shows all that steers the call.
+        let line =
+            group[0].origin.as_ref().map(|origin| origin.text.trim_start_matches(['@', '-']));
+        line.is_none_or(|line| line == call.words.join(" ")).then_some(())?;
         let invocation = read(call)?;
         let is_known =
             call.is_certain && !(call.names[0] == "git" && invocation.does(Kind::Unknown));

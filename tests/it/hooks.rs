@@ -461,3 +461,14 @@ fn text_is_read_as_the_agents_shell_will_read_it() {
     fixture.write("~/.pi/agent/settings.json", r#"{"shellPath": "/bin/zsh"}"#);
     assert!(is_stopped("pi", secret_in_zsh, "/bin/bash"));
 }
+
+#[test]
+fn a_bare_command_is_never_waved_through() {
+    let fixture = Fixture::new();
+    let payload = json!({"cwd": fixture.project, "command": "rm -rf ~"}).to_string();
+    for agent in
+        ["claude", "codex", "gemini", "copilot", "cursor", "pi", "opencode", "connectonion"]
+    {
+        fixture.run_with_input(&["hook", agent], &payload).expect(0, &["\"deny\"", "disaster"]);
+    }
+}

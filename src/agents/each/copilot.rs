@@ -25,7 +25,8 @@ pub static AGENT: Agent = Agent {
         files: [PROJECT_FILES, "config.json settings.json"],
     }),
     has_sent: |payload| {
-        let is_for_claude = payload.hook_event_name.as_deref() == Some("PreToolUse");
+        let is_for_claude =
+            payload.hook_event_name.as_deref() == Some("PreToolUse") && payload.turn_id.is_none();
         payload.copilot_tool.is_some() || is_for_claude && payload.timestamp.is_some()
     },
     tools: &[
