@@ -1,7 +1,7 @@
 //! What must be known of an agent.
 
+use std::io;
 use std::path::PathBuf;
-use std::{env, io};
 
 use serde_json::{Value, json};
 
@@ -9,6 +9,7 @@ use super::payload::{HookEvent, Payload};
 use super::reply::Reply;
 use super::tools::Tool;
 use crate::gate::Oversight;
+use crate::host::path_in;
 use crate::places::{AgentHome, Places, name_of};
 use crate::syntax::Shell;
 
@@ -130,11 +131,6 @@ impl PartialEq for Agent {
     fn eq(&self, other: &Agent) -> bool {
         self.name == other.name
     }
-}
-
-/// The path in a variable, unless that is empty.
-pub fn path_in(variable: &str) -> Option<PathBuf> {
-    env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
 }
 
 pub fn moved(home: AgentHome, places: &Places) -> PathBuf {

@@ -38,7 +38,7 @@ pub struct Part {
 pub struct Call {
     /// The program without its folder, then its arguments.
     pub words: Vec<String>,
-    /// The words that came from a glob, by their index, each with that glob.
+    /// In a script, the words that came from a glob, by their index, each with that glob.
     pub globs: Vec<(usize, String)>,
     /// The program and the subcommands that the catalog knows, with aliases resolved.
     pub names: Vec<String>,

@@ -1,6 +1,5 @@
 //! The options that say where and how a command runs, and the variables that stand in for them.
 
-use std::env;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
@@ -8,6 +7,7 @@ use clap::ValueEnum;
 
 use crate::config::Options;
 use crate::gate::Context;
+use crate::host::path_in;
 use crate::policy::{Profile, Sourced};
 use crate::syntax::Shell;
 
@@ -41,13 +41,8 @@ pub struct Args {
     trust_project: bool,
 }
 
-/// An empty variable counts as unset.
-fn variable<T: From<std::ffi::OsString>>(name: &str) -> Option<T> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(T::from)
-}
-
 fn text_variable(name: &str) -> Option<String> {
-    variable::<PathBuf>(name).map(|value| value.to_string_lossy().into_owned())
+    path_in(name).map(|value| value.to_string_lossy().into_owned())
 }
 
 impl Args {
@@ -70,7 +65,7 @@ impl Args {
         };
         Ok(Context {
             cwd: self.cwd,
-            root: self.root.or_else(|| variable("BASH_CONFIRM_ROOT")),
+            root: self.root.or_else(|| path_in("BASH_CONFIRM_ROOT")),
             session: self
                 .session
                 .filter(|id| !id.is_empty())
@@ -78,7 +73,7 @@ impl Args {
             shell: self.shell,
             options: Options {
                 profile,
-                config: self.config.or_else(|| variable("BASH_CONFIRM_CONFIG")),
+                config: self.config.or_else(|| path_in("BASH_CONFIRM_CONFIG")),
                 whitelist: self.whitelist,
                 trust_project: self.trust_project || trusted_by_variable,
             },

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::rc::Rc;
+use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 
@@ -46,9 +47,7 @@ impl Gate {
             }
         }
         approvals.scripts = accepted.scripts;
-        let parts = command.iter().flat_map(|judgement| &judgement.parts);
-        approvals.scripts_changed =
-            parts.flat_map(|part| &part.scripts).filter_map(|it| host::changed_at(it)).max();
+        approvals.scripts_changed = command.and_then(scripts_changed);
         if let Some(session) = self.session() {
             let state = session.read()?;
             let unchanged = |scripts: &[Fingerprint]| scripts.iter().all(Fingerprint::is_current);
@@ -112,13 +111,13 @@ impl Gate {
         let parts: Vec<_> = parts
             .filter(|(part, rulings)| !part.scripts.is_empty() && is_listed(rulings))
             .collect();
-        let Some(Ok(known)) = parts.first().map(|_| self.approvals(Some(judgement))) else {
+        let Some(Ok(known)) = parts.first().map(|_| Trust::of(&self.places).read()) else {
             return;
         };
         let (scripts, project) = (&known.scripts, self.settings.policy.project.as_deref());
         let new = parts.iter().filter(|(part, _)| !scripts.knows(part)).map(|&(part, _)| {
-            let is_covered =
-                |effect: &&Effect| scripts.covers(part, effect, project, known.scripts_changed);
+            let changed = scripts_changed(judgement);
+            let is_covered = |effect: &&Effect| scripts.covers(part, effect, project, changed);
             (part, part.effects.iter().filter(is_covered).collect())
         });
         // Where the state folder cannot be written, as in some CI jobs, the entry alone decides.
@@ -138,4 +137,9 @@ impl Gate {
             parts.iter().for_each(|(part, effects)| accepted.scripts.note(part, effects, project))
         })
     }
+}
+
+fn scripts_changed(judgement: &Judgement) -> Option<SystemTime> {
+    let scripts = judgement.parts.iter().flat_map(|part| &part.scripts);
+    scripts.filter_map(|script| host::changed_at(script)).max()
 }

@@ -32,9 +32,9 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
         Ok(inner) => follow(&home, inner),
         Err(_) => follow(&cwd, &std::path::absolute(path).unwrap_or_else(|_| path.to_owned())),
     };
-    let from_env = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let agent_folder = from_env(AgentHome::PI.variable)
-        .unwrap_or_else(|| Path::new("~").join(AgentHome::PI.usual));
+
+    let agent_folder =
+        path_in(AgentHome::PI.variable).unwrap_or_else(|| Path::new("~").join(AgentHome::PI.usual));
 
     // Once a link is followed, nothing shows any more that the settings behind it are gone.
     let settings_folder = |path: PathBuf| {
@@ -47,7 +47,7 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
     };
 
     let mut places = Places {
-        temp: from_env("TMPDIR").map(|temp| real(&temp)),
+        temp: path_in("TMPDIR").map(|temp| real(&temp)),
         agent_folder: settings_folder(agent_folder)?,
         config_folder: settings_folder(user.config_dir().join("bash-confirm"))?,
         state_folder: real(&user.state_dir().unwrap_or(user.data_local_dir()).join("bash-confirm")),
@@ -59,7 +59,7 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
         cwd: cwd.clone(),
     };
     for agent_home in AGENT_HOMES {
-        if let Some(moved) = from_env(agent_home.variable) {
+        if let Some(moved) = path_in(agent_home.variable) {
             places.own_files.extend(agent_home.guarded_in(&moved).map(|path| real(&path)));
         }
     }
@@ -70,6 +70,11 @@ pub fn locate(cwd: Option<&Path>, root: Option<&Path>, own_files: &[&Path]) -> R
 /// The value that programs would inherit.
 pub fn variable(name: &str) -> Option<String> {
     env::var_os(name).map(|value| value.to_string_lossy().into_owned())
+}
+
+/// The path in a variable. An empty variable counts as unset.
+pub fn path_in(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
 }
 
 fn is_marked(folder: &Path) -> bool {

@@ -11,6 +11,6 @@ pub use files::{
     names_in, read_data, read_script, read_text, real_path, resolve,
 };
 pub use git::{Git, Listing, Repository};
-pub use locate::{locate, variable};
+pub use locate::{locate, path_in, variable};
 pub use processes::{matching_processes, processes};
 pub use walk::{Found, Step, measure, walk};

@@ -4,14 +4,13 @@ use std::env;
 
 use serde_json::{Value, json};
 
-use crate::agents::description::{
-    Agent, Hooks, OffSwitch, USUAL, hook_group, moved, path_in, shell_at,
-};
+use crate::agents::description::{Agent, Hooks, OffSwitch, USUAL, hook_group, moved, shell_at};
 use crate::agents::hook_line::AGENT_TIMEOUT;
 use crate::agents::payload::{HookEvent, Payload};
 use crate::agents::reply::Reply;
 use crate::agents::tools::Tool;
 use crate::gate::{Oversight, OwnDialog, Restraint, Skipped};
+use crate::host::path_in;
 use crate::places::AgentHome;
 
 pub static AGENT: Agent = Agent {

@@ -2,11 +2,12 @@
 
 use serde_json::json;
 
-use crate::agents::description::{Agent, Hooks, OffSwitch, USUAL, moved, path_in};
+use crate::agents::description::{Agent, Hooks, OffSwitch, USUAL, moved};
 use crate::agents::hook_line::AGENT_TIMEOUT;
 use crate::agents::reply::Reply;
 use crate::agents::tools::Tool;
 use crate::gate::{Oversight, OwnDialog};
+use crate::host::path_in;
 use crate::places::AgentHome;
 
 pub static AGENT: Agent = Agent {

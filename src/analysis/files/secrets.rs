@@ -136,10 +136,14 @@ impl Files<'_> {
         holds
     }
 
+    /// `None` outside a repository, and if git does not answer.
+    fn git_tracks(&mut self, file: &Path) -> Option<bool> {
+        let top = Repository::around(file)?.top;
+        Some(self.budget.git_in(&top).list_tracked(&[file])?.has(file))
+    }
+
     fn is_tracked(&mut self, file: &Path) -> bool {
-        let tracked = Repository::around(file)
-            .and_then(|repository| self.budget.git_in(&repository.top).list_tracked(&[file]));
-        tracked.is_some_and(|tracked| tracked.has(file))
+        self.git_tracks(file) == Some(true)
     }
 
     /// The first of the suspects under `root` that is a secret, and of which `search` would show something.
@@ -232,9 +236,7 @@ impl Files<'_> {
     /// Whether a search of `root` that goes by git's lists would leave the file out.
     pub fn git_hides(&mut self, file: &Path, root: &Path, traits: Traits) -> bool {
         if traits.has(Trait::TrackedOnly) {
-            let tracked = Repository::around(file)
-                .and_then(|repository| self.budget.git_in(&repository.top).list_tracked(&[file]));
-            return tracked.is_some_and(|tracked| !tracked.has(file));
+            return self.git_tracks(file) == Some(false);
         }
         traits.has(Trait::SkipsIgnored) && !self.ignored_under(root, &[file]).is_empty()
     }

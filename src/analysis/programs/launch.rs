@@ -248,18 +248,17 @@ impl Analyzer<'_> {
                 (words[..1].to_vec(), Vec::new(), operands.cloned().collect())
             }
         };
+        let in_file = self.scope.origin.is_some();
+        let globs = args.iter().enumerate().filter(|_| in_file);
         let call = Call {
             words,
-            globs: (0..)
-                .zip(args)
-                .filter_map(|(at, arg)| Some((at, arg.glob.as_deref()?.into())))
-                .collect(),
+            globs: globs.filter_map(|(at, arg)| Some((at, arg.glob.as_deref()?.into()))).collect(),
             names,
             entry: invocation.map(|it| it.program),
             flags,
             operands,
             cwd: state.real_cwd().map(Into::into),
-            in_file: self.scope.origin.is_some(),
+            in_file,
             is_certain: !self.scope.elsewhere && args.iter().all(|arg| arg.as_exact().is_some()),
         };
         let calls = &mut self.part().calls;
