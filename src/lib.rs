@@ -36,6 +36,7 @@ pub mod config;
 
 pub mod net;
 pub mod preview;
+pub mod undo;
 
 pub mod ask;
 pub mod confine;

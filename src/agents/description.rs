@@ -52,6 +52,8 @@ pub struct Agent {
 
     pub oversight: fn(&Payload) -> Oversight,
     pub asks_on: OwnChannel,
+    /// The key of its hook's answer that shows the person a line.
+    pub notice_key: Option<&'static str>,
     pub reply: fn(Reply, HookEvent) -> Value,
     /// It takes a key that is not its own for a failure, and then runs the command.
     pub minds_foreign_keys: bool,
@@ -103,6 +105,7 @@ pub const USUAL: Agent = Agent {
     shell: |_, _| Shell::Bash,
     oversight: |_| Oversight::default(),
     asks_on: OwnChannel::None,
+    notice_key: None,
     reply: |reply, _| reply.for_plugin(),
     minds_foreign_keys: false,
 };
@@ -112,7 +115,8 @@ const PLUGIN_TOOLS: &[(&str, Tool)] = &[
     ("powershell", Tool::RunsPowershell),
     ("read|read_file", Tool::Reads),
     ("grep", Tool::Searches),
-    ("write|edit|multiedit|multi_edit", Tool::Writes),
+    ("write", Tool::Writes),
+    ("edit|multiedit|multi_edit", Tool::Edits),
     ("apply_patch", Tool::Patches),
 ];
 
@@ -145,6 +149,11 @@ pub fn shell_at(program: Option<PathBuf>) -> Shell {
         "zsh" => Shell::Zsh,
         _ => Shell::BashOrZsh,
     }
+}
+
+/// The entry for an event that has no tool, and that must hold nothing up.
+pub fn event_group(command: &str, timeout: u32) -> Value {
+    json!({"hooks": [{"type": "command", "command": command, "timeout": timeout}]})
 }
 
 /// An entry in the form that Claude Code began and others follow.

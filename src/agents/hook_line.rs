@@ -6,6 +6,8 @@ use crate::text::shell_quote;
 pub const PROGRAM: &str = "bash-confirm";
 /// In seconds. The agent runs the command when its time-out passes, so our deadline comes first.
 pub const AGENT_TIMEOUT: u32 = 600;
+/// For an event on which no verdict hangs.
+pub const EVENT_TIMEOUT: u32 = 30;
 const DEADLINE: u32 = AGENT_TIMEOUT - 10;
 /// Exit code 2 with a message blocks in every agent, which a crash or a missing program does not.
 const OR_BLOCK: &str = "|| sh -c 'echo bash-confirm failed >&2; exit 2'";

@@ -17,8 +17,16 @@ pub enum HookEvent {
     BeforeTool,
     /// Claude Code has opened its own dialog.
     PermissionRequest,
+    SessionStart,
     /// From `debug`, and for pi's status bar.
     Status,
+}
+
+impl HookEvent {
+    /// Whether the hook only listens, so that it must hold nothing up, whatever goes wrong.
+    pub fn needs_no_answer(self) -> bool {
+        self == HookEvent::SessionStart
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -39,6 +47,8 @@ pub struct Payload {
     #[serde(alias = "toolArgs")]
     pub tool_input: Value,
     pub timestamp: Option<IgnoredAny>,
+    /// How a session came to start.
+    source: Option<IgnoredAny>,
     // Codex's own.
     pub turn_id: Option<IgnoredAny>,
     // Cursor's own.
@@ -63,6 +73,15 @@ impl Payload {
             anyhow!("the hook's input is not what {agent} sends (column {})", error.column())
         })?;
         payload.event = match payload.hook_event_name.as_deref() {
+            // Copilot names no event.
+            None if payload.source.is_some()
+                && payload.copilot_tool.is_none()
+                && payload.tool_name.is_none()
+                && payload.command.is_none() =>
+            {
+                HookEvent::SessionStart
+            }
+            Some("SessionStart" | "sessionStart") => HookEvent::SessionStart,
             None | Some("PreToolUse" | "preToolUse" | "BeforeTool" | "beforeShellExecution") => {
                 HookEvent::BeforeTool
             }

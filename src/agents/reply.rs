@@ -19,6 +19,18 @@ pub enum Reply {
     Status(&'static str),
 }
 
+/// A reply, with any line that is for the person alone.
+pub struct Response {
+    pub reply: Reply,
+    pub notice: Option<String>,
+}
+
+impl From<Reply> for Response {
+    fn from(reply: Reply) -> Response {
+        Response { reply, notice: None }
+    }
+}
+
 impl Reply {
     pub fn permission(self) -> Value {
         let (decision, reason) = match self {

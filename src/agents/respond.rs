@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 use super::description::{Agent, OwnChannel};
 use super::each::AGENTS;
 use super::payload::{HookEvent, Payload};
-use super::reply::Reply;
+use super::reply::{Reply, Response};
 use super::tools::{PATH_KEYS, ToolCall, read_call};
 use crate::gate::{Channels, Context, Gate, Handover, Outcome, OwnDialog, Request};
 use crate::host;
 use crate::syntax::Shell;
+use crate::text::visible_line;
 
 const IF_HEADLESS: &str = "\nIf no dialog opens, a person can run `bash-confirm approve` in another terminal; then retry.";
 
@@ -35,10 +36,13 @@ pub fn respond(
     payload: Payload,
     given: &Context,
     deadline: Instant,
-) -> Result<Reply> {
-    if payload.event == HookEvent::Status {
+) -> Result<Response> {
+    if payload.event == HookEvent::SessionStart {
+        Gate::open(&context(agent, &payload, given)?)?.save_session_start()?;
+        return Ok(Reply::NoOpinion.into());
+    } else if payload.event == HookEvent::Status {
         let is_on = Gate::open(&context(agent, &payload, given)?)?.is_on()?;
-        return Ok(Reply::Status(if is_on { "on" } else { "off" }));
+        return Ok(Reply::Status(if is_on { "on" } else { "off" }).into());
     }
     let name = payload.tool_name.as_deref().context("the hook's input names no tool")?;
     // Copilot gives Claude Code's hooks that agent's names for its tools.
@@ -46,7 +50,9 @@ pub fn respond(
         agent.tool(name).or_else(|| owner_of(name).filter(|_| !agent.has_plugin())?.tool(name));
     let call =
         tool.map_or(Ok(None), |tool| read_call(tool, agent.has_user_tools, &payload.tool_input));
-    let Some(call) = call.with_context(|| name.to_owned())? else { return Ok(Reply::NoOpinion) };
+    let Some(call) = call.with_context(|| name.to_owned())? else {
+        return Ok(Reply::NoOpinion.into());
+    };
 
     let gate = Gate::open(&context(agent, &payload, given)?)?;
     let (line, shell, files) = match call {
@@ -74,7 +80,7 @@ pub fn respond(
     };
     let outcome = gate.decide(&request)?;
     let answer = outcome.answer();
-    Ok(match &outcome {
+    let reply = match &outcome {
         Outcome::Allowed(permit) if permit.is_edited() => {
             Reply::Rewrite(payload.input_with(permit.command()))
         }
@@ -86,7 +92,8 @@ pub fn respond(
             Reply::Ask(answer.summary() + if is_watched { "" } else { IF_HEADLESS })
         }
         Outcome::Allowed(_) | Outcome::Deferred(..) => Reply::NoOpinion,
-    })
+    };
+    Ok(Response { reply, notice: answer.saved.notice.as_deref().map(visible_line) })
 }
 
 /// `given`, with what the agent says of the call filled in.
@@ -113,8 +120,14 @@ fn context(agent: &Agent, payload: &Payload, given: &Context) -> Result<Context>
 }
 
 /// The answer to `sender`, which has called the hook of `named`. All answers go with exit code 0.
-pub fn worded(reply: Reply, sender: &Agent, named: &Agent, event: HookEvent) -> String {
-    let json = match reply {
+pub fn worded(
+    Response { reply, notice }: Response,
+    sender: &Agent,
+    named: &Agent,
+    event: HookEvent,
+) -> String {
+    let mut json = match reply {
+        _ if event.needs_no_answer() => Value::Null,
         Reply::Status(state) => json!({ "status": state }),
         reply if sender == named => (sender.reply)(reply, event),
         Reply::NoOpinion | Reply::Allow(_) => Value::Null,
@@ -125,5 +138,8 @@ pub fn worded(reply: Reply, sender: &Agent, named: &Agent, event: HookEvent) -> 
             both.iter().filter_map(Value::as_object).flat_map(Clone::clone).collect()
         }
     };
+    if let Some((key, notice)) = sender.notice_key.zip(notice) {
+        json[key] = notice.into();
+    }
     if json.is_null() { String::new() } else { format!("{json}\n") }
 }

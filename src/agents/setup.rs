@@ -194,7 +194,7 @@ impl Wiring {
         let script = format!("printf '%s\\n' \"$0\" | {}", self.command(&HookLine::default()));
         let mut hook = Command::new("/bin/sh");
         hook.args(["-c", &script, &request.to_string()]);
-        os::output_by(&mut hook, Instant::now() + SELF_TEST_TIME)
+        os::output_by(&mut hook, &[], Instant::now() + SELF_TEST_TIME)
             .is_some_and(|(status, answer)| status.success() && answer.starts_with(b"{\"status\""))
     }
 }

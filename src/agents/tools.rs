@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::analysis::{FileAction, FileUse, ToolSearch};
-use crate::catalog::{Language, Trait, Traits};
+use crate::catalog::{Language, Role, Trait, Traits};
 use crate::languages::{Fact, LineFact, read_code};
 use crate::syntax::ensure_no_nul;
 use crate::text::is_listed;
@@ -28,6 +28,8 @@ pub enum Tool {
     /// The same, but shows only names unless it is asked for lines.
     FindsFiles,
     Writes,
+    /// Changes a stretch of a file.
+    Edits,
     /// Looks for the file elsewhere if it is missing.
     Replaces,
     Patches,
@@ -50,12 +52,15 @@ pub fn read_call(tool: Tool, is_users: bool, input: &Value) -> Result<Option<Too
             let search = search(input, is_users || matches!(tool, Tool::FindsFiles), !is_users);
             (search, if paths.is_empty() { vec![".".to_owned()] } else { paths })
         }
-        Tool::Replaces if input["old_string"] != "" => (FileAction::WriteOrFind, paths),
+        Tool::Replaces if input["old_string"] != "" => (FileAction::EditOrFind, paths),
+        Tool::Edits => (FileAction::Edit, paths),
         Tool::Writes | Tool::Replaces => (FileAction::Write, paths),
         Tool::Patches => {
             let patch =
                 input.as_str().map_or(texts_under(input, &PATCH_KEYS).join("\n"), str::to_owned);
-            (FileAction::Write, patched_files(&patch))
+            let (roles, paths): (Vec<_>, _) = patched_files(&patch).unzip();
+            let only_edits = roles.iter().all(|role| *role == Role::Edit);
+            (if only_edits { FileAction::Edit } else { FileAction::Write }, paths)
         }
     };
     if paths.is_empty() && is_users {
@@ -111,8 +116,9 @@ fn command(input: &Value) -> Result<String> {
     ensure_no_nul(text).map(|()| text.to_owned())
 }
 
-fn patched_files(patch: &str) -> Vec<String> {
-    let file =
-        |finding: LineFact| if let Fact::Value(_, path) = finding.fact { Some(path) } else { None };
-    read_code(Language::Patch, patch).into_iter().filter_map(file).collect()
+fn patched_files(patch: &str) -> impl Iterator<Item = (Role, String)> {
+    let file = |finding: LineFact| {
+        if let Fact::Value(role, path) = finding.fact { Some((role, path)) } else { None }
+    };
+    read_code(Language::Patch, patch).into_iter().filter_map(file)
 }

@@ -18,6 +18,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 pub use budget::LONGEST_COMMAND;
+pub use files::secrets::content_is_secret;
 pub use files::tool::{FileAction, FileUse};
 pub use part::{Call, Part};
 pub use search::ToolSearch;

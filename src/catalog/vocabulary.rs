@@ -15,6 +15,7 @@ pub enum Role {
     Data,
     Create,
     Write,
+    Empty,
     Edit,
     Backup,
     Unpack,
@@ -56,6 +57,7 @@ pub enum Role {
     // Git
     Revision,
     Checkout,
+    Branch,
     Refspec,
     GitSetting,
     GitKey,
@@ -161,6 +163,18 @@ pub enum Trait {
     Inverted,
     NamesOnly,
     ShowsGitSettings,
+    // What it loses, beyond what the roles say
+    DropsChanges,
+    DropsStaged,
+    DropsUntracked,
+    DropsIgnored,
+    DropsStashes,
+    MovesTip,
+    TakesIgnored,
+    DestroysPaths,
+    RewritesFolder,
+    PrintsCommitted,
+    Reverses,
 }
 
 /// How a flag takes its value.

@@ -84,6 +84,10 @@ struct Json<'a> {
     feedback: Option<&'a str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     stop: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checkpoint: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    partial: bool,
 }
 
 #[derive(Serialize)]
@@ -99,6 +103,8 @@ struct JsonEffect {
     span: [usize; 2],
     #[serde(skip_serializing_if = "Option::is_none")]
     preview: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    undoable: Option<bool>,
 }
 
 fn to_json(answer: &Answer) -> Result<String> {
@@ -116,6 +122,7 @@ fn to_json(answer: &Answer) -> Result<String> {
         summary: shown(&finding.summary()),
         span: [finding.span.start, finding.span.end],
         preview: judgement.stake(&finding).map(shown),
+        undoable: finding.can_be_undone(),
     });
     Ok(serde_json::to_string(&Json {
         verdict: answer.verdict,
@@ -126,5 +133,7 @@ fn to_json(answer: &Answer) -> Result<String> {
         effects: effects.collect(),
         feedback: answer.feedback.as_deref(),
         stop: answer.feedback.is_some(),
+        checkpoint: answer.saved.checkpoint.as_deref(),
+        partial: answer.saved.is_partial,
     })?)
 }

@@ -71,7 +71,8 @@ fn findings(judgement: &Judgement) -> String {
         let is_configured = ruling.verdict == Verdict::Block || ruling.needs_person();
         let ground = is_configured.then(|| format!("by {}", ruling.ground));
         let origin = effect.origin.as_ref().map(ToString::to_string);
-        for note in [&origin, &ground, &ruling.near_miss].into_iter().flatten() {
+        for note in [&origin, &finding.prospect(), &ground, &ruling.near_miss].into_iter().flatten()
+        {
             let _ = write!(report, "\n    {}", shown(note));
         }
     }

@@ -13,6 +13,7 @@ use crate::policy::{Listed, Pattern, Sourced};
 use crate::store::log::Log;
 use crate::store::whitelist::Whitelist;
 use crate::text::{counted, visible_line};
+use crate::undo::Store;
 
 pub fn run(context: &Context) -> Result<String> {
     let gate = Gate::open(context)?;
@@ -44,6 +45,13 @@ pub fn run(context: &Context) -> Result<String> {
         }
     }
     writeln!(report, "confine    {}", Support::probe())?;
+    let store = Store::of(places);
+    writeln!(report, "undo       {}", places.show(&store.folder))?;
+    let unwritable = gate.settings.undo.enabled.then(|| store.check_writable().err()).flatten();
+    problems.extend(
+        unwritable
+            .map(|error| format!("the undo store cannot be written, so overwrites ask: {error}")),
+    );
     let log = Log::of(places);
     writeln!(report, "log        {}\n", places.show(&log.path))?;
     let unwritable = gate.settings.keeps_log.then(|| log.open().err()).flatten();

@@ -1,6 +1,7 @@
 //! `explain`: each part of a command, its effects, and what decides them.
 
 use std::fmt::Write;
+use std::io::{self, IsTerminal, Write as _};
 
 use anyhow::Result;
 
@@ -25,12 +26,16 @@ pub fn run(command: CommandArgs, context: &Context) -> Result<String> {
     Ok(report)
 }
 
-/// Gives the answer's warning, and with `"debug": true` explains it.
+/// Gives the answer's warning and what was saved, and with `"debug": true` explains it.
 pub fn report_aside(gate: &Gate, answer: &Answer) {
     if gate.settings.debug {
         warn(&format!("{}\n{}", answer.headline, describe(&answer.judgement, false).trim_end()));
     }
     answer.warning.iter().for_each(|warning| warn(warning));
+    // A caller that captures the stream gets nothing from a command that is allowed.
+    if let Some(notice) = answer.saved.notice.as_ref().filter(|_| io::stderr().is_terminal()) {
+        let _ = writeln!(io::stderr(), "{}", visible_line(notice));
+    }
 }
 
 fn describe(judgement: &Judgement, with_stakes: bool) -> String {
@@ -50,7 +55,8 @@ fn describe(judgement: &Judgement, with_stakes: bool) -> String {
         let decided = is_last_so_ruled.then(|| format!("{}: {}", ruling.verdict, ruling.ground));
         let origin = effect.origin.as_ref().map(ToString::to_string);
         let stake = with_stakes.then(|| judgement.stake(finding)).flatten();
-        let notes = [stake.or(origin.as_deref()), ruling.near_miss.as_deref()];
+        let prospect = finding.prospect();
+        let notes = [stake.or(origin.as_deref()), prospect.as_deref(), ruling.near_miss.as_deref()];
         for line in notes.into_iter().flatten().flat_map(str::lines) {
             let _ = writeln!(report, "             {}", masker.mask(line));
         }

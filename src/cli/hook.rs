@@ -30,7 +30,7 @@ pub struct Args {
 pub fn run(Args { agent, deadline }: Args, context: context::Args) -> ! {
     let allowed = Duration::from_secs(deadline.into());
     let late = denial(&anyhow!("there was no decision within {deadline} seconds"));
-    let too_late = |sender, event| worded(late.clone(), sender, agent, event);
+    let too_late = |sender, event| worded(late.clone().into(), sender, agent, event);
     let (mut sender, mut event) = (agent, HookEvent::default());
     let attempt = || {
         // A person gets a little less, so that their silence is reported and logged as such.
@@ -48,7 +48,7 @@ pub fn run(Args { agent, deadline }: Args, context: context::Args) -> ! {
     };
     let result = catch_unwind(AssertUnwindSafe(attempt))
         .unwrap_or_else(|_| Err(anyhow!("an internal fault")));
-    finish(&worded(result.unwrap_or_else(|error| denial(&error)), sender, agent, event))
+    finish(&worded(result.unwrap_or_else(|error| denial(&error).into()), sender, agent, event))
 }
 
 fn denial(error: &anyhow::Error) -> Reply {

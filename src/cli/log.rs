@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
+use super::output::json_line;
 use super::session::effect_parser;
 use crate::effect::Kind;
 use crate::gate::Context;
@@ -63,7 +64,7 @@ pub fn run(args: &Args, context: &Context) -> Result<String> {
         log::records_that_may_hold(lines, text).rev().filter(|(record, _)| is_wanted(record))
     };
     let show =
-        |(record, line): (Record, &str)| if args.json { as_json(line) } else { as_text(&record) };
+        |(record, line): (Record, &str)| if args.json { json_line(line) } else { as_text(&record) };
     let limit = if args.limit == 0 || args.stats { usize::MAX } else { args.limit };
     // The end of the log mostly has enough.
     let end = log.read_end(1 << 16)?;
@@ -82,24 +83,18 @@ pub fn run(args: &Args, context: &Context) -> Result<String> {
     Ok(none.map_or_else(|| shown.into_iter().rev().collect(), str::to_owned))
 }
 
-/// The line with all but ASCII escaped, so that it stays JSON when hidden characters are spelled out.
-fn as_json(mut line: &str) -> String {
-    let mut json = String::with_capacity(line.len() + 1);
-    while let Some(at) = line.bytes().position(|byte| !matches!(byte, b' '..=b'~')) {
-        let (other, rest) = line[at..].split_at(line.ceil_char_boundary(at + 1) - at);
-        json.push_str(&line[..at]);
-        json.extend(other.encode_utf16().map(|unit| format!("\\u{unit:04x}")));
-        line = rest;
-    }
-    json + line + "\n"
-}
-
 fn as_text(record: &Record) -> String {
     let time = record.time.get(..19).unwrap_or(&record.time);
     let gravest = record.effects.iter().max().map_or("", |kind| kind.name());
     let edited = record.edited.iter().map(|edited| format!("  =>  {}", excerpt(edited, 100)));
     let command = excerpt(&record.command, 100) + &edited.collect::<String>();
-    format!("{time}Z  {:<7}  {:<13}  {gravest:<10}  {command}\n", record.outcome, record.by)
+    let loss = match (&record.checkpoint, record.only_copy) {
+        (Some(id), true) => format!("  (git could not restore what it replaced; undo {id})"),
+        (Some(id), false) => format!("  (undo {id})"),
+        (None, true) => "  (git could not restore what it replaced)".to_owned(),
+        (None, false) => String::new(),
+    };
+    format!("{time}Z  {:<7}  {:<13}  {gravest:<10}  {command}{loss}\n", record.outcome, record.by)
 }
 
 fn stats<'a>(records: impl Iterator<Item = Record<'a>>) -> String {

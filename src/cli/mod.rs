@@ -21,6 +21,7 @@ mod session;
 mod suggest;
 mod test_notify;
 mod trust;
+mod undo;
 mod whitelist;
 
 use std::io::{self, Write};
@@ -61,6 +62,8 @@ enum Task {
     Run(run::Args),
     /// Show each part of a command, its effects, and what decides them
     Explain(input::CommandArgs),
+    /// Put back what a command destroyed
+    Undo(undo::Args),
     /// Answer, in this terminal, the checks that have none
     Approve,
     /// Put the gate in front of coding agents
@@ -147,6 +150,7 @@ fn run(Cli { command, context }: Cli) -> Result<Exit> {
         Task::Check(args) => return check::run(args, context),
         Task::Run(args) => return run::run(args, context),
         Task::Explain(args) => explain::run(args, context),
+        Task::Undo(args) => undo::run(args, context),
         Task::Install(args) => install::install(&args, context),
         Task::Uninstall(args) => install::uninstall(&args, context),
         Task::Init(args) => init::run(&args, context),

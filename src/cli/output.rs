@@ -33,3 +33,15 @@ pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
     };
     rows.iter().map(line).collect()
 }
+
+/// The line with all but ASCII escaped, so that it stays JSON when hidden characters are spelled out.
+pub fn json_line(mut line: &str) -> String {
+    let mut json = String::with_capacity(line.len() + 1);
+    while let Some(at) = line.bytes().position(|byte| !matches!(byte, b' '..=b'~')) {
+        let (other, rest) = line[at..].split_at(line.ceil_char_boundary(at + 1) - at);
+        json.push_str(&line[..at]);
+        json.extend(other.encode_utf16().map(|unit| format!("\\u{unit:04x}")));
+        line = rest;
+    }
+    json + line + "\n"
+}

@@ -28,7 +28,11 @@ impl Prompts {
 
     /// Anything but a yes is a no.
     pub fn confirm(&self, text: &str) -> bool {
-        let confirm = Confirm::new().with_prompt(visible(text)).default(false).report(false);
+        // Only the last line is the prompt, so that those above it stay on the screen.
+        let text = visible(text);
+        let (above, last) = text.split_at(text.rfind('\n').map_or(0, |at| at + 1));
+        let _ = self.term.write_str(above);
+        let confirm = Confirm::new().with_prompt(last).default(false).report(false);
         self.ask(|term| confirm.interact_on_opt(term)) == Some(true)
     }
 

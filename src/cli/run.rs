@@ -11,7 +11,7 @@ use super::input::{ensure_readable, read_input, read_text};
 use super::output::{Exit, warn};
 use super::{ci, explain};
 use crate::config::{KEYS, Type};
-use crate::confine::Support;
+use crate::confine::{self, Support};
 use crate::gate::{Channels, Context, Gate, Outcome, Permit, Request};
 use crate::os;
 use crate::syntax::Shell;
@@ -98,6 +98,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         readings: vec![line],
         channels: Channels::everywhere(!args.no_prompt),
         shortfall: support.as_ref().and_then(|support| gate.shortfall(support)),
+        is_nested: confine::is_in_force(),
         ..Request::default()
     })?;
     explain::report_aside(&gate, outcome.answer());

@@ -18,6 +18,7 @@ pub const RM_GUARD_ENABLED: &str = "rmGuard.enabled";
 pub enum Type {
     Flag,
     Milliseconds,
+    Count,
     Fraction,
     Text,
     /// Text that is never shown.
@@ -78,6 +79,10 @@ pub static KEYS: &[Key] = &[
     key("bashConfirm.promptTimeoutMs", Milliseconds, "300000", |s| &mut s.prompt_timeout_ms),
     key("bashConfirm.debug", Flag, "false", |s| &mut s.debug),
     key("bashConfirm.log.enabled", Flag, "true", |s| &mut s.keeps_log),
+    key("bashConfirm.undo.enabled", Flag, "true", |s| &mut s.undo.enabled),
+    key("bashConfirm.undo.maxCommandBytes", Count, "268435456", |s| &mut s.undo.max_command_bytes),
+    key("bashConfirm.undo.maxBytes", Count, "2147483648", |s| &mut s.undo.max_bytes),
+    key("bashConfirm.undo.days", Count, "7", |s| &mut s.undo.days),
     key("bashConfirm.confine.enabled", Flag, "false", |s| &mut s.confine.enabled),
     key("bashConfirm.confine.require", OneOf("basic full"), r#""basic""#, |s| &mut s.confine.require),
     key("bashConfirm.confine.writable", Paths, "", |s| &mut s.confine.writable),
@@ -181,6 +186,7 @@ impl Key {
             Type::Milliseconds => {
                 (value.is_u64(), "a whole number of milliseconds, without quotes")
             }
+            Type::Count => (value.is_u64(), "a whole number, without quotes"),
             Type::Fraction => (
                 value.as_f64().is_some_and(|number| (0.0..=1.0).contains(&number)),
                 "a number from 0 to 1",

@@ -11,4 +11,6 @@ mod settings;
 pub use edit::{append_rule, set};
 pub use keys::{KEYS, Key, Type};
 pub use merge::{Config, Options};
-pub use settings::{Backend, ChatId, NotifySettings, Requirement, RmGuardSettings, Settings};
+pub use settings::{
+    Backend, ChatId, NotifySettings, Requirement, RmGuardSettings, Settings, UndoSettings,
+};

@@ -14,12 +14,21 @@ pub struct Settings {
     pub prompt_timeout_ms: u64,
     pub debug: bool,
     pub keeps_log: bool,
+    pub undo: UndoSettings,
     pub confine: ConfineSettings,
     pub auto_accept: AutoAcceptSettings,
     pub rm_guard: RmGuardSettings,
     pub notify: NotifySettings,
     /// The values that were given, by the names of their keys, to show where each comes from.
     pub given: Vec<(&'static str, Sourced<Value>)>,
+}
+
+#[derive(Default)]
+pub struct UndoSettings {
+    pub enabled: bool,
+    pub max_command_bytes: u64,
+    pub max_bytes: u64,
+    pub days: u64,
 }
 
 #[derive(Default)]

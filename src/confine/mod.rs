@@ -62,6 +62,11 @@ impl Support {
     }
 }
 
+/// Whether an enclosing `run` has confined this process.
+pub fn is_in_force() -> bool {
+    platform::level_in_force().is_some()
+}
+
 impl fmt::Display for Support {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}", self.level)?;
@@ -77,6 +82,10 @@ mod platform {
     use super::{Grant, Level, PathBuf, Places, Support};
 
     const WHY: &str = "confinement needs Linux";
+
+    pub fn level_in_force() -> Option<Level> {
+        None
+    }
 
     pub fn probe(_: Level) -> Support {
         Support::new(Level::None, vec![WHY.into()])

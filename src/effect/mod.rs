@@ -2,13 +2,16 @@
 
 mod action;
 mod kind;
+mod loss;
 mod target;
 mod wording;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use action::Action;
 pub use kind::Kind;
+pub use loss::{GitLoss, Loss, Obstacle, Recovery};
 pub use target::{Extent, Naming, Target};
 
 /// A range of bytes in a command's text.
@@ -24,6 +27,9 @@ pub struct Effect {
     pub note: Note,
     pub cause: Cause,
     pub origin: Option<Box<Origin>>,
+    /// What to save before it happens. The effects of one git command share theirs.
+    pub losses: Option<Arc<[Loss]>>,
+    pub recovery: Recovery,
 }
 
 /// What gives an effect its kind, where the action alone does not.
@@ -47,6 +53,11 @@ pub enum Note {
     SteersCommands,
     Uncatalogued,
     TooLarge,
+    // Why an overwrite is a loss.
+    Emptied,
+    EmptiedBeforeRead,
+    HoldsMovedFile,
+    OnlyCopy,
     // Why a delete is no loss.
     InTemp,
     EmptyFolder,
@@ -94,7 +105,8 @@ pub struct Origin {
 
 impl Effect {
     pub fn new(kind: Kind, action: Action, target: Target) -> Effect {
-        Effect { kind, action, target, note: Note::None, cause: Cause::Unspelled, origin: None }
+        let (note, cause, recovery) = (Note::None, Cause::Unspelled, Recovery::NotSurveyed);
+        Effect { kind, action, target, note, cause, origin: None, losses: None, recovery }
     }
 
     pub fn secret(action: Action, target: Target) -> Effect {
@@ -112,6 +124,22 @@ impl Effect {
 
     pub fn noted(self, note: Note) -> Effect {
         Effect { note, ..self }
+    }
+
+    pub fn losing(self, losses: Vec<Loss>) -> Effect {
+        Effect { losses: (!losses.is_empty()).then(|| losses.into()), ..self }
+    }
+
+    /// `None` if it is no loss.
+    pub fn can_be_undone(&self) -> Option<bool> {
+        match self.recovery {
+            Recovery::NotSurveyed => {
+                matches!(self.kind, Kind::Destroy | Kind::ForcePush).then_some(false)
+            }
+            Recovery::NothingLost => (self.kind == Kind::Destroy).then_some(true),
+            Recovery::Saved | Recovery::SavedPrecious => Some(true),
+            Recovery::Unsaved(_) => Some(false),
+        }
     }
 
     /// This effect, and the same under each kind that is [stacked](Kind::stack) under its own.

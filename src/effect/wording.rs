@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Action, Effect, Extent, Naming, Note, Origin, Target};
+use super::{Action, Effect, Extent, Naming, Note, Obstacle, Origin, Recovery, Target};
 use crate::places::Places;
 use crate::text::excerpt;
 
@@ -10,6 +10,18 @@ impl Effect {
     /// A phrase with the command as its subject: "deletes src".
     pub fn describe(&self, places: &Places) -> String {
         self.sentence(&self.note, places)
+    }
+
+    /// For a question about a loss: whether it can be undone.
+    pub fn prospect(&self) -> Option<String> {
+        Some(match (self.can_be_undone()?, self.recovery) {
+            (true, Recovery::NothingLost) => {
+                "can be undone: as things stand, no work is lost".into()
+            }
+            (true, _) => "can be undone".into(),
+            (false, Recovery::Unsaved(obstacle)) => format!("cannot be undone: {obstacle}"),
+            (false, _) => "cannot be undone".into(),
+        })
     }
 
     fn sentence(&self, note: &Note, places: &Places) -> String {
@@ -42,6 +54,12 @@ impl Effect {
             Note::Uncatalogued => ("", ", which is not in the catalog"),
             Note::TooLarge if self.action == Action::Run => ("", ", which is too long to read"),
             Note::TooLarge => ("more ", " than can be checked in time"),
+            Note::Emptied => return format!("empties {}", self.object(places)),
+            Note::EmptiedBeforeRead => {
+                return format!("empties {} before it is read", self.object(places));
+            }
+            Note::HoldsMovedFile => ("", ", to which this line has just moved another file"),
+            Note::OnlyCopy => ("", ", which git cannot restore"),
             Note::InTemp => ("", ", in a temp folder"),
             Note::EmptyFolder if matches!(self.target, Target::Path(_, Extent::Found, _)) => {
                 ("", ", empty folders only")
@@ -97,6 +115,22 @@ impl Effect {
             Target::Package(name) => format!("the package {name}"),
             Target::Script(name) => format!("the script {name}"),
         }
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Obstacle::SwitchedOff => "undo is switched off",
+            Obstacle::TooLarge => "it is more than undo saves for one command",
+            Obstacle::TooSlow => "saving it takes too long",
+            Obstacle::SpecialFile => "a pipe, socket or device cannot be saved",
+            Obstacle::Unreadable => "a file cannot be read",
+            Obstacle::Changing => "a file keeps changing while it is read",
+            Obstacle::Untold => "what it loses could not be worked out",
+            Obstacle::StoreFull => "the undo store is full; see `bash-confirm undo prune`",
+            Obstacle::StoreUnwritable => "the undo store cannot be written",
+        })
     }
 }
 

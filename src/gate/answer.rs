@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::Judgement;
+use super::{Judgement, Saved};
 use crate::credentials::{self, Masker};
 use crate::policy::{Ruling, Verdict};
 use crate::store::log::{Decider, Ending};
@@ -23,7 +23,7 @@ pub enum Outcome {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Handover {
-    /// The agent goes on as if there were no gate, and nothing is logged.
+    /// The agent goes on as if there were no gate, and nothing is logged but the loss of an only copy.
     Untouched,
     /// Its own permissions or sandbox deal with the question.
     Permissions,
@@ -60,6 +60,13 @@ impl Outcome {
         | Outcome::Deferred(answer, _)) = self;
         answer
     }
+
+    pub(super) fn answer_mut(&mut self) -> &mut Answer {
+        let (Outcome::Allowed(Permit { answer, .. })
+        | Outcome::Refused(answer)
+        | Outcome::Deferred(answer, _)) = self;
+        answer
+    }
 }
 
 /// The account of a decision.
@@ -79,6 +86,7 @@ pub struct Answer {
     pub waited: Option<Duration>,
     /// Something that went wrong without changing the outcome.
     pub warning: Option<String>,
+    pub saved: Saved,
 }
 
 impl Answer {
@@ -99,6 +107,7 @@ impl Answer {
             feedback: None,
             waited: None,
             warning: None,
+            saved: Saved::default(),
         }
     }
 

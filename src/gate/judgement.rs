@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Gate;
+use super::saving::Forecast;
 use super::trust::TrustChanges;
 use crate::analysis::Part;
-use crate::effect::{Effect, Kind, Span, Target};
+use crate::effect::{Effect, Kind, Recovery, Span, Target};
 use crate::places::Places;
 use crate::policy::{Approvals, By, Decision, Ruling, Verdict, decide};
 use crate::preview::at_stake;
@@ -24,6 +25,7 @@ pub struct Judgement {
     pub untrusted: Option<TrustChanges>,
     /// Why a model did not settle the question, one line each.
     pub notes: Vec<String>,
+    pub(super) forecast: Option<Forecast>,
     pub(super) stakes: OnceCell<Vec<Vec<Option<String>>>>,
 }
 
@@ -37,12 +39,32 @@ pub struct Finding<'a> {
     pub span: Span,
     /// The targets of the rest.
     pub others: Vec<&'a Target>,
+    /// The one of them that is least likely to be undone.
+    bleakest: &'a Effect,
     places: &'a Places,
 }
 
 impl<'a> Finding<'a> {
-    fn add(&mut self, target: &'a Target) {
-        self.others.extend((*target != self.effect.target).then_some(target));
+    fn add(&mut self, effect: &'a Effect) {
+        self.others.extend((effect.target != self.effect.target).then_some(&effect.target));
+        let rank = |recovery| match recovery {
+            Recovery::NothingLost => 0,
+            Recovery::Saved | Recovery::SavedPrecious => 2,
+            Recovery::NotSurveyed if effect.kind != Kind::Destroy => 1,
+            Recovery::NotSurveyed | Recovery::Unsaved(_) => 3,
+        };
+        if rank(effect.recovery) > rank(self.bleakest.recovery) {
+            self.bleakest = effect;
+        }
+    }
+
+    /// For a question about a loss, whether it can be undone.
+    pub fn prospect(&self) -> Option<String> {
+        self.bleakest.prospect().filter(|_| self.ruling.verdict == Verdict::Ask)
+    }
+
+    pub fn can_be_undone(&self) -> Option<bool> {
+        self.bleakest.can_be_undone()
     }
 
     pub fn summary(&self) -> String {
@@ -55,13 +77,13 @@ impl<'a> Finding<'a> {
         }
     }
 
-    /// What is at stake or else the script's line, why it is asked every time, and what nearly allows it.
+    /// What is at stake or else the script's line, whether it can be undone, why it is asked every time, and what nearly allows it.
     pub fn details(&self, stake: Option<&str>) -> Vec<String> {
         let origin = || self.effect.origin.as_ref().map(ToString::to_string);
         let Ruling { ground, near_miss, .. } = self.ruling;
         let asked_by = self.ruling.needs_person().then(|| format!("asked every time, by {ground}"));
         let stake = stake.map(str::to_owned).or_else(origin);
-        [stake, asked_by, near_miss.clone()].into_iter().flatten().collect()
+        [stake, self.prospect(), asked_by, near_miss.clone()].into_iter().flatten().collect()
     }
 }
 
@@ -81,6 +103,7 @@ impl Judgement {
             parts,
             untrusted: None,
             notes: Vec::new(),
+            forecast: None,
             stakes: OnceCell::new(),
         }
     }
@@ -132,13 +155,14 @@ impl Judgement {
                 let what = effect.target.path().map_or(Err(effect.gist()), |_| Ok(effect.action));
                 let key = (effect.kind, &effect.cause, effect.script_line(), ruling.verdict, what);
                 match *groups.entry(key).or_insert(findings.len()) {
-                    group if group < findings.len() => findings[group].add(&effect.target),
+                    group if group < findings.len() => findings[group].add(effect),
                     _ => findings.push(Finding {
                         place: (index, position),
                         effect,
                         ruling,
                         span: part.line_span(&effect.cause),
                         others: Vec::new(),
+                        bleakest: effect,
                         places: &self.places,
                     }),
                 }

@@ -12,6 +12,7 @@ mod prompt;
 mod question;
 mod record;
 mod request;
+mod saving;
 pub mod second_opinion;
 mod trust;
 
@@ -23,6 +24,7 @@ use anyhow::Result;
 pub use answer::{Answer, Handover, Outcome, Permit};
 pub use judgement::Judgement;
 pub use request::{Channels, Context, Oversight, OwnDialog, Request, Restraint, Skipped};
+pub use saving::Saved;
 
 use crate::analysis::{Part, analyze};
 use crate::config::{Config, Settings};

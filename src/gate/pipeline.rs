@@ -1,5 +1,7 @@
 //! From a request to its outcome.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::answer::{Answer, Outcome};
@@ -7,20 +9,38 @@ use super::confinement::ask_about_shortfall;
 use super::handover::{self, Share};
 use super::judgement::Judgement;
 use super::request::Request;
+use super::saving::{self, Saved};
 use super::{Gate, prompt, record, second_opinion};
-use crate::analysis::Part;
-use crate::policy::{self, Approvals, Verdict};
+use crate::analysis::{FileAction, FileUse, Part};
+use crate::effect::{Effect, Kind};
+use crate::policy::{self, Approvals, By, Ruling, Switch, Verdict};
+use crate::store::log::Ending;
+use crate::undo::Failure;
 
 impl Gate {
-    /// Analyse, rule, model, person, record. `check`, `run` and every hook call this.
+    /// Analyse, rule, model, person, save, record. `check`, `run` and every hook call this.
     pub fn decide(&self, request: &Request) -> Result<Outcome> {
-        let mut readings = Vec::new();
-        for line in &request.readings {
-            let parts = self.analyse(line, request);
-            readings.push(self.rule(line, parts, request)?);
+        request.will_run.set(true);
+        let readings = self.judge_all(&request.readings, request)?;
+        let others = readings[1..].iter().filter(|it| saving::has_losses(&it.parts));
+        let others: Vec<_> = others.flat_map(|it| it.parts.clone()).collect();
+        let mut outcome = self.settle(request, readings)?;
+        if let Some(failure) = self.save(request, &mut outcome, &others) {
+            outcome = self.settle_unsaved(request, outcome.answer(), failure)?;
         }
-        Judgement::strictest_first(&mut readings);
+        record::record(self, request, &outcome);
+        Ok(outcome)
+    }
 
+    /// The strictest first.
+    fn judge_all(&self, lines: &[String], request: &Request) -> Result<Vec<Judgement>> {
+        let judge = |line: &String| self.rule(line, self.analyse(line, request), request);
+        let mut readings = lines.iter().map(judge).collect::<Result<Vec<_>>>()?;
+        Judgement::strictest_first(&mut readings);
+        Ok(readings)
+    }
+
+    fn settle(&self, request: &Request, mut readings: Vec<Judgement>) -> Result<Outcome> {
         let share = handover::share_of_agent(request, &readings[0]);
         let answer = if share == Share::All || readings[0].decision.verdict != Verdict::Ask {
             Answer::by_policy(readings.swap_remove(0))
@@ -29,9 +49,33 @@ impl Gate {
         } else {
             prompt::ask(self, request, readings, share == Share::None)?
         };
+        handover::conclude(self, request, share, answer)
+    }
 
-        let outcome = handover::conclude(self, request, share, answer)?;
-        record::record(self, request, &outcome);
+    /// The `first` answer counted on a copy that could not be made, so the command is decided anew.
+    fn settle_unsaved(
+        &self,
+        request: &Request,
+        first: &Answer,
+        failure: Failure,
+    ) -> Result<Outcome> {
+        request.obstacle.set(Some(failure.obstacle));
+        let edited = first.original.as_ref().map(|_| std::slice::from_ref(&first.judgement.line));
+        let mut readings = self.judge_all(edited.unwrap_or(&request.readings), request)?;
+        let note = failure.cause.map(|cause| format!("Saving for undo failed: {cause:#}"));
+        readings.iter_mut().for_each(|reading| reading.notes.extend(note.clone()));
+        let mut outcome = self.settle(request, readings)?;
+        let answer = outcome.answer_mut();
+        if answer.ending != Ending::Blocked {
+            answer.saved = Saved {
+                notice: None,
+                is_partial: first.saved.checkpoint.is_some(),
+                ..first.saved.clone()
+            };
+        }
+        if edited.is_some() && answer.ending == Ending::Allowed {
+            (answer.ending, answer.original) = (Ending::Edited, first.original.clone());
+        }
         Ok(outcome)
     }
 
@@ -39,6 +83,19 @@ impl Gate {
     pub fn judge(&self, line: &str) -> Result<Judgement> {
         let request = Request { shell: self.context.shell, ..Request::default() };
         self.rule(line, self.analyse(line, &request), &request)
+    }
+
+    /// Whether an agent could read this file unasked, were reads allowed at all.
+    pub fn may_show(&self, file: &Path) -> Result<bool> {
+        let files =
+            FileUse { action: FileAction::Read, paths: vec![file.to_string_lossy().into_owned()] };
+        let (line, request) = (files.line(), Request { files: Some(files), ..Request::default() });
+        let judgement = self.rule(&line, self.analyse(&line, &request), &request)?;
+        let is_open = |(_, effect, ruling): (_, &Effect, &Ruling)| {
+            effect.kind == Kind::Read
+                && (ruling.verdict == Verdict::Allow || ruling.by == By::Profile)
+        };
+        Ok(judgement.ruled().all(is_open))
     }
 
     pub(super) fn analyse(&self, line: &str, request: &Request) -> Vec<Part> {
@@ -54,7 +111,16 @@ impl Gate {
         parts: Vec<Part>,
         request: &Request,
     ) -> Result<Judgement> {
-        let mut judgement = Judgement::new(self, line, request.shell, parts, &Approvals::default());
+        let judge = |parts| Judgement::new(self, line, request.shell, parts, &Approvals::default());
+        let mut judgement = judge(parts);
+        let is_off = matches!(self.settings.policy.switch, Switch::Off(_));
+        if judgement.decision.verdict != Verdict::Block
+            && !is_off
+            && saving::has_losses(&judgement.parts)
+        {
+            let forecast = self.forecast(&mut judgement.parts, request);
+            judgement = Judgement { forecast, ..judge(judgement.parts) };
+        }
         // Most commands are settled by now, without a look at the whitelists or the session.
         if judgement.decision.verdict == Verdict::Ask {
             let approvals = self.approvals(Some(&judgement))?;

@@ -19,6 +19,8 @@ pub fn record(gate: &Gate, request: &Request, outcome: &Outcome) {
         gate.note_scripts_in_use(&outcome.answer().judgement);
         log(gate, outcome.answer());
         announce(gate, outcome.answer(), &request.channels);
+    } else if outcome.answer().saved.notice.is_some() {
+        log(gate, outcome.answer());
     }
 }
 
@@ -50,6 +52,8 @@ fn log(gate: &Gate, answer: &Answer) {
         outcome: answer.ending,
         by: answer.by,
         asked,
+        checkpoint: answer.saved.checkpoint.as_deref().map(Into::into),
+        only_copy: answer.saved.is_only_copy,
         waited_ms: answer.waited.map(|waited| waited.as_millis() as u64),
     };
     let _ = Log::of(&gate.places).append(&record);

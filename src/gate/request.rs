@@ -1,5 +1,6 @@
 //! What a caller brings to the gate.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -7,6 +8,7 @@ use anyhow::Result;
 
 use crate::analysis::FileUse;
 use crate::config::Options;
+use crate::effect::Obstacle;
 use crate::places::Places;
 use crate::store::session::Session;
 use crate::syntax::Shell;
@@ -52,6 +54,11 @@ pub struct Request {
     /// The caller will ask a model for auto-accept, with its own login.
     pub lends_model: bool,
     pub oversight: Oversight,
+    /// This is a `run` within a confined one.
+    pub is_nested: bool,
+    /// The pipeline sets these two: that the command is not merely judged, and why saving has failed.
+    pub will_run: Cell<bool>,
+    pub obstacle: Cell<Option<Obstacle>>,
 }
 
 /// Where a check may ask.

@@ -42,6 +42,21 @@ pub fn changed_at(path: &Path) -> Option<SystemTime> {
     Some(SystemTime::UNIX_EPOCH + since)
 }
 
+/// Whether `path` is a regular file that is not empty.
+pub fn has_content(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() > 0)
+}
+
+/// Where up to `limit` of the paths that match an absolute glob lead.
+pub fn matching(glob: &str, limit: usize) -> Vec<PathBuf> {
+    let paths = glob::glob(glob).into_iter().flatten().flatten().take(limit + 1);
+    let both =
+        |path: PathBuf| [resolve(Path::new("/"), &path, false, &|_| false), real_path(&path)];
+    let mut paths: Vec<_> = paths.flat_map(both).flatten().collect();
+    paths.dedup();
+    paths
+}
+
 pub fn is_folder(path: impl AsRef<Path>) -> bool {
     path.as_ref().is_dir()
 }

@@ -1,7 +1,7 @@
 //! The one git runner. It runs nothing that a repository configures, and is killed at a deadline.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::env;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -49,7 +49,7 @@ impl Repository {
     }
 
     /// What all work trees share.
-    fn common_folder(&self) -> PathBuf {
+    pub fn common_folder(&self) -> PathBuf {
         let folder = self.git_folder();
         folder.join(read_text(&folder.join("commondir"), 4096).unwrap_or_default().trim())
     }
@@ -105,24 +105,42 @@ impl Git {
 
     /// The output of a command that does not read the work tree's files; `None` if it fails.
     pub fn ask(&self, arguments: &[&str]) -> Option<String> {
-        self.run(&[], arguments).filter(|(succeeded, _)| *succeeded).map(|(_, output)| output)
+        self.ask_with(arguments, &[]).map(lossy)
     }
 
-    /// Like [`Git::ask`], for commands such as `status` and `diff`, which pass files through filters.
-    pub fn compare(&self, arguments: &[&str]) -> Option<String> {
-        let filters = self.filters.get_or_init(|| {
-            let (_, keys) =
-                self.run(&[], &["config", "-z", "--name-only", "--get-regexp", r"^filter\."])?;
-            // A name that is not UTF-8 has lost its spelling, so that filter could not be blanked.
-            let is_intact = !keys.contains(char::REPLACEMENT_CHARACTER);
-            is_intact.then(|| keys.split_terminator('\0').map(str::to_owned).collect())
-        });
-        self.run(filters.as_ref()?, arguments)
+    /// Like [`Git::ask`], with an input, and for output that need not be text.
+    pub fn ask_with(&self, arguments: &[&str], input: &[u8]) -> Option<Vec<u8>> {
+        self.run(&[], arguments, input)
             .filter(|(succeeded, _)| *succeeded)
             .map(|(_, output)| output)
     }
 
-    fn run(&self, blanked: &[String], arguments: &[&str]) -> Option<(bool, String)> {
+    /// Like [`Git::ask`], for commands such as `status` and `diff`, which pass files through filters.
+    pub fn compare(&self, arguments: &[&str]) -> Option<String> {
+        self.compare_exactly(arguments).map(lossy)
+    }
+
+    /// Like [`Git::compare`], for names that need not be UTF-8.
+    pub fn compare_exactly(&self, arguments: &[&str]) -> Option<Vec<u8>> {
+        let filters = self.filters.get_or_init(|| {
+            let (_, keys) =
+                self.run(&[], &["config", "-z", "--name-only", "--get-regexp", r"^filter\."], &[])?;
+            // A filter whose name is not UTF-8 could not be blanked.
+            Some(String::from_utf8(keys).ok()?.split_terminator('\0').map(str::to_owned).collect())
+        });
+        self.run(filters.as_ref()?, arguments, &[])
+            .filter(|(succeeded, _)| *succeeded)
+            .map(|(_, output)| output)
+    }
+
+    fn run(&self, blanked: &[String], arguments: &[&str], input: &[u8]) -> Option<(bool, Vec<u8>)> {
+        let mut git = self.command(blanked)?;
+        let (status, output) = os::output_by(git.args(arguments), input, self.deadline)?;
+        Some((status.success(), output))
+    }
+
+    /// Git, ready for its subcommand, with these settings made empty.
+    pub fn command(&self, blanked: &[String]) -> Option<Command> {
         let mut git = Command::new("git");
         git.env_clear().envs(
             ["HOME", "XDG_CONFIG_HOME"].iter().filter_map(|name| Some((name, env::var_os(name)?))),
@@ -145,12 +163,18 @@ impl Git {
         // A git too old to read those variables refuses this option, and so runs nothing.
         git.args(["--config-env=color.ui=GIT_OPTIONAL_LOCKS", "--no-pager", "-C"])
             .arg(&self.folder);
-        let (status, output) = os::output_by(git.args(arguments), self.deadline)?;
-        Some((status.success(), String::from_utf8_lossy(&output).into_owned()))
+        Some(git)
+    }
+
+    pub fn commit_id(&self, revision: &str) -> Option<String> {
+        let commit = format!("{revision}^{{commit}}");
+        let id = self.ask(&["rev-parse", "--verify", "--end-of-options", &commit])?;
+        // `^main` passes as well, and keeps its caret.
+        Some(id.trim().to_owned()).filter(|id| id.chars().all(|c| c.is_ascii_hexdigit()))
     }
 
     /// The files at or under `paths` that are in the index, each with the id of its content.
-    pub fn tracked(&self, paths: &[&Path]) -> Option<HashMap<PathBuf, String>> {
+    fn tracked(&self, paths: &[&Path]) -> Option<HashMap<PathBuf, String>> {
         let listing =
             self.ask(&with_paths(&["--literal-pathspecs", "ls-files", "--stage", "-z"], paths)?)?;
         let entry = |line: &str| {
@@ -161,7 +185,7 @@ impl Git {
     }
 
     /// The ids of the content that `files` have now.
-    pub fn content_ids(&self, files: &[&Path]) -> Option<Vec<String>> {
+    fn content_ids(&self, files: &[&Path]) -> Option<Vec<String>> {
         let ids = self.ask(&with_paths(&["hash-object", "--no-filters"], files)?)?;
         Some(ids.lines().map(str::to_owned).collect())
     }
@@ -226,9 +250,46 @@ impl Listing {
         })
     }
 
+    /// Whether `path` is listed, or a folder that it lies in.
+    pub fn covers(&self, path: &Path) -> bool {
+        let is_listed =
+            |name: &str| self.names.binary_search_by(|it| self.text[it.clone()].cmp(name)).is_ok();
+        let path = format!("{}/", path.display());
+        let inner = path.strip_prefix(&self.folder).unwrap_or_default();
+        is_listed(inner.trim_end_matches('/'))
+            || inner.match_indices('/').any(|(at, _)| is_listed(&inner[..=at]))
+    }
+
     pub fn has(&self, path: &Path) -> bool {
         self.under(path).next().is_some()
     }
+}
+
+/// Those of `files` whose content is in git's index as it is.
+pub fn restorable(files: &[&Path], deadline: Instant) -> HashSet<PathBuf> {
+    let among = |files: &[&Path]| {
+        let repository = Repository::around(files.first()?)?;
+        let mut files = files.to_vec();
+        files.retain(|file| Repository::around(file).as_ref() == Some(&repository));
+        let git = Git::new(&repository.top, deadline);
+        let tracked = git.tracked(&files)?;
+        files.retain(|file| tracked.contains_key(*file));
+        let ids = git.content_ids(files.first().and(Some(&files))?)?;
+        let unchanged = files.iter().zip(ids).filter(|(file, id)| tracked[**file] == *id);
+        Some(unchanged.map(|(file, _)| file.to_path_buf()).collect::<Vec<_>>())
+    };
+    files.chunks(4 * MOST_PATHS).filter_map(among).flatten().collect()
+}
+
+/// A command will inherit these, and our own git does not.
+pub fn environment_steers_git() -> bool {
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG_GLOBAL"]
+        .into_iter()
+        .any(|name| env::var_os(name).is_some())
+}
+
+fn lossy(bytes: Vec<u8>) -> String {
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 fn with_paths<'a>(arguments: &[&'a str], paths: &[&'a Path]) -> Option<Vec<&'a str>> {

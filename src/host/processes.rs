@@ -9,7 +9,8 @@ use crate::os;
 /// The name of each process, by its id. Arguments may hold secrets, so they are never asked for.
 pub fn processes(deadline: Instant) -> Option<BTreeMap<u32, String>> {
     let mut ps = system_tool("ps");
-    let (status, output) = os::output_by(ps.args(["-A", "-o", "pid=", "-o", "ucomm="]), deadline)?;
+    let (status, output) =
+        os::output_by(ps.args(["-A", "-o", "pid=", "-o", "ucomm="]), &[], deadline)?;
     let process = |line: &str| {
         let (id, name) = line.trim().split_once(' ')?;
         Some((id.parse().ok()?, name.trim().to_owned()))
@@ -21,7 +22,7 @@ pub fn processes(deadline: Instant) -> Option<BTreeMap<u32, String>> {
 pub fn matching_processes(flags: &[&str], pattern: &str, deadline: Instant) -> Option<Vec<u32>> {
     const NO_MATCH: i32 = 1;
     let mut pgrep = system_tool("pgrep");
-    let (status, output) = os::output_by(pgrep.args(flags).args(["--", pattern]), deadline)?;
+    let (status, output) = os::output_by(pgrep.args(flags).args(["--", pattern]), &[], deadline)?;
     let ids = String::from_utf8_lossy(&output).lines().map(|id| id.parse().ok()).collect();
     if matches!(status.code(), Some(0 | NO_MATCH)) { ids } else { None }
 }

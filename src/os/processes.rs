@@ -1,8 +1,8 @@
 //! Waiting for other processes, and what the kernel says of them.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ChildStdin, Command, ExitStatus, Stdio};
 use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, poll};
@@ -15,23 +15,40 @@ pub fn wait_readable(source: impl AsFd, deadline: Instant) -> io::Result<bool> {
 }
 
 /// Runs `command` for its output, and kills it at the deadline.
-pub fn output_by(command: &mut Command, deadline: Instant) -> Option<(ExitStatus, Vec<u8>)> {
+pub fn output_by(
+    command: &mut Command,
+    input: &[u8],
+    deadline: Instant,
+) -> Option<(ExitStatus, Vec<u8>)> {
     if Instant::now() >= deadline {
         return None;
     }
+    let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
     let mut child =
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+        command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
     let (mut pipe, mut output, mut chunk) = (child.stdout.take()?, Vec::new(), [0; 16384]);
-    while Instant::now() < deadline && wait_readable(&pipe, deadline).unwrap_or(false) {
-        match pipe.read(&mut chunk) {
-            Ok(0) => return Some((child.wait().ok()?, output)),
-            Ok(length) => output.extend(&chunk[..length]),
-            Err(_) => break,
+    while_fed(child.stdin.take(), input, || {
+        while Instant::now() < deadline && wait_readable(&pipe, deadline).unwrap_or(false) {
+            match pipe.read(&mut chunk) {
+                Ok(0) => return Some((child.wait().ok()?, output)),
+                Ok(length) => output.extend(&chunk[..length]),
+                Err(_) => break,
+            }
         }
-    }
-    let _ = child.kill();
-    let _ = child.wait();
-    None
+        let _ = child.kill();
+        let _ = child.wait();
+        None
+    })
+}
+
+/// Writes `input` to a child while `wait` reads from it, so that neither of them stalls.
+pub fn while_fed<T>(stdin: Option<ChildStdin>, input: &[u8], wait: impl FnOnce() -> T) -> T {
+    std::thread::scope(|scope| {
+        if let Some(mut stdin) = stdin {
+            scope.spawn(move || stdin.write_all(input));
+        }
+        wait()
+    })
 }
 
 /// The names of this process's parent, of its parent, and so on. Only Linux tells.

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 pub use agents::{AGENT_HOMES, AgentHome, is_run_by_agent};
 pub use scratch::{
-    is_filled_by_people, is_package_folder, is_published, is_scratch_file, is_scratch_name,
+    is_filled_by_people, is_log, is_package_folder, is_published, is_scratch_file, is_scratch_name,
     manifests_for,
 };
 pub use secrets::{is_secret_name, lies_in_secrets_folder, may_hold_settings};
@@ -112,6 +112,11 @@ impl Places {
         [&self.agent_folder, &self.config_folder].map(|folder| folder.join("settings.json"))
     }
 
+    /// Where undo keeps its copies.
+    pub fn undo_store(&self) -> PathBuf {
+        self.state_folder.join("undo")
+    }
+
     pub fn global_whitelist(&self) -> PathBuf {
         self.config_folder.join("whitelist.json")
     }
@@ -144,6 +149,10 @@ pub fn is_disk(path: &Path) -> bool {
 /// Whether the kernel makes up the file's content, so that reading it may wait or change something.
 pub fn is_kernel_file(path: &Path) -> bool {
     ["/proc", "/sys"].iter().any(|folder| path.starts_with(folder))
+}
+
+pub fn is_device_or_kernel_file(path: &Path) -> bool {
+    is_kernel_file(path) || path.starts_with("/dev") && !path.starts_with("/dev/shm")
 }
 
 /// Whether git would run, or be steered by, what is written at `path`.

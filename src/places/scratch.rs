@@ -61,6 +61,10 @@ pub fn is_scratch_name(name: &str) -> bool {
     is_scratch_file(name) || manifests_for(name).is_some()
 }
 
+pub fn is_log(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "log")
+}
+
 pub fn is_scratch_file(name: &str) -> bool {
     any_wildcard(FILES, name)
 }

@@ -70,6 +70,7 @@ impl Places {
         };
         listed && !is_public()
             || self.is_in_credential_folder(&text)
+            || text.contains("/undo") && path.starts_with(self.undo_store())
             || name == "settings.json" && self.global_settings().iter().any(|file| file == path)
     }
 

@@ -5,7 +5,6 @@ use std::path::Path;
 use crate::analysis::{Call, Part};
 use crate::catalog::{self, Certainty, CommandWord, Invocation, Role};
 use crate::effect::{Effect, Kind};
-use crate::host;
 
 pub struct KnownCall<'a> {
     pub words: &'a [String],
@@ -89,11 +88,4 @@ pub fn steers_git(call: &Call) -> bool {
     const STEERING: [&str; 7] =
         ["checkout", "switch", "branch", "remote", "config", "init", "clone"];
     matches!(&call.names[..], [program, name, ..] if program == "git" && STEERING.contains(&&**name))
-}
-
-/// The command will inherit these, and our own git does not.
-pub fn environment_steers_git() -> bool {
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_CONFIG_GLOBAL"]
-        .into_iter()
-        .any(|name| host::variable(name).is_some())
 }

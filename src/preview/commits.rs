@@ -38,13 +38,6 @@ fn quoted(subject: &str) -> String {
     format!("\"{}\"", excerpt(subject, 50))
 }
 
-pub fn commit_id(git: &Git, revision: &str) -> Option<String> {
-    let commit = format!("{revision}^{{commit}}");
-    let id = git.ask(&["rev-parse", "--verify", "--end-of-options", &commit])?;
-    // `^main` passes as well, and keeps its caret.
-    Some(id.trim().to_owned()).filter(|id| id.chars().all(|c| c.is_ascii_hexdigit()))
-}
-
 /// The id of the ref with exactly this full name.
 pub fn ref_id(git: &Git, name: &str) -> Option<String> {
     Some(git.ask(&["show-ref", "--verify", "--hash", "--", name])?.trim().to_owned())

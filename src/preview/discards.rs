@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use super::call::KnownCall;
-use super::commits::{self, commit_id};
+use super::commits;
 use super::files::Tally;
 use super::wording::{all_of, lines};
 use crate::host::{self, FileKind, Git, Repository};
@@ -24,7 +24,7 @@ struct Overwrite<'a> {
 pub fn reset(git: &Git, call: &KnownCall) -> Option<String> {
     call.only("--hard")?;
     (call.operands.len() <= 1 && call.before_dashes().is_none()).then_some(())?;
-    let target = commit_id(git, call.operands.first().unwrap_or(&"HEAD"))?;
+    let target = git.commit_id(call.operands.first().unwrap_or(&"HEAD"))?;
     let left = commits::left_behind(git, &target)?;
     lines([Some(Overwrite::everything(target).loss(git, call)?), left])
 }
@@ -32,7 +32,7 @@ pub fn reset(git: &Git, call: &KnownCall) -> Option<String> {
 pub fn checkout(git: &Git, call: &KnownCall) -> Option<String> {
     const FORCE: &str = "-f --force --discard-changes";
     call.only(FORCE)?;
-    let first = || commit_id(git, call.operands.first()?);
+    let first = || git.commit_id(call.operands.first()?);
     let (source, paths) = match call.before_dashes() {
         _ if call.subcommand() == "switch" => (Some(first()?), &[][..]),
         Some(0) => (None, &call.operands[..]),
@@ -41,7 +41,7 @@ pub fn checkout(git: &Git, call: &KnownCall) -> Option<String> {
         None => first().map_or((None, &call.operands[..]), |id| (Some(id), &call.operands[1..])),
     };
     match paths {
-        [] if call.has(FORCE) => Overwrite::everything(source.or_else(|| commit_id(git, "HEAD"))?),
+        [] if call.has(FORCE) => Overwrite::everything(source.or_else(|| git.commit_id("HEAD"))?),
         [] => return None,
         _ => Overwrite { staged_too: source.is_some(), source, paths, overlay: true },
     }
@@ -52,7 +52,7 @@ pub fn restore(git: &Git, call: &KnownCall) -> Option<String> {
     call.only("-s --source -S --staged -W --worktree")?;
     let staged_too = call.has("-S --staged");
     let source = match call.values().pop().or(staged_too.then_some("HEAD")) {
-        Some(revision) => Some(commit_id(git, revision)?),
+        Some(revision) => Some(git.commit_id(revision)?),
         None => None,
     };
     let paths = Some(&call.operands).filter(|paths| !paths.is_empty())?;

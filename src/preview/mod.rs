@@ -17,9 +17,10 @@ use std::time::{Duration, Instant};
 
 use crate::analysis::Part;
 use crate::effect::{Effect, Kind};
-use crate::host::Git;
+use crate::host::{self, Git};
 use crate::places::Places;
 use call::KnownCall;
+pub use wording::{all_of, size};
 
 const TIME: Duration = Duration::from_millis(200);
 
@@ -30,7 +31,7 @@ pub fn at_stake(parts: &[Part], places: &Places) -> Vec<Vec<Option<String>>> {
     let deadline = Instant::now() + TIME;
     let changes = |effect: &Effect| !matches!(effect.kind, Kind::Read | Kind::Secret);
     let is_unclear = |effect: &Effect| matches!(effect.kind, Kind::Unknown | Kind::Opaque);
-    let (mut changing, mut git_is_steered) = (HashSet::new(), call::environment_steers_git());
+    let (mut changing, mut git_is_steered) = (HashSet::new(), host::environment_steers_git());
     let mut previews = Vec::new();
     for (index, part) in parts.iter().enumerate() {
         // A wrapper such as `sudo` is listed before its command, but has done nothing by then.

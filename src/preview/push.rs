@@ -1,7 +1,7 @@
 //! What `git push` sends and drops. The remote is never asked: its state is the one last fetched.
 
 use super::call::KnownCall;
-use super::commits::{Commits, commit_id, ref_id};
+use super::commits::{Commits, ref_id};
 use super::remote::Remote;
 use super::wording::lines;
 use crate::host::Git;
@@ -124,7 +124,7 @@ fn update(git: &Git, call: &KnownCall, remote: &Remote, refspec: &str) -> Option
     if is_partial || is_tag || ["", "HEAD"].contains(&branch) || branch.contains('*') {
         return None;
     }
-    let new = if source.is_empty() { None } else { Some(commit_id(git, source)?) };
+    let new = if source.is_empty() { None } else { Some(git.commit_id(source)?) };
     let old = id_of(&tracking).map(str::to_owned);
     Some(Update { branch: branch.to_owned(), new, old, is_forced })
 }

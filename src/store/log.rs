@@ -82,6 +82,12 @@ pub struct Record<'a> {
     /// How long a person took.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waited_ms: Option<u64>,
+    /// What was saved for undo.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checkpoint: Option<Cow<'a, str>>,
+    /// It replaces or deletes work that git could not restore.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub only_copy: bool,
 }
 
 pub struct Log {

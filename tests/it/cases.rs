@@ -81,3 +81,8 @@ fn families() {
 fn once_wrongly_allowed() {
     judge_file("unsafe");
 }
+
+#[test]
+fn losses() {
+    judge_file("losses");
+}

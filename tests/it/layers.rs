@@ -16,7 +16,7 @@ const ROWS: [&str; 14] = [
     "policy",
     "store",
     "config",
-    "preview net",
+    "preview net undo",
     "model ask notify confine",
     "gate",
     "agents learn",

@@ -40,6 +40,10 @@ mod settings;
 #[cfg(target_os = "linux")]
 mod strace;
 mod telegram;
+mod undo;
+mod undo_laws;
+#[cfg(target_os = "linux")]
+mod undo_store;
 mod upgrade;
 mod whitelist;
 #[cfg(target_os = "linux")]

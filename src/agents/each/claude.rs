@@ -4,8 +4,10 @@ use std::env;
 
 use serde_json::{Value, json};
 
-use crate::agents::description::{Agent, Hooks, OffSwitch, USUAL, hook_group, moved, shell_at};
-use crate::agents::hook_line::AGENT_TIMEOUT;
+use crate::agents::description::{
+    Agent, Hooks, OffSwitch, USUAL, event_group, hook_group, moved, shell_at,
+};
+use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
 use crate::agents::payload::{HookEvent, Payload};
 use crate::agents::reply::Reply;
 use crate::agents::tools::Tool;
@@ -19,7 +21,11 @@ pub static AGENT: Agent = Agent {
     project_folder: ".claude",
     hooks: Hooks::Entries(|command, matcher| {
         let group = |fails_closed| hook_group(command, matcher, AGENT_TIMEOUT, fails_closed);
-        vec![("PreToolUse", group(true)), ("PermissionRequest", group(false))]
+        vec![
+            ("PreToolUse", group(true)),
+            ("PermissionRequest", group(false)),
+            ("SessionStart", event_group(command, EVENT_TIMEOUT)),
+        ]
     }),
     off_switch: Some(OffSwitch {
         pointer: "/disableAllHooks",
@@ -32,12 +38,14 @@ pub static AGENT: Agent = Agent {
         ("PowerShell", Tool::RunsPowershell),
         ("Read", Tool::Reads),
         ("Grep", Tool::FindsFiles),
-        ("Write|Edit|MultiEdit|NotebookEdit", Tool::Writes),
+        ("Write", Tool::Writes),
+        ("Edit|MultiEdit|NotebookEdit", Tool::Edits),
     ],
     root: |_| path_in("CLAUDE_PROJECT_DIR"),
     shell: |_, _| shell_at(path_in("CLAUDE_CODE_SHELL")),
     oversight,
     reply,
+    notice_key: Some("systemMessage"),
     minds_foreign_keys: true,
     ..USUAL
 };

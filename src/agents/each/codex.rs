@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::agents::description::{Agent, Hooks, USUAL, hook_group, moved};
-use crate::agents::hook_line::AGENT_TIMEOUT;
+use crate::agents::description::{Agent, Hooks, USUAL, event_group, hook_group, moved};
+use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
 use crate::agents::tools::Tool;
 use crate::gate::{Oversight, Restraint};
 use crate::os;
@@ -20,7 +20,10 @@ pub static AGENT: Agent = Agent {
     project_folder: ".codex",
     hook_file: "hooks.json",
     hooks: Hooks::Entries(|command, matcher| {
-        vec![("PreToolUse", hook_group(command, matcher, AGENT_TIMEOUT, true))]
+        vec![
+            ("PreToolUse", hook_group(command, matcher, AGENT_TIMEOUT, true)),
+            ("SessionStart", event_group(command, EVENT_TIMEOUT)),
+        ]
     }),
     step_left: Some(
         "Start Codex and trust the hook under /hooks. Until then Codex skips it without a word.",
@@ -40,6 +43,7 @@ pub static AGENT: Agent = Agent {
         Oversight { restraint: Some(Box::new(restraint)), ..Oversight::default() }
     },
     reply: |reply, _| reply.before_tool_use(),
+    notice_key: Some("systemMessage"),
     minds_foreign_keys: true,
     ..USUAL
 };

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::agents::description::{Agent, Hooks, OffSwitch, USUAL, moved};
-use crate::agents::hook_line::AGENT_TIMEOUT;
+use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
 use crate::agents::reply::Reply;
 use crate::agents::tools::Tool;
 use crate::gate::{Oversight, OwnDialog};
@@ -16,8 +16,8 @@ pub static AGENT: Agent = Agent {
     project_folder: ".github",
     hook_file: "hooks/bash-confirm.json",
     hooks: Hooks::Entries(|command, _| {
-        let entry = json!({"type": "command", "bash": command, "timeoutSec": AGENT_TIMEOUT});
-        vec![("preToolUse", entry)]
+        let entry = |timeout| json!({"type": "command", "bash": command, "timeoutSec": timeout});
+        vec![("preToolUse", entry(AGENT_TIMEOUT)), ("sessionStart", entry(EVENT_TIMEOUT))]
     }),
     empty_file: "{\n  \"version\": 1\n}\n",
     off_switch: Some(OffSwitch {
@@ -35,7 +35,8 @@ pub static AGENT: Agent = Agent {
         ("powershell", Tool::RunsPowershell),
         ("view", Tool::Reads),
         ("grep|rg", Tool::FindsFiles),
-        ("create|edit", Tool::Writes),
+        ("create", Tool::Writes),
+        ("edit", Tool::Edits),
         ("apply_patch", Tool::Patches),
     ],
     root: |_| path_in("COPILOT_PROJECT_DIR"),

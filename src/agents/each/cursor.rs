@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::agents::description::{Agent, Hooks, USUAL};
-use crate::agents::hook_line::AGENT_TIMEOUT;
+use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
 use crate::agents::payload::{HookEvent, Payload};
 use crate::agents::reply::Reply;
 use crate::agents::tools::Tool::*;
@@ -18,7 +18,11 @@ pub static AGENT: Agent = Agent {
         let for_shell = json!({"command": command, "timeout": AGENT_TIMEOUT, "failClosed": true});
         let mut for_files = for_shell.clone();
         for_files["matcher"] = matcher.trim_start_matches("Shell|").into();
-        vec![("beforeShellExecution", for_shell), ("preToolUse", for_files)]
+        vec![
+            ("beforeShellExecution", for_shell),
+            ("preToolUse", for_files),
+            ("sessionStart", json!({"command": command, "timeout": EVENT_TIMEOUT})),
+        ]
     }),
     empty_file: "{\n  \"version\": 1\n}\n",
     step_left: Some("This hook has never been run with Cursor; try it."),

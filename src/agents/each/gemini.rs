@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::agents::description::{Agent, Hooks, OffSwitch, USUAL, hook_group, moved};
-use crate::agents::hook_line::AGENT_TIMEOUT;
+use crate::agents::description::{Agent, Hooks, OffSwitch, USUAL, event_group, hook_group, moved};
+use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
 use crate::agents::payload::HookEvent;
 use crate::agents::reply::Reply;
 use crate::agents::tools::Tool;
@@ -15,7 +15,10 @@ pub static AGENT: Agent = Agent {
     folder: |places| moved(AgentHome::GEMINI, places).join(".gemini"),
     project_folder: ".gemini",
     hooks: Hooks::Entries(|command, matcher| {
-        vec![("BeforeTool", hook_group(command, matcher, AGENT_TIMEOUT * 1000, false))]
+        vec![
+            ("BeforeTool", hook_group(command, matcher, AGENT_TIMEOUT * 1000, false)),
+            ("SessionStart", event_group(command, EVENT_TIMEOUT * 1000)),
+        ]
     }),
     off_switch: Some(OffSwitch {
         pointer: "/hooksConfig/enabled",
@@ -32,6 +35,7 @@ pub static AGENT: Agent = Agent {
     ],
     root: |_| path_in("GEMINI_PROJECT_DIR"),
     folder_keys: &["dir_path"],
+    notice_key: Some("systemMessage"),
     reply,
     ..USUAL
 };

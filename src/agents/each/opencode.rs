@@ -11,5 +11,6 @@ pub static AGENT: Agent = Agent {
     hooks: Hooks::Plugin(include_str!("../plugins/opencode.ts")),
     folder_keys: &["workdir"],
     shell: |payload, _| shell_at(payload.shell.clone()),
+    notice_key: Some("notice"),
     ..USUAL
 };

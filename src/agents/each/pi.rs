@@ -14,6 +14,7 @@ pub static AGENT: Agent = Agent {
     has_superseded: true,
     shell: |_, places| if has_own_shell(places) { Shell::BashOrZsh } else { Shell::Bash },
     asks_on: OwnChannel::Relay,
+    notice_key: Some("notice"),
     ..USUAL
 };
 

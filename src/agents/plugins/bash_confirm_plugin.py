@@ -21,14 +21,15 @@ def _hook(request: dict[str, Any]) -> dict[str, Any]:
     command = [PROGRAM, "hook", "connectonion", "--deadline", "86400"]
     payload = json.dumps(request, default=str).encode()
     ran = subprocess.run(command, input=payload, stdout=subprocess.PIPE, check=True)
-    return dict(json.loads(ran.stdout))
+    return dict(json.loads(ran.stdout or "{}"))
 
 
 def gate(shell_tools: Collection[str] = SHELL_TOOLS) -> list[Any]:
     """A plugin that judges the `command` argument of each of `shell_tools`, and the file tools."""
     session = {"session_id": f"connectonion-{uuid.uuid4()}", "has_dialog": True}
 
-    def warn_if_idle(agent: Agent) -> None:
+    def start(agent: Agent) -> None:
+        _hook({**session, "cwd": os.getcwd(), "hook_event_name": "SessionStart"})
         if not any(name in shell_tools for name in agent.tools.names()):
             warnings.warn(f"bash-confirm checks no command: no tool is named any of {shell_tools}")
 
@@ -44,4 +45,4 @@ def gate(shell_tools: Collection[str] = SHELL_TOOLS) -> list[Any]:
         if "command" in verdict:
             arguments["command"] = verdict["command"]
 
-    return [on_agent_ready(warn_if_idle), before_each_tool(check)]
+    return [on_agent_ready(start), before_each_tool(check)]

@@ -11,7 +11,7 @@ const PROGRAM = "bash-confirm";
 type Prompt = { title: string; options?: string[]; text?: string };
 type Review = { model: string | null; system: string; user: string };
 type Message = Verdict & { id?: number; prompt?: Prompt; review?: Review };
-type Verdict = { decision?: string; reason?: string; command?: string; status?: string };
+type Verdict = Partial<Record<"decision" | "reason" | "command" | "status" | "notice", string>>;
 
 function show({ title, options, text }: Prompt, ctx: ExtensionContext, signal: AbortSignal) {
   return options ? ctx.ui.select(title, options, { signal }) : ctx.ui.editor(title, text);
@@ -71,7 +71,7 @@ export default function (pi: ExtensionAPI) {
   // A resumed or forked session gets a new name too, and so starts with no approvals.
   pi.on("session_start", async (_event, ctx) => {
     session = `pi-${randomUUID()}`;
-    await showStatus(ctx);
+    await Promise.all([showStatus(ctx), hook({ hook_event_name: "SessionStart" }, ctx)]);
   });
   pi.on("turn_end", (_event, ctx) => showStatus(ctx));
 
@@ -80,6 +80,7 @@ export default function (pi: ExtensionAPI) {
     if (verdict.decision !== "allow") {
       return { block: true, reason: verdict.reason ?? "Not run: bash-confirm gave no verdict." };
     }
+    if (verdict.notice) ctx.ui.notify(verdict.notice, "info");
     if (verdict.command) Object.assign(input, { command: verdict.command });
   });
 

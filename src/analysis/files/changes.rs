@@ -15,10 +15,37 @@ pub struct Changes {
     pub relocated: BTreeSet<(PathBuf, PathBuf)>,
     /// Where work that may exist nowhere else was moved to.
     pub moved_to: BTreeSet<PathBuf>,
+    pub moves: Vec<Move>,
     pub removed: BTreeSet<PathBuf>,
+    /// What commands have read or printed, in order. `Scope::fed_from` says which feed the current one.
+    pub sources: Vec<Source>,
+    pub git: GitSoFar,
     pub temp_paths: usize,
     /// Whether `/dev/stdout` may by now be a file that was opened for reading.
     pub streams_moved: bool,
+}
+
+pub struct Move {
+    pub from: PathBuf,
+    pub to: PathBuf,
+    /// Whether what lies at `to` is still work that was there before the line.
+    pub holds_work: bool,
+}
+
+pub enum Source {
+    File(PathBuf),
+    /// What git holds for a file of this name, or with none for a whole tree.
+    Committed(Option<String>),
+}
+
+/// What the line's git commands have done.
+#[derive(Default)]
+pub struct GitSoFar {
+    pub has_acted: bool,
+    /// Whether ignored files may have gone into a commit or a stash.
+    pub took_ignored: bool,
+    /// What may be checked out by now. `None` is a name that is not known.
+    pub branches: Vec<Option<String>>,
 }
 
 /// What the line has put in a file.

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::Files;
 use crate::analysis::known::{Arg, FileSet, HOLE, Known, State};
 use crate::catalog::Role;
-use crate::effect::{Action, Effect, Extent, Kind, Note, Span, Target};
-use crate::host::{self, FileKind, Repository};
+use crate::effect::{Action, Effect, Extent, Kind, Loss, Note, Span, Target};
+use crate::host::{self, FileKind};
 use crate::places::{self, Zone};
 
 /// What deleting a path costs, as far as can be told without git.
-enum Loss {
+enum Cost {
     None(Note),
     /// None, if it is the scratch that its name suggests.
     UnlessScratch,
@@ -42,92 +42,91 @@ impl Files<'_> {
             }
             let all_of = self.emptied_by(arg, state);
             if let Some(temp) = all_of.filter(|folder| self.places.is_temp_folder(folder)) {
-                paths.push((temp, arg, Loss::Work));
+                paths.push((temp, arg, Cost::Work));
             }
-            let loss = self.loss(&path, arg);
-            paths.push((path, arg, loss));
+            let cost = self.cost(&path, arg);
+            paths.push((path, arg, cost));
         }
         self.consult_git(&mut paths);
-        for (path, arg, loss) in paths {
+        for (path, arg, cost) in paths {
             let target = self.target(&path, Extent::Tree, arg);
-            self.report_delete(target, loss, &arg.span, program.unwrap_or(&arg.span));
+            let losses = match cost {
+                Cost::None(Note::EmptyFolder) => Vec::new(),
+                _ => self.lost_by_deleting(&path, arg),
+            };
+            self.report_delete(target, cost, losses, &arg.span, program.unwrap_or(&arg.span));
             self.changes.removed.insert(path);
         }
     }
 
-    fn loss(&self, path: &Path, arg: &Arg) -> Loss {
+    fn cost(&self, path: &Path, arg: &Arg) -> Cost {
         let kind = host::kind_of(path);
         let holds =
             |moved: &PathBuf| moved.starts_with(path) || path.starts_with(moved) && kind.is_none();
         let holds_moved_work = self.changes.moved_to.iter().any(holds);
         let is_exact = arg.as_exact().is_some();
         match self.places.zone(path) {
-            _ if holds_moved_work || self.places.is_temp_folder(path) => Loss::Work,
+            _ if holds_moved_work || self.places.is_temp_folder(path) => Cost::Work,
             // A computed name may be empty.
             Zone::Temp
                 if path.ends_with(HOLE)
                     && path.parent().is_some_and(|parent| self.places.is_temp_folder(parent)) =>
             {
-                Loss::Work
+                Cost::Work
             }
-            Zone::Temp => Loss::None(Note::InTemp),
+            Zone::Temp => Cost::None(Note::InTemp),
             _ if is_exact
                 && kind == Some(FileKind::Folder)
                 && host::names_in(path, 0).is_some() =>
             {
-                Loss::None(Note::EmptyFolder)
+                Cost::None(Note::EmptyFolder)
             }
-            Zone::Outside => Loss::Work,
-            _ if places::runs_later(path) => Loss::Work,
+            Zone::Outside => Cost::Work,
+            _ if places::runs_later(path) => Cost::Work,
             _ if kind.is_none()
                 && is_exact
                 && self.changes.created.iter().any(|created| path.starts_with(created)) =>
             {
-                Loss::None(Note::MadeByLine)
+                Cost::None(Note::MadeByLine)
             }
-            _ if self.places.scratch_named(path).next().is_some() => Loss::UnlessScratch,
-            _ if is_exact && kind == Some(FileKind::File) => Loss::IfChanged,
-            _ => Loss::Work,
+            _ if self.places.scratch_named(path).next().is_some() => Cost::UnlessScratch,
+            _ if is_exact && kind == Some(FileKind::File) => Cost::IfChanged,
+            _ => Cost::Work,
         }
     }
 
     /// Settles the losses that depend on what git holds. Those that it cannot settle stay as they are.
-    fn consult_git(&mut self, paths: &mut [(PathBuf, &Arg, Loss)]) {
+    fn consult_git(&mut self, paths: &mut [(PathBuf, &Arg, Cost)]) {
         let mut named: Vec<_> =
-            paths.iter_mut().filter(|(_, _, loss)| matches!(loss, Loss::UnlessScratch)).collect();
+            paths.iter_mut().filter(|(_, _, cost)| matches!(cost, Cost::UnlessScratch)).collect();
         let verdicts =
             self.are_scratch(&named.iter().map(|(path, ..)| path.as_path()).collect::<Vec<_>>());
-        for ((path, arg, loss), is_scratch) in named.iter_mut().zip(verdicts) {
+        for ((path, arg, cost), is_scratch) in named.iter_mut().zip(verdicts) {
             if is_scratch {
-                *loss = Loss::None(Note::Scratch);
+                *cost = Cost::None(Note::Scratch);
             } else if arg.as_exact().is_some() && host::kind_of(path) == Some(FileKind::File) {
-                *loss = Loss::IfChanged;
+                *cost = Cost::IfChanged;
             }
         }
-        let files = paths.iter().filter(|(_, _, loss)| matches!(loss, Loss::IfChanged));
-        let restorable =
-            self.restorable(files.map(|(path, ..)| path.as_path()).collect()).unwrap_or_default();
-        for (.., loss) in paths
+        let files = paths.iter().filter(|(_, _, cost)| matches!(cost, Cost::IfChanged));
+        let files: Vec<_> = files.map(|(path, ..)| path.as_path()).collect();
+        let restorable = host::restorable(&files, self.budget.deadline());
+        for (.., cost) in paths
             .iter_mut()
-            .filter(|(path, _, loss)| matches!(loss, Loss::IfChanged) && restorable.contains(path))
+            .filter(|(path, _, cost)| matches!(cost, Cost::IfChanged) && restorable.contains(path))
         {
-            *loss = Loss::None(Note::Restorable);
+            *cost = Cost::None(Note::Restorable);
         }
     }
 
-    /// Those of `files` whose content is in git's index as it is.
-    fn restorable(&mut self, mut files: Vec<&Path>) -> Option<Vec<PathBuf>> {
-        let repository = Repository::around(files.first()?)?;
-        files.retain(|file| Repository::around(file).as_ref() == Some(&repository));
-        let git = self.budget.git_in(&repository.top);
-        let tracked = git.tracked(&files)?;
-        files.retain(|file| tracked.contains_key(*file));
-        let ids = git.content_ids(files.first().and(Some(&files))?)?;
-        let unchanged = files.iter().zip(ids).filter(|(file, id)| tracked[**file] == *id);
-        Some(unchanged.map(|(file, _)| file.to_path_buf()).collect())
-    }
-
-    fn report_delete(&mut self, target: Target, loss: Loss, word: &Span, cause: &Span) {
+    fn report_delete(
+        &mut self,
+        target: Target,
+        cost: Cost,
+        losses: Vec<Loss>,
+        word: &Span,
+        cause: &Span,
+    ) {
         let Target::Path(path, extent, _) = &target else { return };
         let delete = |kind, note| Effect::new(kind, Action::Delete, target.clone()).noted(note);
         self.guard_gate(&target, host::kind_of(path).is_some(), word);
@@ -139,9 +138,13 @@ impl Files<'_> {
             }
             Zone::Project | Zone::Temp => {}
         }
-        match loss {
-            Loss::None(why) => self.add(delete(Kind::Write, why), cause),
-            _ => self.add(delete(Kind::Destroy, Note::None), cause),
+        match cost {
+            Cost::None(why) => self.add(delete(Kind::Write, why).losing(losses), cause),
+            _ => {
+                // A file that is not there is a loss of nothing, which differs from one that is not known.
+                let losses = Some(losses.into());
+                self.add(Effect { losses, ..delete(Kind::Destroy, Note::None) }, cause)
+            }
         }
     }
 
@@ -154,15 +157,19 @@ impl Files<'_> {
                     Effect::new(Kind::Disaster, Action::Delete, Target::at(path, Extent::Tree));
                 self.add(effect.noted(Note::Vital), &arg.span);
             }
-            let mut whole = [(path.clone(), arg, self.loss(path, arg))];
+            let mut whole = [(path.clone(), arg, self.cost(path, arg))];
             self.consult_git(&mut whole);
-            let loss = match whole {
-                [(.., Loss::None(why))] => Loss::None(why),
-                _ if files.takes_only_empty_folders() => Loss::None(Note::EmptyFolder),
-                _ if self.finds_only_scratch(files, root) => Loss::None(Note::Scratch),
-                _ => Loss::Work,
+            let cost = match whole {
+                [(.., Cost::None(why))] => Cost::None(why),
+                _ if files.takes_only_empty_folders() => Cost::None(Note::EmptyFolder),
+                _ if self.finds_only_scratch(files, root) => Cost::None(Note::Scratch),
+                _ => Cost::Work,
             };
-            self.report_delete(Target::at(path, Extent::Found), loss, &root.span, cause);
+            let losses = match cost {
+                Cost::None(Note::EmptyFolder) => Vec::new(),
+                _ => self.lost_among(files, root, true),
+            };
+            self.report_delete(Target::at(path, Extent::Found), cost, losses, &root.span, cause);
         }
         self.guard_found_files(files, arg, false);
     }

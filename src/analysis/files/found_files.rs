@@ -88,7 +88,22 @@ impl Files<'_> {
             let (kind, note) =
                 if is_outside { (Kind::System, Note::Outside) } else { (Kind::Write, Note::None) };
             let target = Target::at(&root.real, Extent::Found);
-            self.add(Effect::new(kind, Action::Change, target).noted(note), &arg.span);
+            let (action, losses) = match role {
+                Role::Create | Role::ModeTree => (Action::Change, Vec::new()),
+                Role::Edit => (Action::Edit, self.lost_among(files, root, false)),
+                _ => (Action::Overwrite, self.lost_among(files, root, false)),
+            };
+            let effect = Effect::new(kind, action, target).noted(note).losing(losses);
+            if role == Role::Empty
+                && effect.losses.is_some()
+                && !files.takes_only_names(|glob| places::is_log(glob.as_ref()))
+            {
+                self.add(
+                    Effect { kind: Kind::Destroy, ..effect.clone() }.noted(Note::Emptied),
+                    &arg.span,
+                );
+            }
+            self.add(effect, &arg.span);
         }
         self.guard_found_files(files, arg, role != Role::Create);
     }
@@ -124,7 +139,12 @@ impl Files<'_> {
             let is_full = special.len() >= MOST_REPORTED;
             special.retain(|(path, _)| !self.git_hides(path, &root.real, files.traits));
             for (_, real) in &special {
-                self.change(if replaces { Role::Edit } else { Role::Create }, real, arg);
+                self.change(
+                    if replaces { Role::Edit } else { Role::Create },
+                    real,
+                    arg,
+                    Vec::new(),
+                );
             }
             if !is_whole && (!is_full || special.is_empty()) {
                 self.report_unseen(&root.real, &arg.span);

@@ -4,12 +4,14 @@ pub mod changes;
 mod deletes;
 mod found_files;
 mod guarded;
+mod losses;
 mod paths;
 mod reads;
 mod scratch;
 pub mod secrets;
 pub mod tool;
 mod transfers;
+mod wipes;
 mod writes;
 
 use std::cell::OnceCell;

@@ -75,6 +75,7 @@ impl Files<'_> {
                 | Role::Data
                 | Role::Create
                 | Role::Write
+                | Role::Empty
                 | Role::Edit
                 | Role::Unpack
                 | Role::ModeTree
@@ -89,7 +90,18 @@ impl Files<'_> {
                     }
                     let input = (usage.invocation.prints == Prints::Input)
                         .then(|| self.scope.input.value());
+                    match (role, &path, &input) {
+                        (Role::Empty, Some(path), _) => self.report_emptied(path, arg),
+                        (Role::Write, Some(path), Some(input)) => {
+                            self.judge_filling(path, input, arg)
+                        }
+                        (Role::Unpack, Some(path), _) => {
+                            self.judge_unpacking(path, &usage.subject().span)
+                        }
+                        _ => {}
+                    }
                     let content = match (role, input) {
+                        (Role::Empty, _) => Some(Content::Text(Value::exact(""))),
                         (Role::Write, Some(input)) => Some(Content::Text(input)),
                         (Role::Create, Some(input)) => Some(Content::Appended(input)),
                         (Role::Edit, _) => Some(Content::Edited),
@@ -199,6 +211,7 @@ impl Files<'_> {
         } else if text.contains(['/', '.']) && host::kind_of(&path).is_some()
             || text.contains('/') && !text.contains(' ')
         {
+            self.note_read(&path, arg);
             let target = Target::at(&path, Extent::File);
             self.add(Effect::new(Kind::Read, Action::Pass, target), &arg.span);
         }

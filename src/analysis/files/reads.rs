@@ -1,4 +1,4 @@
-//! Usage files, one by one or in a sweep, and whether that would show a secret.
+//! Reading files, one by one or in a sweep, and whether that would show a secret.
 
 use std::path::Path;
 
@@ -41,6 +41,7 @@ impl Files<'_> {
         let shows_content = !search.traits.has(Trait::NamesOnly);
         // In a project, a folder named `.env` is a Python environment.
         let is_own_folder = is_folder && self.places.zone(&path) == Zone::Project;
+        self.note_read(&path, arg);
         if shows_content && !is_own_folder && self.is_secret(&path, arg) {
             return self.add(Effect::secret(search.action(), target), &arg.span);
         }

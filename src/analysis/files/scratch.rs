@@ -11,9 +11,6 @@ use crate::catalog::Traits;
 use crate::effect::{Action, Effect, Extent, Kind, Note, Target};
 use crate::host::{self, FileKind, Found, Repository, Step};
 use crate::places::{self, Zone};
-use crate::text::any_wildcard;
-
-const MOST_NAMES_BESIDE: usize = 10_000;
 
 impl Files<'_> {
     /// For each path, whether it is or lies in a folder with such a name, in which nothing is tracked; is
@@ -46,7 +43,7 @@ impl Files<'_> {
                     new.as_ref().is_some_and(|new| new.under(path).all(is_by_product))
                 };
                 let is_output = host::kind_of(path).is_none()
-                    || self.places.scratch_named(path).any(is_beside_its_manifest);
+                    || self.places.scratch_named(path).any(host::is_beside_its_manifest);
                 let goes_by_content = places::is_filled_by_people(&places::name_of(named));
                 verdicts[index] = !tracked.has(named)
                     && (is_output || is_ignored())
@@ -82,7 +79,7 @@ impl Files<'_> {
     pub fn finds_only_scratch(&mut self, files: &FileSet, root: &Root) -> bool {
         let is_untouched =
             self.places.zone(&root.real) == Zone::Project && self.changes.moved_to.is_empty();
-        if !is_untouched || !files.takes_only_scratch_names() {
+        if !is_untouched || !files.takes_only_names(places::is_scratch_name) {
             return false;
         }
         let mut found_paths = Vec::new();
@@ -100,15 +97,17 @@ impl Files<'_> {
     }
 
     /// Git refuses to remove a worktree that has changes, but what it ignores there goes with it.
-    pub fn remove_worktree(&mut self, worktree: &Arg, state: &State) {
-        let Some(path) = self.resolve(worktree, state, true) else { return };
+    /// Returns the folders that `worktree` may mean.
+    pub fn remove_worktree(&mut self, worktree: &Arg, state: &State) -> Option<Vec<PathBuf>> {
+        let path = self.resolve(worktree, state, true)?;
         // It may be named by the end of its path.
         let listed = state.repository().map(|repository| repository.linked_work_trees());
         let named = listed.into_iter().flatten().filter(|listed| listed.ends_with(worktree.text()));
-        for top in named.chain([path]).filter(|top| host::is_folder(top)) {
-            let ignored = self.budget.git_in(&top).list_ignored();
+        let tops: Vec<_> = named.chain([path]).filter(|top| host::is_folder(top)).collect();
+        for top in &tops {
+            let ignored = self.budget.git_in(top).list_ignored();
             let is_safe = ignored.is_some_and(|ignored| {
-                ignored.under(&top).all(|name| {
+                ignored.under(top).all(|name| {
                     let path: PathBuf = top.join(name).components().collect();
                     let name = places::name_of(&path);
                     let is_own =
@@ -118,18 +117,10 @@ impl Files<'_> {
             });
             if !is_safe {
                 let effect =
-                    Effect::new(Kind::Destroy, Action::Delete, Target::at(&top, Extent::Tree));
+                    Effect::new(Kind::Destroy, Action::Delete, Target::at(top, Extent::Tree));
                 self.add(effect.noted(Note::HoldsIgnoredWork), &worktree.span);
             }
         }
+        Some(tops)
     }
-}
-
-fn is_beside_its_manifest(folder: &Path) -> bool {
-    let manifests =
-        places::manifests_for(&places::name_of(folder)).filter(|_| host::is_folder(folder));
-    let beside = folder.parent().and_then(|parent| host::names_in(parent, MOST_NAMES_BESIDE));
-    manifests
-        .zip(beside)
-        .is_some_and(|(manifests, names)| names.iter().any(|name| any_wildcard(manifests, name)))
 }

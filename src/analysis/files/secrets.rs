@@ -111,7 +111,7 @@ pub fn holds_git_credential(file: &std::path::Path, only_urls: bool) -> bool {
         .is_some_and(|text| text.lines().filter(may_hold).any(credentials::holds_any))
 }
 
-fn content_is_secret(file: &Path, content: &str) -> bool {
+pub fn content_is_secret(file: &Path, content: &str) -> bool {
     let name = places::name_of(file);
     let is_kept_with_secrets = places::lies_in_secrets_folder(file)
         && !name.starts_with(".git")

@@ -27,8 +27,10 @@ pub struct FileUse {
 pub enum FileAction {
     Read,
     Write,
-    /// A write which, if there is no such file, goes to any in the project whose path ends so.
-    WriteOrFind,
+    /// Changes a stretch of a file.
+    Edit,
+    /// An edit which, if there is no such file, goes to any in the project whose path ends so.
+    EditOrFind,
     Search(ToolSearch),
 }
 
@@ -38,7 +40,9 @@ impl FileUse {
         let paths = shell_join(&self.paths);
         match &self.action {
             FileAction::Read => format!("read-file {paths}"),
-            FileAction::Write | FileAction::WriteOrFind => format!("write-file {paths}"),
+            FileAction::Write | FileAction::Edit | FileAction::EditOrFind => {
+                format!("write-file {paths}")
+            }
             FileAction::Search(ToolSearch { pattern, globs, .. }) => {
                 let pattern =
                     pattern.iter().map(|pattern| format!(" --for {}", shell_join(&[pattern])));
@@ -70,8 +74,7 @@ impl FileUse {
             // Some tools drop `link/..` from the text, and others let the system follow it.
             let mut paths = vec![without_dots(&written), written];
             paths.dedup();
-            if matches!(self.action, FileAction::WriteOrFind)
-                && host::real_path(&paths[0]).is_none()
+            if matches!(self.action, FileAction::EditOrFind) && host::real_path(&paths[0]).is_none()
             {
                 paths.extend(this.files_ending_with(&spelling, &operands));
             }
@@ -88,9 +91,8 @@ impl Files<'_> {
     fn use_file(&mut self, action: &FileAction, path: &Arg, state: &State) {
         match action {
             FileAction::Read => drop(self.access(Role::Read, path, state)),
-            FileAction::Write | FileAction::WriteOrFind => {
-                drop(self.access(Role::Write, path, state))
-            }
+            FileAction::Write => drop(self.access(Role::Write, path, state)),
+            FileAction::Edit | FileAction::EditOrFind => drop(self.access(Role::Edit, path, state)),
             FileAction::Search(tool) => {
                 self.read(Role::Search, path, &Search::of_tool(tool), state);
                 for effect in &mut self.report.part(self.scope).effects {

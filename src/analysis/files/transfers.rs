@@ -3,13 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use super::Files;
-use super::changes::Content;
-use crate::analysis::known::{Arg, Known, State, Usage, Value};
+use super::changes::{Content, Move};
+use crate::analysis::known::{Arg, HOLE, Known, State, Usage, Value};
 use crate::analysis::search::Search;
 use crate::catalog::{Role, Trait};
-use crate::effect::{Action, Effect, Extent, Kind, Note, Span, Target};
-use crate::host;
+use crate::effect::{Action, Effect, Extent, Kind, Loss, Note, Span, Target};
+use crate::host::{self, FileKind};
 use crate::places::{self, Zone};
+
+/// One source of a copy, move or link.
+struct Transfer<'a> {
+    role: Role,
+    source: &'a Arg,
+    from: Option<PathBuf>,
+    into: &'a Arg,
+    /// Whether what the source lacks is deleted at the destination.
+    mirrors: bool,
+}
 
 impl Files<'_> {
     pub fn transfer(&mut self, usage: &Usage, search: &Search, state: &State) {
@@ -59,11 +69,17 @@ impl Files<'_> {
                 let source = &source.with_text(&format!("{}{ending}", source.text()));
                 // What lands there is named by the source's glob as well.
                 let into = &Arg { glob: source.glob.clone().or(into.glob.clone()), ..into.clone() };
-                self.land(*role, source, from, into, destination, is_folder);
+                let mirrors = usage.has(Trait::DestroysPaths);
+                self.land(
+                    &Transfer { role: *role, source, from, into, mirrors },
+                    destination,
+                    is_folder,
+                );
             }
         }
         if let Some(destination) = destination.filter(|_| sources.is_empty()) {
-            self.change(Role::Unpack, &destination, into);
+            let losses = self.lost_by_writing(Role::Unpack, &destination, into);
+            self.change(Role::Unpack, &destination, into, losses);
         }
     }
 
@@ -101,12 +117,20 @@ impl Files<'_> {
                 None => Target::Computed(self.scope.spelling(source)),
             };
             let effect = Effect::new(Kind::Destroy, Action::Move, target);
-            self.add(effect.noted(Note::LeavesProject), &source.span);
+            let losses = path.as_ref().map(|path| self.lost_by_deleting(path, source));
+            self.add(
+                effect.noted(Note::LeavesProject).losing(losses.unwrap_or_default()),
+                &source.span,
+            );
         }
         self.changes.moved_to.extend(destination.filter(|_| is_work).map(Path::to_owned));
         let path = path?;
         self.report_if_secret(Action::Move, &path, source);
-        self.change(Role::Move, &path, source);
+        // Nothing asks before scratch is deleted.
+        let is_put_aside =
+            is_work && destination.is_some_and(|it| self.places.scratch_named(it).next().is_some());
+        let losses = if is_put_aside { self.lost_by_deleting(&path, source) } else { Vec::new() };
+        self.change(Role::Move, &path, source, losses);
         self.changes.removed.insert(path.clone());
         Some(path)
     }
@@ -132,15 +156,8 @@ impl Files<'_> {
         }
     }
 
-    fn land(
-        &mut self,
-        role: Role,
-        source: &Arg,
-        from: Option<PathBuf>,
-        into: &Arg,
-        destination: &Path,
-        is_folder: bool,
-    ) {
+    fn land(&mut self, transfer: &Transfer, destination: &Path, is_folder: bool) {
+        let &Transfer { role, source, ref from, into, .. } = transfer;
         let name = source.text().trim_end_matches('/').rsplit(['/', ':']).next();
         let name = name.filter(|name| !matches!(*name, "" | "." | ".."));
         let inside = name.map(|name| destination.join(name));
@@ -153,23 +170,94 @@ impl Files<'_> {
             host::is_folder(from) || host::kind_of(from).is_none() && !self.changes.is_written(from)
         });
         let itself = (!is_folder || is_tree || name.is_none()).then(|| destination.to_owned());
-        for (index, landing) in
-            inside.filter(|_| may_be_folder).into_iter().chain(itself).enumerate()
-        {
-            let landing = host::resolve(Path::new("/"), &landing, role == Role::Copy, &|_| false)
-                .unwrap_or(landing);
-            if index == 0 || !is_folder {
-                let is_file = !is_tree && name.is_some() && role != Role::Link;
-                self.change(if is_file { Role::Write } else { Role::Unpack }, &landing, into);
+        let follow = |landing: PathBuf| {
+            host::resolve(Path::new("/"), &landing, role == Role::Copy, &|_| false)
+                .unwrap_or(landing)
+        };
+        let landings = inside.filter(|_| may_be_folder).into_iter().chain(itself).map(follow);
+        let landings: Vec<_> = landings.collect();
+        let lost = |(index, landing): (usize, &PathBuf)| {
+            self.lost_by_landing(transfer, landing, index == 0)
+        };
+        let mut losses: Vec<_> = landings.iter().enumerate().flat_map(lost).collect();
+        for (index, landing) in landings.into_iter().enumerate() {
+            let is_reported = index == 0 || !is_folder;
+            if index == 0 {
+                self.judge_landing(transfer, &landing, &losses);
             }
-            match &from {
+            if is_reported {
+                let is_file = !is_tree && name.is_some() && role != Role::Link;
+                let role = if is_file { Role::Write } else { Role::Unpack };
+                self.change(role, &landing, into, std::mem::take(&mut losses));
+            }
+            match from {
                 Some(from) if is_tree => self.land_hidden(from, &landing, into),
                 Some(from) => self.note_written(landing.clone(), Content::CopyOf(from.clone())),
                 None if role == Role::Link => _ = self.changes.links.insert(landing.clone()),
                 None => self.note_written(landing.clone(), Content::Text(Value::unknown())),
             }
+            if let Some(from) = from.as_ref().filter(|_| role == Role::Move && is_reported) {
+                self.note_move(from, &landing);
+            }
             self.changes.relocated.extend(from.clone().map(|from| (from, landing)));
         }
+    }
+
+    /// `is_likely` unless the source lands here only with a flag such as `-T`.
+    fn lost_by_landing(
+        &mut self,
+        transfer: &Transfer,
+        landing: &Path,
+        is_likely: bool,
+    ) -> Vec<Loss> {
+        let &Transfer { role, source, ref from, into, mirrors } = transfer;
+        let folder = from.as_ref().filter(|from| host::is_folder(from));
+        if role != Role::Copy && host::kind_of(landing) == Some(FileKind::Folder) {
+            return Vec::new();
+        }
+        let mut losses = self.lost_at(landing, into, |onto, kind| match (kind, folder) {
+            (FileKind::Folder, _) if mirrors && is_likely => Some(Loss::Replaced(onto)),
+            (FileKind::Folder, Some(from)) => Some(Loss::Overlaid { from: from.clone(), onto }),
+            (FileKind::Folder, None) => is_likely.then_some(Loss::Unpacked(onto)),
+            _ => Some(Loss::Replaced(onto)),
+        });
+        // Putting back what a move has replaced must not cost the file that was moved.
+        if let Some(from) = from.as_ref().filter(|_| role == Role::Move && !losses.is_empty()) {
+            losses.extend(self.lost_by_deleting(from, source));
+        }
+        losses
+    }
+
+    /// Reports a landing that wipes out what is there.
+    fn judge_landing(&mut self, transfer: &Transfer, landing: &Path, losses: &[Loss]) {
+        let &Transfer { role, source, ref from, into, .. } = transfer;
+        let is_one_of_many = matches!(source.value.known, Known::AsFile(_))
+            && !landing.to_string_lossy().contains(HOLE);
+        let is_another =
+            |it: &Move| it.holds_work && it.to == landing && Some(&it.from) != from.as_ref();
+        if from.as_deref() == Some(Path::new("/dev/null")) {
+            self.report_emptied(landing, into);
+        } else if role == Role::Move
+            && (is_one_of_many || self.changes.moves.iter().any(is_another))
+        {
+            let effect = Effect::new(
+                Kind::Destroy,
+                Action::Overwrite,
+                self.target(landing, Extent::File, into),
+            );
+            self.add(effect.noted(Note::HoldsMovedFile).losing(losses.to_vec()), &into.span);
+        }
+    }
+
+    fn note_move(&mut self, from: &Path, to: &Path) {
+        let is_old_work = host::kind_of(from).is_some()
+            && !self.changes.is_written(from)
+            && self.places.zone(from) != Zone::Temp
+            && self.places.scratch_named(from).next().is_none();
+        let holds_work = is_old_work || self.holds_moved_work(from);
+        let left = self.changes.moves.iter_mut().filter(|earlier| earlier.to == from);
+        left.for_each(|earlier| earlier.holds_work = false);
+        self.changes.moves.push(Move { from: from.to_owned(), to: to.to_owned(), holds_work });
     }
 
     /// A folder may bring hooks or settings with it.
@@ -182,7 +270,7 @@ impl Files<'_> {
             let is_guarded = self.is_gate(&path) || !self.places.gate_paths_in(&path).is_empty();
             if is_guarded || places::runs_later(&path) || self.is_run_by_agent(&path) {
                 self.guard_gate(&Target::at(&path, Extent::Tree), true, &into.span);
-                self.change(Role::Unpack, &path, into);
+                self.change(Role::Unpack, &path, into, Vec::new());
             }
         }
     }

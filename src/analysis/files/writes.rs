@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Files;
 use crate::analysis::known::{Arg, Known, PROCESS_PATH, State, UNSPELLED};
 use crate::catalog::Role;
-use crate::effect::{Action, Effect, Extent, Kind, Note, Span, Target};
+use crate::effect::{Action, Effect, Extent, Kind, Loss, Note, Span, Target};
 use crate::host;
 use crate::places::{self, Zone, without_dots};
 
@@ -35,12 +35,13 @@ impl Files<'_> {
         if written != path && self.places.is_gate(&written) && !self.is_gate(&path) {
             self.report_tamper(Target::at(&without_dots(&written), Extent::File), &arg.span);
         }
-        self.change(role, &path, arg);
+        let losses = self.lost_by_writing(role, &path, arg);
+        self.change(role, &path, arg, losses);
         Some(path)
     }
 
     /// Reports a change to `path`, which is a loss only for a secret or a disk.
-    pub fn change(&mut self, role: Role, path: &Path, arg: &Arg) {
+    pub fn change(&mut self, role: Role, path: &Path, arg: &Arg, mut losses: Vec<Loss>) {
         let (exists, span) = (host::kind_of(path).is_some(), &arg.span);
         let is_tree = matches!(role, Role::Unpack | Role::ModeTree | Role::Move);
         let target = self.target(path, if is_tree { Extent::Tree } else { Extent::File }, arg);
@@ -50,17 +51,18 @@ impl Files<'_> {
             Role::Disk => Action::Format,
             Role::Edit => Action::Edit,
             _ if !exists => Action::Create,
-            Role::Write => Action::Overwrite,
+            Role::Write | Role::Empty => Action::Overwrite,
             _ => Action::Change,
         };
-        let replaces = matches!(role, Role::Write | Role::Edit | Role::Disk);
+        let replaces = matches!(role, Role::Write | Role::Empty | Role::Edit | Role::Disk);
         let overwrite =
             |kind, note| Effect::new(kind, Action::Overwrite, target.clone()).noted(note);
         if places::is_disk(path) && (replaces || self.scope.redirecting) {
             return self.add(overwrite(Kind::Disaster, Note::Disk), span);
         }
         if replaces && exists && self.places.is_secret(path) {
-            self.add(overwrite(Kind::Destroy, Note::Secret), span);
+            let losses = std::mem::take(&mut losses);
+            self.add(overwrite(Kind::Destroy, Note::Secret).losing(losses), span);
         }
         // A program that unpacks into `~` or `.config` is more than likely to leave the gate alone.
         let with_content = is_tree && (role != Role::Unpack || path.starts_with(&self.places.root));
@@ -71,7 +73,7 @@ impl Files<'_> {
             Zone::Outside => (Kind::System, Note::Outside),
             Zone::Project | Zone::Temp => (Kind::Write, Note::None),
         };
-        self.add(Effect::new(kind, action, target).noted(note), span);
+        self.add(Effect::new(kind, action, target).noted(note).losing(losses), span);
         if !exists && !self.changes.created.iter().any(|created| created == path) {
             self.budget.afford(self.changes.created.len() / 64);
             self.changes.created.push(path.to_owned());

@@ -8,7 +8,6 @@ use super::value::{Arg, HOLE};
 use crate::catalog::{Trait, Traits};
 use crate::effect::Span;
 use crate::host::{self, FileKind, Found, Step};
-use crate::places::is_scratch_name;
 use crate::text::wildcard;
 
 /// A condition on a file, in the shape of find's expressions.
@@ -133,11 +132,10 @@ impl FileSet {
             .all(|needed| !self.selects(|test| (test == needed).then_some(false)))
     }
 
-    /// Whether every file that is found must have the name of build output.
-    pub fn takes_only_scratch_names(&self) -> bool {
+    /// Whether every file that is found must match a glob for which `is_wanted` holds.
+    pub fn takes_only_names(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
         !self.selects(|test| {
-            matches!(test, Test::Name { glob, any_case: false } if is_scratch_name(glob))
-                .then_some(false)
+            matches!(test, Test::Name { glob, any_case: false } if is_wanted(glob)).then_some(false)
         })
     }
 

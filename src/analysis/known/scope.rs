@@ -46,6 +46,10 @@ pub struct Scope {
     /// Set within an existing file, whose commands are not parts of their own.
     pub origin: Option<ScriptPlace>,
     pub input: Input,
+    /// The first of the line's sources that may reach this command's output.
+    pub fed_from: usize,
+    /// The same for a stage of a pipeline, until its command starts.
+    pub upstream: Option<usize>,
     pub depth: usize,
     pub in_loop: bool,
     pub in_function: bool,

@@ -6,7 +6,7 @@ use crate::analysis::files::changes::Content;
 use crate::analysis::known::{Arg, Input, Known, Position, State, UNSPELLED, Usage, Value};
 use crate::catalog::names::HOME;
 use crate::catalog::{Language, Role, Trait};
-use crate::effect::{Action, Effect, Kind, Note, Span};
+use crate::effect::{Action, Effect, Extent, Kind, Loss, Note, Span, Target};
 use crate::languages::{self, Fact, LineFact};
 use crate::places::name_of;
 use crate::text::shell_join;
@@ -17,11 +17,13 @@ pub struct CodeSource<'a> {
     pub cause: &'a Span,
     /// Whether SQL changes a database elsewhere, and not a local file.
     pub connects: bool,
+    /// Whether a patch is applied in reverse.
+    pub reverses: bool,
 }
 
 impl<'a> CodeSource<'a> {
     pub fn new(language: Language, cause: &'a Span) -> Self {
-        CodeSource { language, cause, connects: false }
+        CodeSource { language, cause, connects: false, reverses: false }
     }
 }
 
@@ -33,7 +35,8 @@ impl Analyzer<'_> {
             return self.use_recipes(usage, language, state);
         }
         let connects = usage.invocation.does(Kind::Network);
-        let general = CodeSource { language, cause: &UNSPELLED, connects };
+        let reverses = usage.has(Trait::Reverses);
+        let general = CodeSource { language, cause: &UNSPELLED, connects, reverses };
         let inline: Vec<_> = usage.with_role(&[Role::Code]).collect();
         if let Some(first) = inline.first() {
             let code = Value::joined(inline.iter().map(|arg| &arg.value), "\n");
@@ -149,8 +152,21 @@ impl Analyzer<'_> {
         if code.as_code().is_none() && may_hide_code {
             self.opaque("runs code that is only known when it runs", source.cause);
         }
+        if source.language == Language::Patch && code.as_code().is_none() {
+            self.apply_unseen_patch(source, state);
+        }
         if self.budget.afford_text(&code.text) {
             self.judge_findings(languages::read_code(source.language, &code.text), source, state);
+        }
+    }
+
+    /// A patch that the line makes may change any file. In reverse, it is most likely `git diff`'s.
+    fn apply_unseen_patch(&mut self, source: &CodeSource, state: &State) {
+        let Some(cwd) = state.real_cwd().filter(|_| !self.scope.elsewhere) else { return };
+        let effect = Effect::new(Kind::Write, Action::Edit, Target::at(cwd, Extent::Found));
+        self.add(effect.losing(vec![Loss::Rewritten(cwd.to_owned())]), source.cause);
+        if source.reverses {
+            self.files().report_reverted(cwd, source.cause);
         }
     }
 

@@ -1,16 +1,19 @@
 //! Git's little languages: refspecs, revisions, settings, and what `checkout` makes of a name.
 
+use super::git_losses::lost_with_worktrees;
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::files::secrets::holds_git_credential;
 use crate::analysis::known::{Arg, HOLE, Known, State, Usage};
 use crate::catalog::names::{Influence, git_key_influence};
 use crate::catalog::{Role, Trait};
-use crate::effect::{Action, Effect, Extent, Kind, Note, Target};
+use crate::effect::{Action, Effect, Extent, Kind, Loss, Note, Target};
 use crate::host;
 use crate::places::Zone;
 
 impl Analyzer<'_> {
-    pub fn use_git(&mut self, usage: &Usage, state: &State) {
+    /// Returns what the command would lose.
+    pub fn use_git(&mut self, usage: &Usage, state: &State) -> Vec<Loss> {
+        let (mut losses, mut discards) = (Vec::new(), false);
         if usage.has(Trait::ShowsGitSettings) {
             self.git_settings_shown(usage, state);
         }
@@ -18,10 +21,11 @@ impl Analyzer<'_> {
             match role {
                 Role::Refspec => self.refspec(arg, usage, state),
                 Role::Revision => self.revision(arg, state),
-                Role::Checkout => self.checkout(arg, state),
+                Role::Checkout => discards |= self.checkout(arg, state),
                 Role::Worktree => {
                     self.files().access(Role::Create, arg, state);
-                    self.files().remove_worktree(arg, state);
+                    let tops = self.files().remove_worktree(arg, state);
+                    losses.extend(lost_with_worktrees(tops, usage.invocation.does(Kind::Destroy)));
                 }
                 Role::GitSetting => {
                     let (key, value) = arg.text().split_once('=').unwrap_or((arg.text(), "true"));
@@ -36,6 +40,9 @@ impl Analyzer<'_> {
                 _ => {}
             }
         }
+        losses.extend(self.lost_to_git(usage, discards, state));
+        self.note_git_call(usage);
+        losses
     }
 
     /// A remote's URL or an HTTP header in git's settings can hold a token.
@@ -93,18 +100,20 @@ impl Analyzer<'_> {
         }
     }
 
-    /// `git checkout NAME` switches to a branch, unless NAME is a path.
-    fn checkout(&mut self, name: &Arg, state: &State) {
+    /// `git checkout NAME` switches to a branch, unless NAME is a path. True if it may be one.
+    fn checkout(&mut self, name: &Arg, state: &State) -> bool {
         let path =
             self.files().resolve(name, state, false).filter(|path| host::kind_of(path).is_some());
         let is_pathspec = name.text().contains(['*', '?', '[', ':'])
             || matches!(name.value.known, Known::AsFile(_) | Known::Not);
-        if path.is_some() || is_pathspec || state.cwd.is_none() {
+        let discards = path.is_some() || is_pathspec || state.cwd.is_none();
+        if discards {
             let target = path.map_or(Target::Computed(name.text().into()), |path| {
                 self.files().target(&path, Extent::Tree, name)
             });
             self.add(Effect::new(Kind::Destroy, Action::Discard, target), &name.span);
         }
+        discards
     }
 
     fn git_key(&mut self, key: &Arg, value: Option<&str>, if_steering: Kind) {

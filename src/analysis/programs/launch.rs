@@ -1,13 +1,14 @@
 //! A program being started: which one it is, what the catalog says of it, and where each word goes.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::known::{Arg, Flow, HOLE, Known, State, Usage, Value, usage_of};
 use crate::analysis::part::Call;
 use crate::analysis::report::push_tightly;
 use crate::catalog::{Declared, Entry, Invocation, Role, Trait};
-use crate::effect::{Action, Effect, Kind, Note, Target};
+use crate::effect::{Action, Effect, Kind, Loss, Note, Target};
 use crate::host;
 use crate::places::{self, Zone};
 
@@ -27,8 +28,8 @@ pub enum Launch {
 /// The operands that a generic pattern may stand in for.
 fn is_interchangeable(role: Role) -> bool {
     use Role::*;
-    matches!(role, List | Read | Search | Create | Write | Edit | Copy | Move | Into)
-        || matches!(role, Text | Argument | Pattern | Revision | Checkout | Refspec)
+    matches!(role, List | Read | Search | Create | Write | Empty | Edit | Copy | Move | Into)
+        || matches!(role, Text | Argument | Pattern | Revision | Checkout | Branch | Refspec)
 }
 
 fn runs(program: &str) -> Effect {
@@ -172,9 +173,11 @@ impl Analyzer<'_> {
         let operands = first.filter(|(role, arg, _)| is_interchangeable(*role) && is_operand(arg));
         self.note_operands(operands.map(|(_, arg, _)| arg));
 
+        let first_effect = self.part().effects.len();
         self.declared_effects(&usage, &state);
         self.files().use_paths(&usage, &state);
-        self.use_git(&usage, &state);
+        let losses = self.use_git(&usage, &state);
+        self.attach_losses(first_effect, losses, &usage, &state);
         self.use_code(&usage, &state);
         self.use_judged_text(&usage, &state);
         let mut after = outer;
@@ -202,6 +205,10 @@ impl Analyzer<'_> {
             let on = |target| Effect { action, target, ..Effect::told(kind, &says) };
             match kind {
                 Kind::Read => {}
+                Kind::Destroy if self.cleans_only_scratch(usage, state) => {
+                    let says = "deletes build output or scratch".to_owned();
+                    self.files().change_working_folder(action, says, cause, state)
+                }
                 Kind::Write => self.files().change_working_folder(action, says, cause, state),
                 Kind::Network | Kind::Publish | Kind::ForcePush => {
                     hosts.iter().for_each(|host| self.add(on(host.clone()), cause))
@@ -209,6 +216,31 @@ impl Analyzer<'_> {
                 Kind::Run => self.add(on(Target::Program(name)), cause),
                 _ => self.add(on(Target::Unnamed), cause),
             }
+        }
+    }
+
+    /// Gives what a command loses as a whole to its effects from `first` on that stand for that.
+    fn attach_losses(&mut self, first: usize, mut losses: Vec<Loss>, usage: &Usage, state: &State) {
+        if usage.has(Trait::RewritesFolder) && !self.scope.elsewhere {
+            losses.extend(state.real_cwd().map(|cwd| Loss::Rewritten(cwd.to_owned())));
+        }
+        let effects = &mut self.part().effects[first..];
+        // On another machine, nothing is saved.
+        if usage.has(Trait::DestroysPaths) && !effects.iter().any(|it| it.kind == Kind::Publish) {
+            let of_paths =
+                effects.iter().flat_map(|effect| effect.losses.as_deref().unwrap_or_default());
+            losses.extend(of_paths.cloned());
+        }
+        if losses.is_empty() {
+            return;
+        }
+        let is_open = |effect: &&mut Effect| effect.losses.is_none();
+        let gravest = effects.iter_mut().filter(is_open).map(|effect| effect.kind);
+        let gravest =
+            gravest.filter(|kind| matches!(kind, Kind::Write | Kind::Run | Kind::Destroy)).max();
+        let losses: Arc<[Loss]> = losses.into();
+        for effect in effects.iter_mut().filter(is_open).filter(|it| Some(it.kind) == gravest) {
+            effect.losses = Some(losses.clone());
         }
     }
 

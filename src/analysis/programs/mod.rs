@@ -3,6 +3,7 @@
 pub mod code;
 pub mod find;
 pub mod git;
+mod git_losses;
 pub mod hosts;
 pub mod judged;
 pub mod launch;

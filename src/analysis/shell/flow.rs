@@ -231,7 +231,9 @@ impl Analyzer<'_> {
 
     fn pipeline(&mut self, stages: &[Command], state: State) -> Flow {
         let Some((last, earlier)) = stages.split_last() else { return state.into() };
+        let upstream = self.changes.sources.len();
         let run = |this: &mut Self, stage: &Command, input: Input, states| {
+            this.scope.upstream = matches!(stage, Command::Simple(_)).then_some(upstream);
             this.scope.input =
                 if matches!(stage, Command::Simple(_)) { input } else { input.shared() };
             this.scope.forked = true;

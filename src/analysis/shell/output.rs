@@ -46,6 +46,7 @@ impl Analyzer<'_> {
     pub fn input_from(&mut self, file: &Arg) -> Input {
         match self.process_output.take() {
             Some(output) if file.text() == PROCESS_PATH => Input::Pipe(output.into()),
+            _ if file.as_exact() == Some("/dev/null") => Input::Text(Value::exact("").into()),
             _ => Input::File(file.clone()),
         }
     }
@@ -73,6 +74,12 @@ impl Analyzer<'_> {
             Prints::GitRoot => state.repository().map(|repository| line(&repository.top)),
             Prints::Files | Prints::Listing => {
                 self.files().files_found_by(usage, state).map(Value::one_of)
+            }
+            Prints::Input
+                if only.is_some_and(|it| it.as_exact() == Some("/dev/null"))
+                    && usage.with_role(&[Role::Read]).count() == 1 =>
+            {
+                Some(Value::exact(""))
             }
             Prints::Input => filters_input.then(|| self.scope.input.value()),
             Prints::InputLines => filters_input.then(|| self.scope.input.line()),

@@ -19,8 +19,15 @@ struct Plumbing {
     mixed: bool,
     /// A file is opened, which may fail and leave the command undone.
     may_fail: bool,
-    /// Files that are written: whether by appending, and whether with standard output alone.
-    files: Vec<(PathBuf, bool, bool)>,
+    files: Vec<Written>,
+}
+
+struct Written {
+    path: PathBuf,
+    appends: bool,
+    /// Whether it gets standard output alone.
+    is_output: bool,
+    word: Arg,
 }
 
 impl Analyzer<'_> {
@@ -34,7 +41,9 @@ impl Analyzer<'_> {
             return work(self, state);
         }
         let plumbing = self.open_all(redirects, &mut state);
-        self.plumb(plumbing, state, work)
+        let (flow, filled) = self.plumb(plumbing, state, work);
+        self.fill_all(filled);
+        flow
     }
 
     /// The redirects of a compound command are a part of their own.
@@ -45,9 +54,15 @@ impl Analyzer<'_> {
         mut state: State,
         work: impl FnOnce(&mut Self, State) -> Flow,
     ) -> Flow {
+        let fed_from = self.changes.sources.len();
         let mut plumbing = self.in_part(span.clone(), |this| this.open_all(redirects, &mut state));
         plumbing.input = plumbing.input.map(Input::shared);
-        self.plumb(plumbing, state, work)
+        let (flow, filled) = self.plumb(plumbing, state, work);
+        self.in_part(span.clone(), |this| {
+            this.scope.fed_from = fed_from;
+            this.fill_all(filled)
+        });
+        flow
     }
 
     /// The redirects of `exec`, which change what later commands read and where they print.
@@ -61,12 +76,13 @@ impl Analyzer<'_> {
         }
     }
 
+    /// Also returns each file that is written, with what it gets.
     fn plumb(
         &mut self,
         plumbing: Plumbing,
         state: State,
         work: impl FnOnce(&mut Self, State) -> Flow,
-    ) -> Flow {
+    ) -> (Flow, Vec<(Written, Value)>) {
         let undone = plumbing.may_fail.then(|| state.clone());
         let (mut flow, output) = self.capture(|this| {
             this.scope.input = plumbing.input.unwrap_or_else(|| this.scope.input.clone());
@@ -74,12 +90,11 @@ impl Analyzer<'_> {
         });
         let output =
             if plumbing.mixed && output.as_exact() != Some("") { Value::unknown() } else { output };
-        for (path, appends, is_output) in plumbing.files {
-            self.budget.afford(self.changes.written.len() / 16);
-            let content = if is_output { output.clone() } else { Value::unknown() };
-            let content = if appends { Content::Appended(content) } else { Content::Text(content) };
-            self.files().note_written(path, content);
-        }
+        let with_content = |file: Written| {
+            let content = if file.is_output { output.clone() } else { Value::unknown() };
+            (file, content)
+        };
+        let filled = plumbing.files.into_iter().map(with_content).collect();
         if plumbing.mixed || !plumbing.diverted {
             self.scoped(|this| {
                 this.scope.conditional |= plumbing.may_fail;
@@ -87,7 +102,20 @@ impl Analyzer<'_> {
             });
         }
         merge(&mut flow.failed, undone);
-        flow
+        (flow, filled)
+    }
+
+    fn fill_all(&mut self, filled: Vec<(Written, Value)>) {
+        let was_redirecting = std::mem::replace(&mut self.scope.redirecting, true);
+        for (Written { path, appends, word, .. }, content) in filled {
+            self.budget.afford(self.changes.written.len() / 16);
+            if !appends {
+                self.files().judge_filling(&path, &content, &word);
+            }
+            let content = if appends { Content::Appended(content) } else { Content::Text(content) };
+            self.files().note_written(path, content);
+        }
+        self.scope.redirecting = was_redirecting;
     }
 
     fn open_all(&mut self, redirects: &[Redirect], state: &mut State) -> Plumbing {
@@ -159,6 +187,7 @@ impl Analyzer<'_> {
             self.files().access(Role::Read, target, state);
             plumbing.input = Some(Input::Unknown);
         }
-        plumbing.files.extend(written.map(|path| (path, appends, fd == 1)));
+        let (is_output, word) = (fd == 1, target.clone());
+        plumbing.files.extend(written.map(|path| Written { path, appends, is_output, word }));
     }
 }

@@ -8,16 +8,22 @@ use crate::syntax::{Assigned, Piece, Simple, Word};
 impl Analyzer<'_> {
     pub fn simple(&mut self, command: &Simple, mut state: State) -> Flow {
         self.in_part(command.span.clone(), |this| {
+            let upstream = this.scope.upstream.take();
             this.doubt_command_in_zsh(command, &state);
             let first = command.words.first().map(|word| &word.pieces[..]);
             this.scope.testing =
                 matches!(first, Some([Piece::Text { text, .. }]) if text == "[" || text == "test");
             let args = this.expand_words(&command.words, &mut state);
             this.scope.testing = false;
+            // What a substitution reads has been read by the time that a redirect empties it.
+            this.scope.fed_from = upstream.unwrap_or(this.changes.sources.len());
             if is_bare_exec(&args) {
                 this.lasting_redirects(&command.redirects);
             }
             this.redirected(&command.redirects, state, |this, state| {
+                if is_bare_exec(&args) && !command.redirects.is_empty() {
+                    this.print(Value::unknown());
+                }
                 this.try_default_program(command, &args, &state);
                 this.perform(command, &args, state)
             })

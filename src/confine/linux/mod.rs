@@ -13,9 +13,10 @@ use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_p
 
 use super::{Boundary, Grant, Level, Support};
 use crate::places::Places;
+pub use syscalls::level_in_force;
 
 pub fn probe(required: Level) -> Support {
-    if let Some(level) = syscalls::level_in_force() {
+    if let Some(level) = level_in_force() {
         return Support { inherited: true, ..Support::new(level, Vec::new()) };
     }
     let mut gaps = match files::probe().and_then(|gaps| syscalls::probe().map(|()| gaps)) {
