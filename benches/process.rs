@@ -4,6 +4,7 @@
 //! `run` rows run anything: `true` and `touch`. These variables add to it:
 //!
 //! - `RIPPY`: that program, if it is not on PATH.
+//! - `DOOVER`: the same for doover, which also saves before a command.
 //! - `STATIC`: the binary that `scripts/release` builds.
 //! - `LISTS`: a settings file with `safeCommands` and `blockedCommands`, in place of made-up ones.
 
@@ -138,7 +139,7 @@ impl Bench {
                 percent,
             )
         };
-        println!("{} commands\n", self.lines.len());
+        println!("\n{} commands\n", self.lines.len());
         println!("| process | median ms | 99th percentile | slowest | ratio | to | peak MB |");
         println!("|---|---|---|---|---|---|---|");
         for row in &self.rows {
@@ -186,6 +187,52 @@ fn read_lines(fixture: &Fixture) -> Vec<String> {
     fs::read_to_string(file).unwrap().lines().map(command).collect()
 }
 
+fn peer(name: &str) -> Option<PathBuf> {
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    let on_path = folders.iter().map(|folder| folder.join(name)).find(|path| path.exists());
+    env::var_os(name.to_uppercase()).map(PathBuf::from).or(on_path)
+}
+
+/// Each round has files of its own, since both tools spare themselves content that they have seen.
+fn add_saving(bench: &mut Bench, check: usize) {
+    let doover = peer("doover");
+    if doover.is_none() {
+        eprintln!("doover is left out; `cargo install doover` adds it");
+    }
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (what, files, rounds) in [("one file", 1, 200), ("1,000 files", 1000, 15)] {
+        let mut hooks = |bench: &Bench, program: &Path, args: &[&str]| -> Vec<Start> {
+            let hook = |round| {
+                let folder = format!("work/{}-{files}-{round}", args[1]);
+                for file in 0..files {
+                    let content: String =
+                        iter::repeat_with(|| rng.alphanumeric()).take(4096).collect();
+                    bench.fixture.write(&format!("{folder}/{file}.md"), content);
+                }
+                let line = if files == 1 {
+                    format!("cp README.md {folder}/0.md")
+                } else {
+                    format!("rm -rf {folder}")
+                };
+                let payload = json!({"session_id": "s", "tool_use_id": folder, "hook_event_name": "PreToolUse", "tool_name": "Bash",
+                    "permission_mode": "bypassPermissions", "tool_input": {"command": line}, "cwd": bench.fixture.project});
+                bench.start(program, args, Some(&payload.to_string()))
+            };
+            (0..rounds).map(hook).collect()
+        };
+        let starts =
+            hooks(bench, BINARY.as_ref(), &["hook", "claude", "--config", "../../saving.json"]);
+        let ours = bench.add(&format!("hook claude, saving {what}"), check, 1, starts);
+        if let Some(doover) = &doover {
+            let starts = hooks(bench, doover, &["hook", "pre"]);
+            bench.add(&format!("doover, saving {what}"), ours, 1, starts);
+        }
+    }
+    let settings =
+        json!({"profile": "developer", "rules": [{"effect": "destroy", "verdict": "allow"}]});
+    bench.fixture.write("~/saving.json", json!({ "bashConfirm": settings }).to_string());
+}
+
 /// Returns the row of the default case.
 fn add_ordinary(bench: &mut Bench) -> usize {
     let linux: &[_] = &["-lstatic:-bundle=gcc_eh"];
@@ -198,9 +245,7 @@ fn add_ordinary(bench: &mut Bench) -> usize {
         bench.add_checks("static check", empty, &binary, &[]);
         bench.add_hooks("static hook claude", empty, &binary, &["hook", "claude"]);
     }
-    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    let on_path = folders.iter().map(|folder| folder.join("rippy")).find(|path| path.exists());
-    match env::var_os("RIPPY").map(PathBuf::from).or(on_path) {
+    match peer("rippy") {
         None => eprintln!("rippy is left out; `cargo install rippy-cli` adds it"),
         Some(rippy) => bench.add_hooks("rippy", check, &rippy, &["--mode", "claude"]),
     }
@@ -273,5 +318,14 @@ fn main() {
     add_runs(&mut bench, check);
     add_long_texts(&mut bench, check);
     bench.run();
+    bench.print();
+
+    // In a project of its own, so that its files slow no search above.
+    let mut bench = Bench { lines: vec!["true".into()], fixture: Fixture::new(), rows: Vec::new() };
+    let idle = bench.add_one("check, nothing to save", 0, &["check", "--", "true"], None);
+    add_saving(&mut bench, idle);
+    bench.run();
+    let saved = bench.fixture.run(&["undo", "list", "-n", "0"]).stdout;
+    assert_eq!(saved.lines().filter(|line| !line.contains("partial")).count(), 215);
     bench.print();
 }

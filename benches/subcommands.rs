@@ -43,6 +43,12 @@ fn home_with(log_lines: usize, entries: usize, script_lines: usize) -> Fixture {
     };
     let entries: Vec<_> = (0..entries).map(entry).collect();
     fixture.write(WHITELIST, json!({"version": 2, "entries": entries}).to_string());
+    fixture.run(&["run", "--profile", "developer", "-c", "date > README.md"]).expect(0, &[]);
+    let journal = "~/.local/state/bash-confirm/undo/checkpoints.jsonl";
+    let (line, id) =
+        (fixture.read(journal), fixture.run(&["undo", "list", "--json"]).json()["id"].take());
+    let checkpoint = |n| line.replace(id.as_str().unwrap(), &format!("{n:010x}"));
+    fixture.write(journal, (0..log_lines).map(checkpoint).collect::<String>());
     fixture
         .write("~/script", "git status && grep -n main src/main.rs > out\n".repeat(script_lines));
     fixture
@@ -68,8 +74,8 @@ fn median_milliseconds(fixture: &Fixture, line: &str) -> f64 {
 
 fn main() {
     let homes = [home_with(100, 10, 1), home_with(100_000, 1000, 1000)];
-    println!("small: 100 lines of log, 10 whitelist entries, 1 line to explain");
-    println!("large: 100,000 lines of log, 1,000 entries, 1,000 lines to explain\n");
+    println!("small: 100 lines of log and checkpoints, 10 whitelist entries, 1 line to explain");
+    println!("large: 100,000 of each, 1,000 entries, 1,000 lines to explain\n");
     println!("| subcommand | small, median ms | large |\n|---|---|---|");
     for line in [
         "log",
@@ -84,6 +90,11 @@ fn main() {
         "whitelist add NEW",
         "trust",
         "explain --stdin",
+        "undo list",
+        "undo list --cwd /",
+        "undo show",
+        "undo show 0000000000",
+        "undo prune",
         "debug",
         "profile",
         "install --dry-run claude codex gemini pi",

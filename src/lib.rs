@@ -1,7 +1,7 @@
 //! A gate for shell commands. The binary is the interface; this library makes no promise of stability.
 //!
 //! ```text
-//! text ─syntax→ tree ─analysis, catalog→ effects ─policy→ verdict ─model, ask→ outcome ─store→ log
+//! text ─syntax→ tree ─analysis, catalog→ effects ─policy→ verdict ─model, ask→ outcome ─undo, store→ log
 //! ```
 //!
 //! A module imports only from the groups above its own, which `tests/it/layers.rs` checks.

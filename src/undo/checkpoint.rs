@@ -135,10 +135,20 @@ pub struct GitState {
     pub index: Vec<Staged>,
     /// The newest first.
     pub stashes: Vec<Stash>,
-    /// Whether the working files go with the commit that is checked out, as they do not in `git reset --soft`.
-    pub files_follow: bool,
+    pub follows: Follows,
     /// The object that holds a git pack of what only these refer to.
     pub pack: Option<Key>,
+}
+
+/// What is not in the checkpoint, but goes with the commit when another one is checked out.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Follows {
+    #[default]
+    Nothing,
+    /// As after `git reset --mixed`, which leaves the working files alone.
+    Index,
+    Files,
 }
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]

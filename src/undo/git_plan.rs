@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use super::checkpoint::{GitState, Head, Name, Ref, Staged, Stash};
+use super::checkpoint::{Follows, GitState, Head, Name, Ref, Staged, Stash};
 use super::git_survey::{AtRisk, blob_of, records};
 use crate::host::{self, Git, Repository};
 use crate::os;
@@ -24,7 +24,7 @@ pub struct GitPlan {
     pub stashes: Option<(Vec<Stash>, Vec<Stash>)>,
     /// The working files that differ between the two commits, and whether the wanted one has each.
     pub(super) following_files: Vec<(Name, bool)>,
-    files_follow: bool,
+    follows: Follows,
 }
 
 /// A person is waiting for this, and no command is.
@@ -39,7 +39,7 @@ impl GitPlan {
         is_wanted: &dyn Fn(&Path) -> bool,
     ) -> Result<GitPlan> {
         let top = state.top.0.clone();
-        let mut plan = GitPlan { top, files_follow: state.files_follow, ..GitPlan::default() };
+        let mut plan = GitPlan { top, follows: state.follows, ..GitPlan::default() };
         // The files can come back without the repository.
         if host::real_path(&plan.top).as_ref() == Some(&plan.top)
             && host::kind_of(&plan.top.join(".git")).is_some()
@@ -87,7 +87,7 @@ impl GitPlan {
             let commit = self.refs.iter().find(|(name, ..)| *name == branch)?.2.clone()?;
             Some(Head { branch: Some(branch), commit })
         };
-        self.files_follow |= state.head.is_none();
+        self.follows = if state.head.is_some() { state.follows } else { Follows::Files };
         let wanted =
             state.head.clone().or_else(moved).filter(|wanted| Some(wanted) != head.as_ref());
         self.head = wanted.map(|wanted| (head, wanted));
@@ -102,7 +102,11 @@ impl GitPlan {
 
     /// The index entries of the wanted commit, where it differs. Until its objects are back, git may lack it.
     fn follow_commit(&mut self, git: &Git) -> BTreeMap<Name, Vec<String>> {
-        let Some((Some(now), wanted)) = &self.head else { return BTreeMap::new() };
+        let (Some((Some(now), wanted)), Follows::Index | Follows::Files) =
+            (&self.head, self.follows)
+        else {
+            return BTreeMap::new();
+        };
         let differing = ["diff-tree", "-r", "-z", "--no-renames", &now.commit, &wanted.commit];
         let listing = git.ask_with(&differing, &[]).unwrap_or_default();
         let (mut records, mut entries) = (records(&listing), BTreeMap::new());
@@ -113,8 +117,10 @@ impl GitPlan {
             };
             let (is_in_commit, is_submodule) =
                 (mode != "000000", mode == "160000" || old_mode == ":160000");
-            self.following_files
-                .extend((self.files_follow && !is_submodule).then(|| (name.clone(), is_in_commit)));
+            self.following_files.extend(
+                (self.follows == Follows::Files && !is_submodule)
+                    .then(|| (name.clone(), is_in_commit)),
+            );
             entries.insert(name, Vec::from_iter(is_in_commit.then(|| format!("{mode} {id} 0"))));
         }
         entries
@@ -163,14 +169,7 @@ impl GitPlan {
         let held = held.chain(self.head.iter().map(|(_, wanted)| wanted.commit.clone())).collect();
         let head = self.head.as_ref().and_then(|(now, _)| now.clone());
         let refs = self.refs.iter().map(as_ref).collect();
-        let state = GitState {
-            head,
-            refs,
-            index,
-            stashes,
-            files_follow: self.files_follow,
-            ..GitState::default()
-        };
+        let state = GitState { head, refs, index, stashes, ..GitState::default() };
         AtRisk { state, blobs, held }
     }
 

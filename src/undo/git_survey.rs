@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::checkpoint::{GitState, Head, Name, Ref, Staged, Stash};
+use super::checkpoint::{Follows, GitState, Head, Name, Ref, Staged, Stash};
 use super::survey::{Intake, Survey};
 use crate::effect::{GitLoss, Obstacle};
 use crate::host::{self, FileKind, Git, Repository};
@@ -171,7 +171,11 @@ impl Survey {
             self.add_listed(&top, &git.others(options, &pathspecs)?, intake);
         }
         risk.held = std::mem::take(&mut aim.sources);
-        risk.state.files_follow = loss.changes || !loss.staged;
+        risk.state.follows = match risk.state.head {
+            None => Follows::Nothing,
+            Some(_) if loss.staged && !loss.changes => Follows::Index,
+            Some(_) => Follows::Files,
+        };
         self.add_repository(top, risk);
         Some(())
     }
@@ -206,8 +210,7 @@ impl Survey {
             return self.repositories.push(risk);
         };
         let (state, more) = (&mut known.state, risk.state);
-        state.files_follow = state.files_follow && state.head.is_some()
-            || more.files_follow && (more.head.is_some() || !more.index.is_empty());
+        state.follows = state.follows.max(more.follows);
         state.head = state.head.take().or(more.head);
         state.refs.extend(more.refs);
         state.refs.sort_by(|one, other| {

@@ -98,8 +98,11 @@ fn carry_out(
         // Git keeps no empty folders, so it made those that are left empty.
         let top =
             contents.repositories.iter().map(|git| &git.top.0).find(|top| path.starts_with(top));
-        let is_spare =
-            |folder: &&Path| top.is_some_and(|top| folder != top) && !plan.has_anything_in(folder);
+        let is_spare = |folder: &&Path| {
+            top.is_some_and(|top| folder != top)
+                && !plan.files.contains_key(*folder)
+                && !plan.has_anything_in(folder)
+        };
         for folder in path.ancestors().skip(1).take_while(is_spare) {
             _ = folders
                 .parent_of(folder)

@@ -205,3 +205,46 @@ def test_missing_program_blocks(name: str, sandbox: Sandbox) -> None:
     call = AGENTS[name].shell("touch ran")
     sandbox.run(AGENTS[name].command, call)
     assert "bash-confirm" in str(call.result) and not sandbox.has("ran")
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_what_a_call_destroyed_comes_back(name: str, sandbox: Sandbox) -> None:
+    agent, project = AGENTS[name], sandbox.project
+    sandbox.write(SETTINGS, {"bashConfirm": {"profile": "guard"}})
+    names = ["by-shell", "by-tool", "by-script"]
+    for file in names:
+        sandbox.write(f"shop/{file}", f"only {file}\n")
+    # Imports are not followed, so only the save at the session's start has what this deletes.
+    sandbox.write("shop/tidy.py", "import os\nos.remove('by-script')\n")
+    calls = [
+        agent.shell("cp notes.txt by-shell"),
+        agent.read(project / "by-tool"),
+        agent.write(project / "by-tool"),
+        agent.shell("python3 -c 'import tidy'"),
+    ]
+    sandbox.run(agent.command, *calls)
+    assert not sandbox.has("by-script"), [call.result for call in calls]
+    # Copilot's and ConnectOnion's tools refuse to replace a file.
+    replaced = names[:1] if name in ("copilot", "connectonion") else names[:2]
+    assert all("only" not in (project / file).read_text() for file in replaced)
+
+    for file in [*replaced, "by-script"]:
+        sandbox.run(f"bash-confirm undo --yes --path {file}")
+        assert (project / file).read_text() == f"only {file}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [
+        ("claude", "claude go --permission-mode default"),
+        ("pi", "pi --model mock/m go"),
+    ],
+)
+def test_the_person_sees_what_was_saved(
+    name: str, command: str, sandbox: Sandbox, on_terminal: Start
+) -> None:
+    sandbox.write(SETTINGS, {"bashConfirm": {"profile": "developer"}})
+    call = AGENTS[name].shell("date > notes.txt")
+    sandbox.model.calls = [call]
+    on_terminal(command).wait_for("saved notes.txt first").wait_for("done")
+    assert "undo" not in str(call.result)

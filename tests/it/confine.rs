@@ -425,6 +425,11 @@ fn a_nested_run_inherits_the_boundary() {
         make("touch made && env -i HOME=~ ~/../bash-confirm debug").expect(0, &[&inherited]);
         make("touch ~/made").expect(2, &["touch: cannot touch"]);
 
+        // The undo store is out of reach, and that raises no question.
+        make("date > made").expect(0, &[]);
+        make("~/../bash-confirm run --no-prompt -c 'echo inner > made'").expect(0, &[]);
+        assert_eq!(site.fixture.read("made"), "inner\n");
+
         // The project's accepted settings still count inside.
         site.fixture.write(".pi/settings.json", r#"{"bashConfirm": {"profile": "guard"}}"#);
         Ran::from(site.command(&["trust"]).output().unwrap()).expect(0, &[]);

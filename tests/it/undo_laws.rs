@@ -119,7 +119,9 @@ impl Project {
         project.scribble(5);
         git(&project, "add -A");
         project.scribble(8);
-        project.fixture.write("a/private.ign", "private");
+        ["a/b/kept.ign", "c d/kept.ign", "a/private.ign"]
+            .iter()
+            .for_each(|name| project.fixture.write(name, name));
         fs::set_permissions(project.fixture.path("a/private.ign"), Permissions::from_mode(0o600))
             .unwrap();
         fs::create_dir_all(project.fixture.path("a/empty")).unwrap();
@@ -207,8 +209,7 @@ fn undo_gives_back_the_state_before_and_its_undoing_the_state_after() {
     let number = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
     let (first, rounds) =
         (number("PROOF_SEED", 0), number("PROOF_ROUNDS", 2 * LOSSES.len() as u64));
-    let mut losses = 0;
-    for seed in first..first + rounds {
+    let has_loss = |seed: u64| {
         let mut project = Project::new(seed);
         let mut line = project.line(LOSSES[seed as usize % LOSSES.len()]);
         if seed as usize / LOSSES.len() % 2 == 1 {
@@ -221,13 +222,18 @@ fn undo_gives_back_the_state_before_and_its_undoing_the_state_after() {
         let after = project.state();
         assert_ne!(ran.code, 126, "{what}: {ran:?}");
         if after != before {
-            losses += 1;
             for wanted in [&before, &after, &before] {
                 let undone = project.fixture.run(&["undo", "--yes"]);
                 assert_eq!(undone.code, 0, "{what}: {undone:?}");
                 project.expect(wanted, &format!("{what}\n{}", undone.stdout));
             }
         }
-    }
+        after != before
+    };
+    let outcomes =
+        (first..first + rounds).map(|seed| std::panic::catch_unwind(|| has_loss(seed)).ok());
+    let outcomes: Vec<_> = outcomes.collect();
+    assert!(!outcomes.contains(&None), "the failures are above");
+    let losses = outcomes.iter().filter(|it| **it == Some(true)).count() as u64;
     assert!(losses * 10 >= rounds * 8, "only {losses} of {rounds} lines lost anything");
 }

@@ -119,7 +119,7 @@ fn a_later_format_and_a_damaged_copy_are_refused() {
 #[test]
 fn many_save_at_once_while_others_prune() {
     let fixture = Fixture::with_notes(json!({}));
-    let content = |number: u64| noise(number, if number % 2 == 0 { 100 } else { 50_000 });
+    let content = |number: u64| noise(number, if number.is_multiple_of(2) { 100 } else { 50_000 });
     let save = |number: u64| {
         let name = format!("{number}.db");
         fixture.write(&name, content(number));
@@ -266,4 +266,18 @@ fn a_kill_or_a_full_disk_while_restoring_loses_nothing() {
             assert_eq!(fs::read_dir(fixture.path("data")).unwrap().count(), 3, "{injection}");
         }
     }
+}
+
+#[test]
+fn a_store_of_version_1_opens() {
+    let (fixture, stored) =
+        (Fixture::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/undo-1/"));
+    for file in glob::glob(&format!("{stored}**/*")).unwrap().flatten().filter(|it| it.is_file()) {
+        let name = file.strip_prefix(stored).unwrap().display();
+        fixture.write(&format!("{STORE}/{name}"), fs::read(&file).unwrap());
+    }
+    let id = fixture.run(&["undo", "list", "--all", "--json"]).json()["id"].take();
+    fixture
+        .run(&["undo", "show", id.as_str().unwrap()])
+        .expect(0, &["date > notes.md", "+only copy"]);
 }

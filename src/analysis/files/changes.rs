@@ -28,7 +28,7 @@ pub struct Changes {
 pub struct Move {
     pub from: PathBuf,
     pub to: PathBuf,
-    /// Whether what lies at `to` is still work that was there before the line.
+    /// Whether what lies at `to` is still a file that was there before the line.
     pub holds_work: bool,
 }
 

@@ -33,7 +33,8 @@ impl Files<'_> {
             };
             let Some(path) = path else {
                 let target = Target::Computed(self.scope.spelling(arg));
-                let effect = Effect::new(Kind::Destroy, Action::Delete, target);
+                let effect = Effect::new(Kind::Destroy, Action::Delete, target)
+                    .losing(self.lost_by_unread_glob(arg, state));
                 self.add(effect, program.unwrap_or(&arg.span));
                 continue;
             };

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Files;
 use super::changes::Move;
-use crate::analysis::known::{Arg, FileSet, HOLE, Known, Root};
+use crate::analysis::known::{Arg, FileSet, HOLE, Known, Root, State};
 use crate::catalog::{Role, Trait};
 use crate::effect::Loss;
 use crate::host::{self, FileKind, Found, Repository, Step};
@@ -29,6 +29,16 @@ impl Files<'_> {
 
     pub fn lost_by_deleting(&mut self, path: &Path, arg: &Arg) -> Vec<Loss> {
         self.lost_at(path, arg, |path, _| Some(Loss::Deleted(path)))
+    }
+
+    /// A glob that meets too many names, or one that is not UTF-8, is not followed. It starts in a folder, though.
+    pub fn lost_by_unread_glob(&mut self, arg: &Arg, state: &State) -> Vec<Loss> {
+        let folder = arg.text().rfind('/').map_or(".", |at| &arg.text()[..=at]);
+        let folder = arg
+            .glob
+            .as_ref()
+            .and_then(|_| self.resolve(&Arg::exact(folder, &arg.span), state, true));
+        folder.map_or(Vec::new(), |folder| vec![Loss::Deleted(folder), Loss::Untold])
     }
 
     /// The loss of each file that `path` may stand for, and of what the line has moved there.

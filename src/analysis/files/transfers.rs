@@ -176,13 +176,18 @@ impl Files<'_> {
         };
         let landings = inside.filter(|_| may_be_folder).into_iter().chain(itself).map(follow);
         let landings: Vec<_> = landings.collect();
+        // What the line has moved there is no folder.
+        let likely = landings
+            .iter()
+            .position(|it| it == destination && self.holds_moved_work(it))
+            .unwrap_or(0);
         let lost = |(index, landing): (usize, &PathBuf)| {
-            self.lost_by_landing(transfer, landing, index == 0)
+            self.lost_by_landing(transfer, landing, index == likely)
         };
         let mut losses: Vec<_> = landings.iter().enumerate().flat_map(lost).collect();
         for (index, landing) in landings.into_iter().enumerate() {
             let is_reported = index == 0 || !is_folder;
-            if index == 0 {
+            if index == likely {
                 self.judge_landing(transfer, &landing, &losses);
             }
             if is_reported {
@@ -197,7 +202,7 @@ impl Files<'_> {
                 None => self.note_written(landing.clone(), Content::Text(Value::unknown())),
             }
             if let Some(from) = from.as_ref().filter(|_| role == Role::Move && is_reported) {
-                self.note_move(from, &landing);
+                self.note_move(from, &landing, index == likely);
             }
             self.changes.relocated.extend(from.clone().map(|from| (from, landing)));
         }
@@ -249,12 +254,12 @@ impl Files<'_> {
         }
     }
 
-    fn note_move(&mut self, from: &Path, to: &Path) {
-        let is_old_work = host::kind_of(from).is_some()
+    fn note_move(&mut self, from: &Path, to: &Path, is_likely: bool) {
+        let is_old_work = host::kind_of(from) == Some(FileKind::File)
             && !self.changes.is_written(from)
             && self.places.zone(from) != Zone::Temp
             && self.places.scratch_named(from).next().is_none();
-        let holds_work = is_old_work || self.holds_moved_work(from);
+        let holds_work = is_likely && (is_old_work || self.holds_moved_work(from));
         let left = self.changes.moves.iter_mut().filter(|earlier| earlier.to == from);
         left.for_each(|earlier| earlier.holds_work = false);
         self.changes.moves.push(Move { from: from.to_owned(), to: to.to_owned(), holds_work });

@@ -41,7 +41,9 @@ impl Analyzer<'_> {
                 Value::exact(field.value.text.split(['*', '?', '[']).next().unwrap_or_default());
             value.push(&Value::unknown());
             let splits = value.text == HOLE || field.value.known == Known::Not;
-            args.push(Arg { splits, ..Arg::new(value, span) });
+            let glob =
+                (field.value.known == Known::Exactly).then(|| field.value.text.as_str().into());
+            args.push(Arg { splits, glob, ..Arg::new(value, span) });
             return true;
         };
         let before_star = field.glob.trim_end_matches('/').strip_suffix('*');

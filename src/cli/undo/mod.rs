@@ -192,7 +192,7 @@ fn list(checkpoints: &[Checkpoint], with_projects: bool, gate: &Gate) -> String 
             files => format!("{}, {}", counted(files, "file"), size(it.bytes)),
         };
         let project = |path: &Path| format!("{}: ", gate.places.show_from_home(path));
-        let project = with_projects.then(|| project(&it.project.0)).unwrap_or_default();
+        let project = if with_projects { project(&it.project.0) } else { String::new() };
         let held = held + if it.partial { ", partial" } else { "" };
         [
             it.id.clone(),
