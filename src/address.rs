@@ -1,5 +1,7 @@
 //! The host in an address.
 
+use std::net::IpAddr;
+
 /// The host in a URL, in `user@host:path` or standing alone. `None` unless every program would agree.
 pub fn host_in(text: &str) -> Option<String> {
     let is_scheme = |scheme: &str| scheme.chars().all(|c| c.is_ascii_alphanumeric() || c == '+');
@@ -21,6 +23,56 @@ pub fn host_in(text: &str) -> Option<String> {
         is_plain(port, if has_scheme { "" } else { "~" }) && port.matches(':').count() <= 1;
     (!host.is_empty() && is_plain(host, "") && is_plain(user, "%+") && port_is_plain)
         .then(|| host.to_ascii_lowercase())
+}
+
+/// The port of an HTTP address, which may lack its scheme. `None` for any other protocol.
+pub fn http_port(text: &str) -> Option<u16> {
+    let (scheme, rest) = text
+        .split_once("://")
+        .filter(|(scheme, _)| !scheme.contains(['/', '?']))
+        .unwrap_or(("http", text));
+    let usual = [("http", 80), ("https", 443), ("ws", 80), ("wss", 443)]
+        .into_iter()
+        .find(|(name, _)| scheme.eq_ignore_ascii_case(name))?
+        .1;
+    let place = rest.split(['/', '?', '#']).next()?.rsplit(['@', ']']).next()?;
+    place.split_once(':').map_or(Some(usual), |(_, port)| port.parse().ok())
+}
+
+/// The other machine that a variable or an option points to, if it does. One that cannot be read is `$`.
+pub fn remote_host_in(name: &str, value: &str) -> Option<String> {
+    let address = match value.split_once("://") {
+        Some((scheme, rest))
+            if rest.starts_with('/') || scheme.ends_with("file") || scheme.contains("sqlite") =>
+        {
+            return None;
+        }
+        Some((_, rest)) => rest.split(['/', '?', ';']).next()?.rsplit('@').next()?,
+        None if name.to_ascii_uppercase().trim_end_matches("NAME").ends_with("HOST")
+            && !value.starts_with('/') =>
+        {
+            value
+        }
+        None => return None,
+    };
+    let host = host_in(address).unwrap_or("$".into());
+    (!address.is_empty()
+        && !is_loopback(&host)
+        && host != "0.0.0.0"
+        && host != "host.docker.internal")
+        .then_some(host)
+}
+
+pub fn is_loopback(host: &str) -> bool {
+    host == "localhost"
+        || host.ends_with(".localhost")
+        || host.parse().is_ok_and(|it: IpAddr| it.is_loopback())
+}
+
+/// Whether an address holds another, which the server may fetch or redirect to.
+pub fn holds_address(text: &str) -> bool {
+    let text = text.split_once("://").map_or(text, |(_, rest)| rest).to_ascii_lowercase();
+    ["://", "=//", "%2f%2f", "%3a//"].iter().any(|mark| text.contains(mark))
 }
 
 #[cfg(test)]

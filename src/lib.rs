@@ -14,10 +14,11 @@ pub mod address;
 pub mod os;
 pub mod text;
 
-pub mod host;
 pub mod places;
 
 pub mod effect;
+
+pub mod host;
 
 pub mod catalog;
 pub mod syntax;

@@ -2,6 +2,7 @@
 //! so those three folders all add methods to this one type.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::budget::Budget;
@@ -12,6 +13,7 @@ use super::part::Part;
 use super::report::Report;
 use crate::catalog::Catalog;
 use crate::effect::{Effect, Kind, Span};
+use crate::host::GitSettings;
 use crate::places::Places;
 use crate::syntax::{self, Shell};
 
@@ -46,6 +48,8 @@ pub struct Analyzer<'a> {
     pub budget: Budget,
     pub changes: Changes,
     memo: Memo,
+    /// Git's settings in each folder that has been asked about.
+    pub git_settings: BTreeMap<PathBuf, Option<Rc<GitSettings>>>,
     pub traps: JudgedTraps,
     /// What the commands being captured have printed so far.
     pub printed: Option<Value>,
@@ -71,6 +75,7 @@ impl<'a> Analyzer<'a> {
             budget: Budget::for_line(line),
             changes: Changes::default(),
             memo: Memo::default(),
+            git_settings: BTreeMap::new(),
             traps: JudgedTraps::default(),
             printed: None,
             process_output: None,
@@ -158,7 +163,7 @@ impl<'a> Analyzer<'a> {
     }
 
     pub fn add(&mut self, effect: Effect, cause: &Span) {
-        self.report.add(&self.scope, &mut self.budget, effect, cause);
+        self.files().add(effect, cause);
     }
 
     pub fn opaque(&mut self, why: impl Into<String>, cause: &Span) {

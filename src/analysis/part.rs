@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::catalog::Entry;
+use crate::catalog::{Entry, Traits};
 use crate::effect::{Cause, Effect, Kind, Span};
 
 /// One command of a line. A wrapped or substituted command is a part of its own.
@@ -23,6 +23,8 @@ pub struct Part {
     pub words: Vec<Span>,
     /// The words that a generic pattern may stand in for.
     pub operands: Vec<Span>,
+    /// The words that are a message or a title.
+    pub free_text: Vec<Span>,
     /// Whether earlier parts decide what this one acts on, through `cd`, a variable or its input.
     pub steered: bool,
     /// Each way that it runs: several in a loop, and those in the scripts that it starts.
@@ -43,6 +45,7 @@ pub struct Call {
     /// The program and the subcommands that the catalog knows, with aliases resolved.
     pub names: Vec<String>,
     pub entry: Option<&'static Entry>,
+    pub traits: Traits,
     pub flags: Vec<&'static str>,
     pub operands: Vec<String>,
     pub cwd: Option<PathBuf>,
@@ -53,6 +56,22 @@ pub struct Call {
 }
 
 impl Call {
+    /// Whether `flag` is surely given, and is not the value of another.
+    pub fn has_flag(&self, flag: &str) -> bool {
+        let mut pairs = self.words.windows(2).take_while(|pair| pair[1] != "--");
+        self.flags.contains(&flag)
+            || pairs.any(|pair| pair[1] == flag && !self.flags.contains(&&*pair[0]))
+    }
+
+    /// Counts a flag that the catalog does not list too, with a value or in a cluster.
+    pub fn may_have_flag(&self, flag: &str) -> bool {
+        let is_it = |word: &String| {
+            let is_cluster = flag.len() == 2 && word.starts_with('-') && !word.starts_with("--");
+            word.split('=').next() == Some(flag) || is_cluster && word.contains(&flag[1..])
+        };
+        self.flags.contains(&flag) || self.words[1..].iter().any(is_it)
+    }
+
     pub fn is_recursive_rm(&self) -> bool {
         self.names == ["rm"]
             && self.flags.iter().any(|it| matches!(*it, "-r" | "-R" | "--recursive"))

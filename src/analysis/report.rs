@@ -25,6 +25,11 @@ impl Report {
         self.parts.is_empty()
     }
 
+    /// Whether the words of any call so far pass `test`.
+    pub fn has_call(&self, test: fn(&[String]) -> bool) -> bool {
+        self.parts.iter().flat_map(|part| &part.calls).any(|call| test(&call.words))
+    }
+
     pub fn runs(&self) -> usize {
         self.runs
     }

@@ -1,6 +1,6 @@
 //! Lays a question out for a terminal of a given size.
 
-use super::question::{CHOICES, Concern, Question};
+use super::question::{CHOICES, Concern, Question, SCOPE};
 use super::screen::{Row, Style, width_of};
 use crate::text::visible_line;
 
@@ -8,6 +8,8 @@ pub const TITLE: &str = "⚠ Bash Command Confirmation";
 const INDENT: usize = 2;
 const KIND_COLUMN: usize = 11;
 const FIRST_MENU_COLUMN: usize = 32;
+/// From this width on, the menu has two columns.
+const WIDE: usize = FIRST_MENU_COLUMN + 47;
 
 /// The rows that do not depend on the cursor.
 pub struct Layout {
@@ -112,13 +114,19 @@ impl Layout {
                 // Grey does not show without colour.
                 () => (' ', Style::Dim, " n/a"),
             };
-            Row::of(&format!("{mark} {number} {}{note}", question.label(number)), style)
+            let is_cut = number == SCOPE && !scope_fits(question, self.width);
+            let label = if is_cut {
+                "Allow what is named above for this session".into()
+            } else {
+                question.label(number)
+            };
+            Row::of(&format!("{mark} {number} {label}{note}"), style)
         };
         let patterns: Vec<_> =
             question.patterns.iter().map(|(pattern, _)| pattern.as_str()).collect();
         let preview = (!patterns.is_empty())
             .then(|| Row::of(&format!("    {}", patterns.join("  ")), Style::Dim));
-        let is_wide = self.width >= FIRST_MENU_COLUMN + 47;
+        let is_wide = self.width >= WIDE;
         let mut rows: Vec<_> = match is_wide {
             true => {
                 let pair =
@@ -169,6 +177,13 @@ fn command_rows(question: &Question, width: usize) -> (Vec<Row>, usize) {
     (rows, first_cause.unwrap_or(0))
 }
 
+/// What a choice grants is never cut off.
+fn scope_fits(question: &Question, width: usize) -> bool {
+    let start = if width >= WIDE { FIRST_MENU_COLUMN } else { 0 } + "> 7 ".len();
+    question.scopes.is_empty()
+        || start + Row::of(&question.label(SCOPE), Style::Plain).width() <= width
+}
+
 fn explanation_rows(question: &Question, width: usize) -> Vec<Row> {
     let indent = if width >= 60 { INDENT + KIND_COLUMN } else { INDENT * 2 };
     let mut rows = Vec::new();
@@ -180,6 +195,10 @@ fn explanation_rows(question: &Question, width: usize) -> Vec<Row> {
                 Row::default().padded(indent).and(detail, Style::Plain).wrapped(width, indent),
             );
         }
+    }
+    if !scope_fits(question, width) {
+        let covered = format!("  {SCOPE} covers {}", question.scopes.join(", "));
+        rows.extend(Row::of(&covered, Style::Plain).wrapped(width, INDENT * 2));
     }
     let offer = (!question.untrusted.is_empty()).then_some("This project's own settings would allow it, but you have not accepted them. Press t to see them.");
     for note in offer.into_iter().chain(question.notes.iter().map(String::as_str)) {

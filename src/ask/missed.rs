@@ -70,7 +70,7 @@ impl Missed {
             let masker = Masker::for_quotes_from(&question.command);
             let concerns = question.concerns.iter_mut();
             let texts = concerns.flat_map(|it| it.details.iter_mut().chain([&mut it.summary]));
-            let texts = texts.chain(&mut question.programs).chain(&mut question.notes);
+            let texts = texts.chain(&mut question.scopes).chain(&mut question.notes);
             texts.for_each(|text| *text = masker.mask(text));
             (question.can_edit, question.can_whitelist, question.patterns) =
                 (false, false, Vec::new());

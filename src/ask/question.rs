@@ -30,8 +30,9 @@ pub struct Question {
     pub patterns: Vec<(String, String)>,
     pub can_edit: bool,
     pub can_approve_for_session: bool,
-    /// The programs that can be allowed for the session; none if that would not help.
-    pub programs: Vec<String>,
+    /// What choice 7 allows for the session, in words; none if that would not help.
+    #[serde(default)]
+    pub scopes: Vec<String>,
     /// What the project's files hold that is not accepted yet, when it would allow the command.
     pub untrusted: Vec<String>,
     pub notes: Vec<String>,
@@ -58,6 +59,7 @@ pub trait Person {
 pub const CHOICES: usize = 8;
 pub const ALLOW: usize = 1;
 pub const BLOCK: usize = 5;
+pub const SCOPE: usize = 7;
 
 pub const STORE_CREDENTIAL: &str = "This holds a credential, and the whitelist is a file that usually gets committed.\nStore it anyway?";
 
@@ -85,15 +87,15 @@ impl Question {
             3 => !self.patterns.is_empty(),
             4 => self.can_edit,
             6 => self.can_approve_for_session,
-            7 => !self.programs.is_empty(),
+            7 => !self.scopes.is_empty(),
             _ => (1..=CHOICES).contains(&number),
         }
     }
 
     pub fn label(&self, number: usize) -> String {
-        let programs = match &self.programs[..] {
-            [] => "this program".to_owned(),
-            names => format!("`{}`", names.join("`, `")),
+        let scopes = match &self.scopes[..] {
+            [] => "commands like this".to_owned(),
+            scopes => scopes.join(", "),
         };
         match number {
             1 => "Allow".into(),
@@ -102,7 +104,7 @@ impl Question {
             4 => "Edit".into(),
             5 => "Block".into(),
             6 => "Allow this command for this session".into(),
-            7 => format!("Allow {programs} for this session"),
+            7 => format!("Allow {scopes} for this session"),
             _ => "Stop, and tell the agent what to do instead".into(),
         }
     }

@@ -1,35 +1,62 @@
 //! The catalog as a value, and look-ups in it.
 
 use super::rows::{Case, Entry, Flag, Kinds, Name, Operand, Rows, Text, Traits};
-use super::source;
+use super::source::OwnEntry;
 use super::vocabulary::{Language, Prints, Role, Takes, Trait};
-use crate::effect::Action;
+use crate::effect::{Action, Kind};
 
 include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 
-/// The built-in entries, and any that were loaded beside them.
+/// Gives the user's or the project's entry for a program that is not built in.
+pub type OwnEntries = dyn Fn(&str) -> Option<&'static Entry> + Sync;
+
 #[derive(Clone, Copy, Default)]
 pub struct Catalog {
-    added: &'static [Name],
+    pub own: Option<&'static OwnEntries>,
+}
+
+impl OwnEntry {
+    pub fn entry(&self) -> Option<&'static Entry> {
+        self.names.first()?.1.get().first()
+    }
+}
+
+impl Entry {
+    /// One that is `opaque`, whatever it is given.
+    pub fn unreadable(program: &str, says: String) -> &'static Entry {
+        let (name, says) = (Text::Loaded(program.to_owned().leak()), Text::Loaded(says.leak()));
+        let operands = Rows::Loaded(&[Operand { role: Role::Argument, repeats: true }]);
+        let (does, traits) = (Kinds(1 << Kind::Opaque as u16), Traits(0).with(Trait::AnyFlag));
+        let (flags, cases, subcommands, empty) =
+            (Rows::Loaded(&[]), Rows::Loaded(&[]), Rows::Loaded(&[]), Text::Loaded(""));
+        let (default, help, prints) = (empty, empty, Prints::Anything);
+        Box::leak(Box::new(Entry {
+            name,
+            does,
+            action: None,
+            says,
+            flags,
+            operands,
+            default,
+            help,
+            traits,
+            prints,
+            language: None,
+            cases,
+            subcommands,
+        }))
+    }
 }
 
 impl Catalog {
-    /// Adds the programs in these files, each given by its name and text. They pass the checks that
-    /// built-in entries do, cannot replace one, and stay in memory for good.
-    pub fn with_files(files: &[(&str, &str)]) -> Result<Catalog, String> {
-        let added = source::read(files)?;
-        match added.iter().find(|Name(name, _)| Catalog::default().lookup(name.get()).is_some()) {
-            Some(Name(name, _)) => Err(format!("`{}` is built in", name.get())),
-            None => Ok(Catalog { added }),
-        }
-    }
-
     /// The entry for a program's name, without its folder.
     pub fn lookup(self, program: &str) -> Option<&'static Entry> {
-        let named = |name| find(PROGRAMS.get(), name).or_else(|| find(self.added, name));
+        let named = |name| find(PROGRAMS.get(), name);
         let unversioned =
             program.trim_end_matches(|c: char| c.is_ascii_digit() || ".-".contains(c));
-        named(program).or_else(|| named(unversioned).filter(|entry| entry.has(Trait::Versioned)))
+        let built_in = named(program)
+            .or_else(|| named(unversioned).filter(|entry| entry.has(Trait::Versioned)));
+        built_in.or_else(|| self.own?(program))
     }
 
     /// The entry for a file that projects carry, such as `gradlew`.

@@ -48,6 +48,28 @@ const TOOLCHAIN_VARIABLES: &str = "
     CFLAGS CXXFLAGS CPPFLAGS LDFLAGS PKG_CONFIG_PATH CMAKE_* MAKEFLAGS VITE_* NEXT_* BUN_* MISE_*
     PLAYWRIGHT_* CUDA_* OMP_* MPLBACKEND ENV APP_ENV LOG_LEVEL PORT";
 
+/// These decide where a connection goes, whom it trusts, or where packages come from.
+const ROUTING_VARIABLES: &str = "
+    *_PROXY GOPROXY GOPRIVATE GONOSUM* GOSUMDB GOINSECURE GOVCS *REGISTR* *INDEX* *MIRROR* NPM_* YARN_* PNPM_* BUN_CONFIG_* BUN_INSTALL*
+    COREPACK_* PIP_* POETRY_* UV_FIND_LINKS UV_CONFIG_FILE UV_PROJECT* UV_OVERRIDE UV_SYSTEM_PYTHON CARGO_HOME CARGO_SOURCE_* BUNDLE_GEMFILE COMPOSER* NUGET_*
+    DOCKER_* CONTAINER* COMPOSE_* BUILDX_* BUILDKIT_* GH_HOST GH_REPO GH_CONFIG_DIR GH_HTTP_* GITLAB_HOST GITLAB_URI GL_HOST GLAB_* GIT_*
+    SSL_* *CA_BUNDLE HOSTALIASES RES_OPTIONS HOME XDG_*";
+
+/// Not known to be harmless: programs take their code, options or account from variables that are named so.
+const WEIGHTY_VARIABLES: &str = "
+    *CMD* *COMMAND* *EXEC* *SCRIPT* *HOOK* *PLUGIN* *PRELOAD* *OPT *OPTS *OPTIONS *FLAGS *ARGS *PATH *CONFIG* *RC *_HOME *_BIN *SHELL*
+    *WRAPPER* PERL* RUBY* LUA* PHP* BASH* SSH_* SUDO_* GPG* GNUPG* TMPDIR KUBE* AWS_* AZURE_* CLOUDSDK_* GOOGLE_* TF_* PG* MYSQL_*";
+
+/// Tools ignore the case of some of these.
+pub fn is_routing_variable(name: &str) -> bool {
+    variable_influence(name, None) != Influence::Harmless
+        && any_wildcard(ROUTING_VARIABLES, &name.to_ascii_uppercase())
+}
+
+pub fn is_plain_variable(name: &str) -> bool {
+    !is_routing_variable(name) && !any_wildcard(WEIGHTY_VARIABLES, &name.to_ascii_uppercase())
+}
+
 /// These are exported already, so even a plain assignment reaches programs.
 const ALWAYS_EXPORTED: &str = "HOME TMPDIR XDG_*";
 

@@ -31,7 +31,8 @@ impl Kinds {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Traits(pub u64);
+#[repr(C, packed(8))]
+pub struct Traits(pub u128);
 
 impl Traits {
     pub fn has(self, wanted: Trait) -> bool {

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde::de::value::{self, StrDeserializer};
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
 
 use super::rows::{Case, Entry, Flag, Kinds, Name, Operand, Rows, Text, Traits};
 use super::vocabulary::{Language, Prints, Role, Takes};
@@ -18,13 +19,17 @@ type Written = BTreeMap<String, WrittenEntry>;
 struct WrittenEntry {
     also: String,
     like: Option<String>,
+    #[serde(deserialize_with = "kind_names")]
     does: Option<String>,
     action: Option<Action>,
     says: Option<String>,
+    #[serde(deserialize_with = "flag_forms")]
     flags: String,
+    #[serde(deserialize_with = "role_names")]
     operands: Option<String>,
     default: Option<String>,
     help: Option<String>,
+    #[serde(deserialize_with = "trait_names")]
     traits: String,
     prints: Option<Prints>,
     language: Option<Language>,
@@ -32,6 +37,9 @@ struct WrittenEntry {
     /// The words that a heading such as `$releases` stands for in `matching` and `except`.
     list: String,
     examples: BTreeMap<String, String>,
+    /// The file and line of its heading.
+    #[serde(skip)]
+    place: String,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -44,12 +52,17 @@ struct WrittenCase {
     except: String,
     count: u8,
     position: u8,
+    #[serde(deserialize_with = "flag_forms")]
     flags: String,
+    #[serde(deserialize_with = "kind_names")]
     does: Option<String>,
-    adds: String,
+    #[serde(deserialize_with = "kind_names")]
+    adds: Option<String>,
     action: Option<Action>,
     says: String,
+    #[serde(deserialize_with = "role_names")]
     operands: Option<String>,
+    #[serde(deserialize_with = "trait_names")]
     traits: String,
     prints: Option<Prints>,
 }
@@ -75,19 +88,96 @@ impl WrittenEntry {
     }
 }
 
+/// A value that is checked as it is read, so that an error has its line.
+fn checked<'de, D: Deserializer<'de>, T>(
+    value: D,
+    check: fn(&str) -> Checked<T>,
+) -> Result<String, D::Error> {
+    let text = String::deserialize(value)?;
+    check(&text).map(|_| text).map_err(D::Error::custom)
+}
+
+fn kind_names<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    checked(value, |names| kinds(names, "something")).map(Some)
+}
+
+fn role_names<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    checked(value, operands).map(Some)
+}
+
+fn flag_forms<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    checked(value, |listed| flags(listed, &[]))
+}
+
+fn trait_names<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    checked(value, traits)
+}
+
 /// The programs in these files, each given by its name and text.
 pub fn read(files: &[(&str, &str)]) -> Checked<&'static [Name]> {
     let mut all = Written::new();
-    for (file, text) in files {
-        let entries: Written = toml::from_str(text).map_err(|error| format!("{file}: {error}"))?;
-        for (heading, entry) in entries {
-            let is_taken = |name: &String| all.insert(name.clone(), entry.clone()).is_some();
-            if let Some(name) = spell_out(&heading).into_iter().find(is_taken) {
-                return Err(format!("{file}: `{name}` is defined twice"));
-            }
+    files.iter().try_for_each(|(file, text)| add_file(&mut all, file, text))?;
+    names_under("", &WrittenEntry::default(), &all)
+}
+
+/// A user's description of one program.
+pub struct OwnEntry {
+    pub names: &'static [Name],
+    /// The place of its entry, a command, and the effects that it should have.
+    pub examples: Vec<(String, String, String)>,
+}
+
+/// Takes only the documented part of the format, and only entries for `program`.
+pub fn read_own(program: &str, file: &str, text: &str) -> Checked<OwnEntry> {
+    let (mut all, mut examples) = (Written::new(), Vec::new());
+    add_file(&mut all, file, text)?;
+    for (name, entry) in &all {
+        let WrittenEntry { place, also, like, default, help, prints, language, list, .. } = entry;
+        let mut traits = entry
+            .when
+            .iter()
+            .map(|case| &case.traits)
+            .chain([&entry.traits])
+            .flat_map(|it| it.split_whitespace());
+        let is_plain = [like, default, help].iter().all(|it| it.is_none())
+            && prints.is_none()
+            && language.is_none();
+        if name.split(' ').next() != Some(program) {
+            return Err(format!(
+                "{place}: the heading `{name}` must start with `{program}`, as the file's name does"
+            ));
+        } else if !is_plain || !also.is_empty() || !list.is_empty() {
+            return Err(format!(
+                "{place}: the keys are does, action, says, flags, operands, traits, when and examples"
+            ));
+        } else if !traits.all(|name| matches!(name, "any-flag" | "shared-flags" | "single-dash")) {
+            return Err(format!("{place}: the traits are any-flag, shared-flags and single-dash"));
+        }
+        examples.extend(
+            entry.examples.iter().map(|(line, kinds)| (place.clone(), line.clone(), kinds.clone())),
+        );
+    }
+    examples.dedup();
+    let top = WrittenEntry { place: format!("{file}:1"), ..WrittenEntry::default() };
+    Ok(OwnEntry { names: names_under("", &top, &all)?, examples })
+}
+
+fn add_file(all: &mut Written, file: &str, text: &str) -> Checked<()> {
+    let place = |at: usize| {
+        format!("{file}:{}", text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1)
+    };
+    let entries: BTreeMap<Spanned<String>, WrittenEntry> =
+        toml::from_str(text).map_err(|error| {
+            format!("{}: {}", place(error.span().map_or(0, |span| span.start)), error.message())
+        })?;
+    for (heading, entry) in entries {
+        let entry = WrittenEntry { place: place(heading.span().start), ..entry };
+        let is_taken = |name: &String| all.insert(name.clone(), entry.clone()).is_some();
+        if let Some(name) = spell_out(heading.get_ref()).into_iter().find(is_taken) {
+            return Err(format!("{}: `{name}` is defined twice", entry.place));
         }
     }
-    names_under("", &WrittenEntry::default(), &all)
+    Ok(())
 }
 
 fn spell_out(heading: &str) -> Vec<String> {
@@ -123,6 +213,7 @@ fn names_under(prefix: &str, parent: &WrittenEntry, all: &Written) -> Checked<&'
             false => WrittenEntry {
                 does: parent.does.clone(),
                 action: parent.action,
+                place: parent.place.clone(),
                 says: parent.says.clone(),
                 ..Default::default()
             },
@@ -130,7 +221,8 @@ fn names_under(prefix: &str, parent: &WrittenEntry, all: &Written) -> Checked<&'
         written.language = written.language.or(parent.language);
         let subcommands = names_under(&format!("{path} "), &written, all)?;
         let entry = entry(name, &written, subcommands, prefix.is_empty(), all);
-        let entry: &[Entry] = vec![entry.map_err(|error| format!("`{path}`: {error}"))?].leak();
+        let entry: &[Entry] =
+            vec![entry.map_err(|error| format!("{}: `{path}`: {error}", written.place))?].leak();
         for alias in written.also.split_whitespace().chain([name]) {
             if names.insert(alias.to_owned(), entry).is_some() {
                 return Err(format!("`{path}`: `{alias}` is taken"));
@@ -194,7 +286,7 @@ fn case(written: &WrittenCase, all: &Written) -> Checked<Case> {
         position: written.position,
         flags: flags(&written.flags, &[])?,
         does: written.does.as_deref().map(|does| kinds(does, &written.says)).transpose()?,
-        adds: kinds(&written.adds, &written.says)?,
+        adds: kinds(written.adds.as_deref().unwrap_or_default(), &written.says)?,
         action: written.action,
         says: text(&written.says),
         operands: written.operands.as_deref().map(operands).transpose()?,

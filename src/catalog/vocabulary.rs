@@ -13,6 +13,7 @@ pub enum Role {
     Read,
     Search,
     Data,
+    EnvFile,
     Create,
     Write,
     Empty,
@@ -35,6 +36,7 @@ pub enum Role {
     ExcludeDir,
     // The network
     Url,
+    Repository,
     // Other commands
     Command,
     Tool,
@@ -119,6 +121,8 @@ pub enum Prints {
     Basename,
     Dirname,
     Realpath,
+    ProcessIds,
+    Activation,
 }
 
 /// A yes-or-no fact about a command.
@@ -175,6 +179,22 @@ pub enum Trait {
     RewritesFolder,
     PrintsCommitted,
     Reverses,
+    // Where it connects to, and what for
+    Requests,
+    Detours,
+    Forge,
+    Api,
+    Registry,
+    Declared,
+    NeedsVenv,
+    SetsUpHooks,
+    LocalContainers,
+    UsesComposeFile,
+    UsesDockerfile,
+    Repeatable,
+    // The session and its set-up
+    SwitchesBranch,
+    AddsWorktree,
 }
 
 /// How a flag takes its value.

@@ -50,7 +50,7 @@ impl Args {
         let profile = match (self.profile, text_variable("BASH_CONFIRM_PROFILE")) {
             (Some(value), _) => Some(Sourced { value, source: "--profile".into() }),
             (None, Some(name)) => {
-                const NAMES: &str = "manual, read-only, developer or guard";
+                const NAMES: &str = "manual, read-only, developer, autopilot or guard";
                 let value = Profile::from_str(&name, false)
                     .map_err(|_| anyhow!("BASH_CONFIRM_PROFILE must be {NAMES}, not `{name}`"))?;
                 Some(Sourced { value, source: "BASH_CONFIRM_PROFILE".into() })

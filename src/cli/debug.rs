@@ -7,18 +7,19 @@ use anyhow::Result;
 use crate::config::KEYS;
 use crate::confine::Support;
 use crate::gate::{Context, Gate};
-use crate::notify;
 use crate::places::PROJECT_SETTINGS;
 use crate::policy::{Listed, Pattern, Sourced};
 use crate::store::log::Log;
 use crate::store::whitelist::Whitelist;
 use crate::text::{counted, visible_line};
 use crate::undo::Store;
+use crate::{host, notify};
 
 pub fn run(context: &Context) -> Result<String> {
     let gate = Gate::open(context)?;
     let places = &gate.places;
-    let mut problems = gate.config.problems();
+    let mut problems =
+        [gate.config.problems(), gate.catalog_problems(), gate.idle_rules()].concat();
     let mut report = format!("bash-confirm {}\n\n", env!("CARGO_PKG_VERSION"));
     let project =
         if places.in_project { "" } else { " (not a project: writes here need approval)" };
@@ -27,11 +28,15 @@ pub fn run(context: &Context) -> Result<String> {
 
     let global =
         context.options.config.clone().map_or(places.global_settings().to_vec(), |file| vec![file]);
-    for file in global.into_iter().chain([places.root.join(PROJECT_SETTINGS)]) {
+    let private = Some(host::private_folder(places).join("settings.json")).filter(|it| it.exists());
+    for file in global.into_iter().chain([places.root.join(PROJECT_SETTINGS)]).chain(private) {
         let missing = if file.exists() { "" } else { " (no such file)" };
         writeln!(report, "settings   {}{missing}", places.show(&file))?;
     }
-    for whitelist in [gate.global_whitelist(), Whitelist::of_project(places)] {
+    let private = Some(gate.private_whitelist()).filter(|it| it.path.exists());
+    for whitelist in
+        [gate.global_whitelist(), Whitelist::of_project(places)].into_iter().chain(private)
+    {
         let file = places.show(&whitelist.path);
         let entries = whitelist.entries().unwrap_or_else(|error| {
             problems.push(format!("{error:#}"));

@@ -7,10 +7,11 @@ use super::prompts::Prompts;
 use crate::gate::Context;
 use crate::policy::Profile;
 
-const CHOICES: [(Profile, &str); 4] = [
-    (Profile::Developer, "reads, edits, builds and tests (recommended for daily work)"),
+const CHOICES: [(Profile, &str); 5] = [
+    (Profile::Autopilot, "all that stays on this machine and can be undone (recommended)"),
+    (Profile::Developer, "reads, edits, builds and tests"),
     (Profile::ReadOnly, "reads only"),
-    (Profile::Guard, "all but the network and known dangers"),
+    (Profile::Guard, "as developer, and any program that is not known"),
     (Profile::Manual, "nothing"),
 ];
 
@@ -18,7 +19,7 @@ pub fn run(place: &Where, context: &Context) -> Result<String> {
     let profile = match &context.options.profile {
         Some(named) => named.value,
         None => {
-            let prompts = Prompts::open().context("there is no terminal to ask on; name the profile, as in `bash-confirm init --profile developer`")?;
+            let prompts = Prompts::open().context("there is no terminal to ask on; name the profile, as in `bash-confirm init --profile autopilot`")?;
             let options = CHOICES.map(|(profile, allows)| format!("{profile:<10} {allows}"));
             let chosen = prompts.choose("What may run without a question?", &options);
             CHOICES[chosen.context("no profile was chosen, and nothing was written")?].0

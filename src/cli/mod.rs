@@ -79,7 +79,7 @@ enum Task {
     /// List and change the commands that are always accepted
     Whitelist(whitelist::Args),
     /// Accept this project's settings and whitelist, and show what has changed in them
-    Trust,
+    Trust(trust::Args),
     /// Withdraw trust from this project's settings and whitelist
     Untrust,
     /// Show and change what is allowed for a session
@@ -156,7 +156,7 @@ fn run(Cli { command, context }: Cli) -> Result<Exit> {
         Task::Init(args) => init::run(&args, context),
         Task::Profile(args) => profile::run(args, context),
         Task::Whitelist(args) => whitelist::run(args, context),
-        Task::Trust => trust::accept(context),
+        Task::Trust(args) => trust::accept(args, context),
         Task::Untrust => trust::withdraw(context),
         Task::Session(args) => session::run(args, context),
         Task::Log(args) => log::run(&args, context),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::config;
 use crate::gate::{Context, Gate};
 use crate::places::{PROJECT_SETTINGS, Places};
-use crate::policy::Profile;
+use crate::policy::{Profile, Rule};
 use crate::store::document::Owner;
 use crate::store::trust::{Setting, Trust};
 
@@ -16,6 +16,9 @@ use crate::store::trust::{Setting, Trust};
 pub struct Args {
     /// The profile to use from now on
     name: Option<Profile>,
+    /// Print what the profile allows, as rules, and change nothing
+    #[arg(long, conflicts_with = "project")]
+    show: bool,
     #[command(flatten)]
     place: Where,
 }
@@ -51,14 +54,28 @@ impl Where {
     }
 }
 
-pub fn run(Args { name, place }: Args, context: &Context) -> Result<String> {
+pub fn run(Args { name, show, place }: Args, context: &Context) -> Result<String> {
     match name {
+        Some(profile) if show => Ok(as_rules(profile)),
+        None if show => Ok(as_rules(Gate::open(context)?.settings.policy.profile.value)),
         Some(profile) => set(profile, &place, context),
         None => {
             let profile = Gate::open(context)?.settings.policy.profile;
             Ok(format!("{} ({})\n", profile.value, profile.source))
         }
     }
+}
+
+fn as_rules(profile: Profile) -> String {
+    let kinds = profile.kinds().iter().map(|&kind| Rule { effect: Some(kind), ..Rule::allowing() });
+    let others = profile.allowances().iter().map(|it| Rule {
+        effect: Some(it.effect),
+        action: it.action,
+        when: Some(it.when),
+        ..Rule::allowing()
+    });
+    let lines: Vec<_> = kinds.chain(others).map(|rule| format!("\n  {}", rule.as_json())).collect();
+    format!("[{}\n]\n", lines.join(","))
 }
 
 pub fn set(profile: Profile, place: &Where, context: &Context) -> Result<String> {

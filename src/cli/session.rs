@@ -28,6 +28,12 @@ enum SessionTask {
     List,
     /// Show what is allowed for a session
     Status(Which),
+    /// Take back one approval, by its number in `session status`
+    Revoke {
+        number: usize,
+        #[command(flatten)]
+        which: Which,
+    },
     /// Forget a session's approvals, and ask again
     Reset(Which),
     /// Stop the questions for a session. Blocks, ask rules and tamper still hold
@@ -65,6 +71,7 @@ pub fn run(Args { action }: Args, context: &Context) -> Result<String> {
         SessionTask::Reset(which) => {
             open(which).and_then(|session| session.reset().map(|()| session))?
         }
+        SessionTask::Revoke { number, which } => revoke(open(which)?, number, &places)?,
         SessionTask::On(which) => silence(open(which)?, &places, |_| Silenced::None)?,
         SessionTask::Off { which, effect } => {
             let can_be_off = effect.iter().all(|&kind| kind < Kind::Tamper);
@@ -80,6 +87,20 @@ pub fn run(Args { action }: Args, context: &Context) -> Result<String> {
         }
     };
     Ok(status(&session.id, &session.read()?))
+}
+
+fn revoke(session: Session, number: usize, places: &Places) -> Result<Session> {
+    let mut is_there = false;
+    session.update(&places.cwd, |state| {
+        is_there = (1..=state.commands.len() + state.scopes.len()).contains(&number);
+        match number.checked_sub(state.commands.len() + 1) {
+            _ if !is_there => {}
+            Some(index) => drop(state.scopes.remove(index)),
+            None => drop(state.commands.remove(number - 1)),
+        }
+    })?;
+    ensure!(is_there, "there is no approval {number}; see `bash-confirm session status`");
+    Ok(session)
 }
 
 fn silence(
@@ -109,13 +130,19 @@ fn status(id: &str, state: &SessionState) -> String {
         true => "",
         false => "  (lapsed: its script has changed)",
     };
-    for command in &state.commands {
-        let _ = writeln!(report, "  command  {}{}", command.shown, lapsed(&command.scripts));
-    }
-    for (program, scripts) in &state.programs {
-        let effects: Vec<_> = program.effects.iter().map(|kind| kind.name()).collect();
-        let (name, effects) = (visible_line(&program.name), effects.join(", "));
-        let _ = writeln!(report, "  program  {name} ({effects}){}", lapsed(scripts));
+    let commands =
+        state.commands.iter().map(|it| format!("command  {}{}", it.shown, lapsed(&it.scripts)));
+    let scopes = state.scopes.iter().map(|(scope, scripts)| {
+        let effects: Vec<_> = scope.effects.iter().map(|kind| kind.name()).collect();
+        format!(
+            "scope    {} ({}){}",
+            visible_line(&scope.to_string()),
+            effects.join(", "),
+            lapsed(scripts)
+        )
+    });
+    for (index, line) in commands.chain(scopes).enumerate() {
+        let _ = writeln!(report, "  {}  {line}", index + 1);
     }
     let minutes =
         state.time_left().map(|left| Duration::from_secs(left.as_secs().div_ceil(60) * 60));
@@ -124,7 +151,7 @@ fn status(id: &str, state: &SessionState) -> String {
 }
 
 fn approvals(state: &SessionState) -> String {
-    counted(state.commands.len() + state.programs.len(), "approval")
+    counted(state.commands.len() + state.scopes.len(), "approval")
 }
 
 /// A session that holds nothing yet is known only from the log.

@@ -8,6 +8,7 @@ use super::profile::Where;
 use super::prompts::Prompts;
 use crate::config;
 use crate::gate::{Context, Gate};
+use crate::host;
 use crate::learn::suggest::{Suggestion, suggestions};
 use crate::text::{counted, visible_line};
 
@@ -16,6 +17,9 @@ pub struct Args {
     /// Learn from every project, and add the rules to your own settings
     #[arg(long)]
     global: bool,
+    /// Keep the rules for yourself and this repository, outside its checkout
+    #[arg(long, conflicts_with = "global")]
+    private: bool,
     /// Only show them
     #[arg(long)]
     no_prompt: bool,
@@ -27,8 +31,11 @@ pub fn run(args: &Args, context: &Context) -> Result<String> {
     if suggestions.is_empty() {
         return Ok("No rule would have saved more than one question.\n".to_owned());
     }
-    let place = Where { project: !args.global };
-    let (path, owner) = place.file(context, &gate.places);
+    let place = Where { project: !args.global && !args.private };
+    let (mut path, owner) = place.file(context, &gate.places);
+    if args.private {
+        path = host::private_folder(&gate.places).join("settings.json");
+    }
     let file = gate.places.show(&path);
     let prompts = (!args.no_prompt).then(Prompts::open).flatten();
     let mut report = String::new();

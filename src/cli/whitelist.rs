@@ -23,6 +23,9 @@ pub struct Args {
     /// Use your own whitelist, which holds in every project
     #[arg(long, global = true)]
     global: bool,
+    /// Use your own whitelist for this repository, which is kept outside it
+    #[arg(long, global = true, conflicts_with = "global")]
+    private: bool,
 }
 
 #[derive(Subcommand)]
@@ -56,24 +59,31 @@ struct New {
     note: Option<String>,
 }
 
-pub fn run(Args { action, global }: Args, context: &Context) -> Result<String> {
+pub fn run(Args { action, global, private }: Args, context: &Context) -> Result<String> {
     let gate = Gate::open(context)?;
-    let whitelist =
-        if global { gate.global_whitelist() } else { Whitelist::of_project(&gate.places) };
+    let whitelist = match (global, private) {
+        (true, _) => gate.global_whitelist(),
+        (_, true) => gate.private_whitelist(),
+        _ => Whitelist::of_project(&gate.places),
+    };
+    let is_own = global || private;
     let file = gate.places.show(&whitelist.path);
     match action {
-        WhitelistTask::List => list(&gate, &whitelist, global),
+        WhitelistTask::List => list(&gate, &whitelist, is_own),
         WhitelistTask::Add(New { value, note }) => {
-            add(&gate, &whitelist, Listed::Exact(value.join(" ")), note, global)
+            add(&gate, &whitelist, Listed::Exact(value.join(" ")), note, is_own)
         }
         WhitelistTask::AddPattern(New { value, note }) => {
             let source = value.join(" ");
             Pattern::new(&source)
                 .compile()
                 .map_err(|problem| anyhow!("the pattern is invalid: {problem}"))?;
-            add(&gate, &whitelist, Listed::Pattern(source), note, global)
+            add(&gate, &whitelist, Listed::Pattern(source), note, is_own)
         }
-        WhitelistTask::SuggestGeneralize => generalize::run(generalize::Args { global }, context),
+        WhitelistTask::SuggestGeneralize => {
+            ensure!(!private, "suggest-generalize works on the project's or the global whitelist");
+            generalize::run(generalize::Args { global }, context)
+        }
         WhitelistTask::Remove { value } => {
             let removed = whitelist.remove(Some(&value.join(" ")))?;
             ensure!(
@@ -89,7 +99,7 @@ pub fn run(Args { action, global }: Args, context: &Context) -> Result<String> {
     }
 }
 
-fn list(gate: &Gate, whitelist: &Whitelist, global: bool) -> Result<String> {
+fn list(gate: &Gate, whitelist: &Whitelist, is_own: bool) -> Result<String> {
     let items = whitelist.items()?;
     if items.is_empty() {
         return Ok(format!("{} has no entries.\n", gate.places.show(&whitelist.path)));
@@ -101,7 +111,7 @@ fn list(gate: &Gate, whitelist: &Whitelist, global: bool) -> Result<String> {
             report += "unknown  an entry of a type that this version does not use\n";
             continue;
         };
-        let is_trusted = global || gate.context.options.trust_project || accepted.contains(&listed);
+        let is_trusted = is_own || gate.context.options.trust_project || accepted.contains(&listed);
         let trust = if is_trusted { "" } else { "  (not trusted)" };
         let note = note.map(|note| format!("  # {}", visible_line(&note))).unwrap_or_default();
         let value = visible_line(listed.value());
@@ -115,12 +125,12 @@ fn add(
     whitelist: &Whitelist,
     entry: Listed,
     note: Option<String>,
-    global: bool,
+    is_own: bool,
 ) -> Result<String> {
     let file = gate.places.show(&whitelist.path);
     ensure!(!entry.value().trim().is_empty(), "the entry is empty");
     if credentials::holds_any(&entry.value().replace(r"\s+", " ")) {
-        let fate = if global { "is kept as plain text" } else { "usually gets committed" };
+        let fate = if is_own { "is kept as plain text" } else { "usually gets committed" };
         warn(&format!(
             "warning: this holds a credential, and {file} {fate}. Name it by a variable instead."
         ));

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::settings::Settings;
 use crate::policy::Sourced;
+use crate::text::is_alphanumeric_or;
 
 pub const ENABLED: &str = "bashConfirm.enabled";
 pub const PROFILE: &str = "bashConfirm.profile";
@@ -35,6 +36,7 @@ pub enum Type {
     Rules,
     /// Files and folders. A later list replaces an earlier one.
     Paths,
+    Hosts,
 }
 
 pub struct Key {
@@ -72,7 +74,9 @@ const fn key(name: &'static str, kind: Type, default: &'static str, field: Field
 #[rustfmt::skip]
 pub static KEYS: &[Key] = &[
     of_policy(ENABLED, Flag, "true"),
-    of_policy(PROFILE, OneOf("manual read-only developer guard"), r#""read-only""#),
+    of_policy(PROFILE, OneOf("manual read-only developer autopilot guard"), r#""read-only""#),
+    key("bashConfirm.knownHosts", Hosts, "", |s| &mut s.known_hosts),
+    key("bashConfirm.roots", Paths, "", |s| &mut s.roots),
     of_policy(SAFE, AllowingPatterns, ""),
     of_policy(BLOCKED, RestrictingPatterns, ""),
     of_policy(RULES, Rules, ""),
@@ -202,6 +206,18 @@ impl Key {
                 value.as_array().is_some_and(|paths| paths.iter().all(Value::is_string)),
                 "a list in [ ] of paths in quotes",
             ),
+            Type::Hosts => {
+                let is_host = |host: &str| {
+                    host.contains('.') && !host.contains(['/', ':', ' '])
+                        || is_alphanumeric_or("-", host)
+                };
+                (
+                    value.as_array().is_some_and(|hosts| {
+                        hosts.iter().all(|host| host.as_str().is_some_and(is_host))
+                    }),
+                    "a list in [ ] of hosts' names, with no scheme or port",
+                )
+            }
             Type::OneOf(choices) => return one_of(choices.split(' '), value),
             _ => (value.is_string(), "text in quotes"),
         };

@@ -124,7 +124,8 @@ impl Layer {
             let value: Value = serde_json::from_str(raw.get())
                 .map_err(|_| (raw, "has a value that cannot be read".to_owned()))?;
             // Pasted from a web page, such a pattern or rule looks right and never matches.
-            let conditions = [&value, &value["command"], &value["path"], &value["host"]];
+            let conditions =
+                [&value, &value["command"], &value["path"], &value["host"], &value["branch"]];
             let mut texts = conditions.iter().filter_map(|text| text.as_str());
             if key.is_list() && texts.any(|text| text.contains('\u{a0}')) {
                 return Err((

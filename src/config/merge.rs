@@ -1,6 +1,7 @@
 //! Finds the layers, and merges what is trusted of them.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
 
@@ -9,6 +10,7 @@ use super::layer::{Item, Layer};
 use super::rules;
 use super::settings::Settings;
 use crate::catalog::Catalog;
+use crate::host;
 use crate::places::{PROJECT_SETTINGS, Places};
 use crate::policy::{Pattern, Policy, Profile, Sourced, Switch};
 use crate::store::document::Document;
@@ -29,6 +31,8 @@ pub struct Config {
     /// The projects that this one lies in, of which only restrictions count.
     enclosing: Vec<Layer>,
     project: Option<Layer>,
+    /// What the user keeps for this repository, outside it.
+    private: Option<Layer>,
     /// The environment, then flags.
     overrides: Vec<Layer>,
 }
@@ -67,7 +71,18 @@ impl Config {
         from_options.items.extend(options.profile.as_ref().zip(Key::named(PROFILE)).map(item));
         let project = read(&places.root.join(PROJECT_SETTINGS), &places.root)?;
         let overrides = from_environment(places)?.into_iter().chain([from_options]).collect();
-        Ok(Config { global, enclosing, project, overrides })
+        // Finding the file takes a look at the repository, which is spared if there is none of the kind.
+        let private = places
+            .private_folders()
+            .exists()
+            .then(|| read(&host::private_folder(places).join("settings.json"), &places.root));
+        Ok(Config {
+            global,
+            enclosing,
+            project,
+            private: private.transpose()?.flatten(),
+            overrides,
+        })
     }
 
     /// The project's settings that apply only once the user has accepted them.
@@ -79,7 +94,7 @@ impl Config {
     /// The keys that do nothing, and the patterns that are invalid.
     pub fn problems(&self) -> Vec<String> {
         let mut problems = Vec::new();
-        for layer in self.global.iter().chain(&self.project) {
+        for layer in self.global.iter().chain(&self.project).chain(&self.private) {
             problems.extend(layer.ignored.iter().cloned());
             for Item { key, value } in layer.items.iter().filter(|item| item.key.is_list()) {
                 let Some(pattern) = value.as_str().map(Pattern::new) else { continue };
@@ -101,7 +116,7 @@ impl Config {
     }
 
     /// Merges the layers, with those of the project's settings that need no trust or are `accepted`.
-    pub fn settings(&self, places: &Places, accepted: &[Setting]) -> Result<Settings> {
+    pub fn settings(&self, places: &Rc<Places>, accepted: &[Setting]) -> Result<Settings> {
         let mut merged = Merged::default();
         self.global.iter().for_each(|layer| merged.add(layer, |_| true));
         let switch = |merged: &Merged| {
@@ -112,13 +127,15 @@ impl Config {
         let tightens = |merged: &Merged| {
             let profile = profile_of(merged.last(PROFILE).map(|(item, _)| item));
             move |item: &Item| {
-                item.restricts() || item.key.name == PROFILE && profile_of(Some(item)) < profile
+                item.restricts()
+                    || item.key.name == PROFILE && profile_of(Some(item)).is_stricter_than(profile)
             }
         };
         if let Some(project) = &self.project {
             let tightens = tightens(&merged);
             merged.add(project, |item| tightens(item) || accepted.contains(&item.as_setting()));
         }
+        self.private.iter().for_each(|layer| merged.add(layer, |_| true));
         for layer in &self.enclosing {
             merged.add(layer, tightens(&merged));
         }
@@ -146,12 +163,27 @@ impl Config {
             safe: patterns(SAFE, |source| Pattern::new(source)),
             rules: merged.all(RULES).map(rule).collect::<Result<_>>()?,
             project: places.in_project.then(|| places.root.clone()),
+            places: places.clone(),
         };
         // The patterns can be many, and the policy has them already.
         let others = merged.0.iter().filter(|(item, _)| !matches!(item.key.name, SAFE | BLOCKED));
         let given =
             others.map(|&(item, layer)| (item.key.name, sourced(item.value.clone(), layer)));
-        with_fields(Settings { policy, given: given.collect(), ..Settings::default() })
+        let mut settings =
+            with_fields(Settings { policy, given: given.collect(), ..Settings::default() })?;
+        if !settings.roots.is_empty() || !settings.known_hosts.is_empty() {
+            let roots = settings
+                .roots
+                .iter()
+                .map(|root| host::further_root(root, places))
+                .collect::<Result<_>>()?;
+            settings.policy.places = Rc::new(Places {
+                roots,
+                known_hosts: settings.known_hosts.clone(),
+                ..Places::clone(places)
+            });
+        }
+        Ok(settings)
     }
 }
 

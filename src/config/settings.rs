@@ -10,6 +10,8 @@ use crate::policy::{Policy, Sourced, Strictness};
 #[derive(Default)]
 pub struct Settings {
     pub policy: Policy,
+    pub known_hosts: Vec<String>,
+    pub roots: Vec<PathBuf>,
     /// 0 waits for ever.
     pub prompt_timeout_ms: u64,
     pub debug: bool,

@@ -43,7 +43,7 @@ impl Boundary {
         let mut writable = grant.writable.clone();
         if grant.project {
             writable.extend(places.toolchain_caches());
-            writable.extend(places.in_project.then(|| places.root.clone()));
+            writable.extend(places.project_folders().map(Path::to_owned));
             writable.extend(git.as_ref().map(|git| git.common.clone()));
         }
         let temps = open_temp_folders(places, grant);
@@ -51,7 +51,9 @@ impl Boundary {
         let writable = outermost(existing(writable.into_iter().chain(temps.iter().cloned())));
         let is_usable = usual_temp.is_some_and(|temp| lies_in(&writable, &temp));
 
-        let protected = places.protected_paths().into_iter();
+        let pointers =
+            places.other_worktrees().iter().map(|it| it.join(".git")).filter(|it| it.is_file());
+        let protected = places.protected_paths().into_iter().chain(pointers);
         let mut read_only = existing(protected.chain(git.iter().flat_map(GitFolders::controls)));
         read_only.retain(|path| lies_in(&writable, path));
 
@@ -83,8 +85,8 @@ impl Boundary {
 
 /// Landlock cannot leave out a part of a folder, so a temp folder that holds protected work stays closed.
 fn open_temp_folders(places: &Places, grant: &Grant) -> Vec<PathBuf> {
-    let mut closed = vec![&places.home, &places.config_folder, &places.state_folder];
-    closed.extend((places.in_project && !grant.project).then_some(&places.root));
+    let mut closed = vec![&*places.home, &places.config_folder, &places.state_folder];
+    closed.extend((places.in_project && !grant.project).then_some(&*places.root));
     let temps = places.temp_folders().filter_map(real_path);
     temps.filter(|temp| !closed.iter().any(|folder| folder.starts_with(temp))).collect()
 }

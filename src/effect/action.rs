@@ -4,8 +4,22 @@ use serde::{Deserialize, Serialize};
 
 use super::kind::Kind;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Action {
     /// Sees a name, size or checksum, and no content.
     List,
@@ -28,7 +42,10 @@ pub enum Action {
     Discard,
     Run,
     Set,
+    /// Puts the variables of a file into the environment.
+    Load,
     Signal,
+    Serve,
     Connect,
     Fetch,
     Install,
@@ -38,6 +55,19 @@ pub enum Action {
 }
 
 impl Action {
+    /// The grave kind that this action has by its nature. A push may be forced too, but is not by nature.
+    pub fn own_grave_kind(self) -> Option<Kind> {
+        match self {
+            Action::Push | Action::Publish => Some(Kind::Publish),
+            Action::Delete | Action::Discard | Action::Overwrite | Action::Move => {
+                Some(Kind::Destroy)
+            }
+            Action::Signal => Some(Kind::System),
+            Action::Load => Some(Kind::Secret),
+            _ => None,
+        }
+    }
+
     /// For an effect of which no more is known than its kind.
     pub fn usual_for(kind: Kind) -> Action {
         match kind {

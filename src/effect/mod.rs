@@ -1,6 +1,7 @@
 //! The shared vocabulary: what a command does, to what, and where its text says so.
 
 mod action;
+mod circumstance;
 mod kind;
 mod loss;
 mod target;
@@ -10,9 +11,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use action::Action;
+pub use circumstance::Circumstance;
 pub use kind::Kind;
 pub use loss::{GitLoss, Loss, Obstacle, Recovery};
-pub use target::{Extent, Naming, Target};
+pub use target::{Branch, Extent, Naming, Processes, Remote, Target};
 
 /// A range of bytes in a command's text.
 pub type Span = std::ops::Range<usize>;
@@ -30,6 +32,7 @@ pub struct Effect {
     /// What to save before it happens. The effects of one git command share theirs.
     pub losses: Option<Arc<[Loss]>>,
     pub recovery: Recovery,
+    pub circumstance: Option<Circumstance>,
 }
 
 /// What gives an effect its kind, where the action alone does not.
@@ -106,7 +109,17 @@ pub struct Origin {
 impl Effect {
     pub fn new(kind: Kind, action: Action, target: Target) -> Effect {
         let (note, cause, recovery) = (Note::None, Cause::Unspelled, Recovery::NotSurveyed);
-        Effect { kind, action, target, note, cause, origin: None, losses: None, recovery }
+        Effect {
+            kind,
+            action,
+            target,
+            note,
+            cause,
+            origin: None,
+            losses: None,
+            recovery,
+            circumstance: None,
+        }
     }
 
     pub fn secret(action: Action, target: Target) -> Effect {
@@ -124,6 +137,10 @@ impl Effect {
 
     pub fn noted(self, note: Note) -> Effect {
         Effect { note, ..self }
+    }
+
+    pub fn under(self, circumstance: Option<Circumstance>) -> Effect {
+        Effect { circumstance, ..self }
     }
 
     pub fn losing(self, losses: Vec<Loss>) -> Effect {

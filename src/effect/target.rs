@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
@@ -12,15 +13,52 @@ pub enum Target {
     /// A word, as it is written, whose value is only known when it runs.
     Computed(String),
     Host(String),
-    Branch {
-        host: Option<String>,
-        name: String,
-    },
+    Remote(Box<Remote>),
+    /// The first of the files that steer an install or a container to have uncommitted changes, and a digest
+    /// of them all.
+    Changed(PathBuf, String),
+    Processes(Arc<Processes>),
     Package(String),
     Program(String),
     Script(String),
     /// A variable, or a key of git's settings.
     Setting(String),
+}
+
+/// A repository elsewhere, or a resource of an API.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Remote {
+    /// A git remote, a forge's `owner/name` or an API's path. Empty for the project's own repository on its forge.
+    pub name: String,
+    /// Where it really is, if that is known.
+    pub host: Option<String>,
+    /// What the text has in the host's place, which for git may be a remote's name.
+    pub written: Option<String>,
+    /// Where a push goes.
+    pub branch: Option<Branch>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Branch {
+    Named(String),
+    /// Several, or one that is only known when it runs.
+    Any,
+}
+
+/// How a command picks the processes to signal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Processes {
+    /// One that the line itself has put in the background.
+    Job,
+    Ids(Vec<u32>),
+    Port {
+        number: u16,
+        with_clients: bool,
+    },
+    /// As `pgrep` does with these flags.
+    Matching(Vec<String>, String),
+    Named(String),
+    All(Vec<Processes>),
 }
 
 /// How much is touched of what lies at a path.
@@ -62,11 +100,22 @@ impl Target {
         self.path().filter(|_| !matches!(self, Target::Path(_, Extent::File, _)))
     }
 
+    /// The host as the text names it.
     pub fn host(&self) -> Option<&str> {
         match self {
-            Target::Host(host) | Target::Branch { host: Some(host), .. } => Some(host),
+            Target::Host(host) => Some(host),
+            Target::Remote(remote) => remote.written.as_deref(),
             _ => None,
         }
+    }
+
+    /// The host that is really contacted.
+    pub fn real_host(&self) -> Option<&str> {
+        if let Target::Remote(remote) = self { remote.host.as_deref() } else { self.host() }
+    }
+
+    pub fn branch(&self) -> Option<&Branch> {
+        if let Target::Remote(remote) = self { remote.branch.as_ref() } else { None }
     }
 
     /// Whether it is a path or a host, which a rule can name.
@@ -85,7 +134,12 @@ impl Target {
             Target::Path(path, Extent::Tree, _) => ("tree", path.to_string_lossy()),
             Target::Path(path, Extent::Found, _) => ("found-in", path.to_string_lossy()),
             Target::Host(name) => ("host", name.into()),
-            Target::Branch { name, .. } => ("branch", name.into()),
+            Target::Remote(remote) => match &remote.branch {
+                Some(Branch::Named(name)) => ("branch", name.into()),
+                _ => ("host", remote.host.as_ref().or(remote.written.as_ref())?.into()),
+            },
+            Target::Changed(path, _) => ("changed-file", path.to_string_lossy()),
+            Target::Processes(processes) => ("processes", processes.to_string().into()),
             Target::Package(name) => ("package", name.into()),
             Target::Program(name) => ("program", name.into()),
             Target::Script(name) => ("script", name.into()),

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{Action, Effect, Extent, Naming, Note, Obstacle, Origin, Recovery, Target};
+use super::{
+    Action, Branch, Effect, Extent, Naming, Note, Obstacle, Origin, Processes, Recovery, Target,
+};
 use crate::places::Places;
 use crate::text::excerpt;
 
@@ -26,6 +28,9 @@ impl Effect {
 
     fn sentence(&self, note: &Note, places: &Places) -> String {
         let (before, after) = match note {
+            Note::Says(sentence) if matches!(self.target, Target::Changed(..)) => {
+                return format!("{sentence}, with uncommitted changes to {}", self.object(places));
+            }
             Note::Says(sentence) => return sentence.clone(),
             Note::SaysOutside(sentence, folder) => {
                 return format!("{sentence} in {}, outside the project", places.show(folder));
@@ -90,7 +95,9 @@ impl Effect {
             Action::Discard => "throws away uncommitted changes to",
             Action::Run => "runs",
             Action::Set => "sets",
+            Action::Load => "loads",
             Action::Signal => "signals",
+            Action::Serve => "serves on",
             Action::Connect => "connects to",
             Action::Fetch => "copies files from",
             Action::Install => "downloads",
@@ -111,7 +118,12 @@ impl Effect {
             Target::Path(path, ..) => places.show(path),
             Target::Host(name) | Target::Setting(name) => name.clone(),
             Target::Program(name) => excerpt(name, 100),
-            Target::Branch { name, .. } => format!("{name} on the remote"),
+            Target::Remote(remote) => match &remote.branch {
+                Some(Branch::Named(name)) => format!("{name} on the remote"),
+                _ => "a branch of the remote".to_owned(),
+            },
+            Target::Changed(path, _) => places.show(path),
+            Target::Processes(processes) => processes.to_string(),
             Target::Package(name) => format!("the package {name}"),
             Target::Script(name) => format!("the script {name}"),
         }
@@ -131,6 +143,27 @@ impl fmt::Display for Obstacle {
             Obstacle::StoreFull => "the undo store is full; see `bash-confirm undo prune`",
             Obstacle::StoreUnwritable => "the undo store cannot be written",
         })
+    }
+}
+
+impl fmt::Display for Processes {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Processes::Job => out.write_str("a job of this line"),
+            Processes::Ids(ids) => {
+                out.write_str(&Vec::from_iter(ids.iter().map(u32::to_string)).join(" "))
+            }
+            Processes::Port { number, .. } => write!(out, "port {number}"),
+            Processes::Matching(flags, pattern) => write!(
+                out,
+                "{}{pattern}",
+                String::from_iter(flags.iter().map(|it| format!("{it} ")))
+            ),
+            Processes::Named(name) => out.write_str(name),
+            Processes::All(all) => {
+                out.write_str(&Vec::from_iter(all.iter().map(Self::to_string)).join(", "))
+            }
+        }
     }
 }
 

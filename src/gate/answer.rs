@@ -9,8 +9,6 @@ use crate::policy::{Ruling, Verdict};
 use crate::store::log::{Decider, Ending};
 use crate::text::{excerpt, shell_quote, visible, visible_line};
 
-pub const DEVELOPER_HINT: &str =
-    "`bash-confirm profile developer` allows edits, builds and tests like this.";
 const MOST_LISTED: usize = 12;
 
 #[must_use]
@@ -181,8 +179,7 @@ impl Answer {
         let can_be_quoted =
             excerpt(line, 200) == *line && visible(line) == *line && !credentials::holds_any(line);
         let entry = if can_be_quoted { shell_quote(line) } else { "COMMAND".into() };
-        let hint =
-            if judgement.is_routine() { format!("\n{DEVELOPER_HINT}") } else { String::new() };
+        let hint = judgement.hint.as_ref().map(|hint| format!("\n{hint}")).unwrap_or_default();
         format!(
             "Ask a person to run it, or to allow it from now on with: bash-confirm whitelist add -- {entry}{hint}"
         )

@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::SystemTime;
 
@@ -12,7 +13,7 @@ use crate::analysis::Part;
 use crate::credentials::mask;
 use crate::effect::Effect;
 use crate::host;
-use crate::policy::{Approvals, By, Listed, ProgramApproval, Ruling, Sourced};
+use crate::policy::{Approvals, By, Listed, Ruling, Scope, Sourced, Verdict};
 use crate::store::session::{CommandApproval, Fingerprint};
 use crate::store::trust::Trust;
 use crate::store::whitelist::Whitelist;
@@ -22,6 +23,15 @@ impl Gate {
     pub fn global_whitelist(&self) -> Whitelist {
         let named = self.context.options.whitelist.clone();
         Whitelist::global(named.unwrap_or_else(|| self.places.global_whitelist()))
+    }
+
+    pub fn private_whitelist(&self) -> Whitelist {
+        Whitelist::global(host::private_folder(&self.places).join("whitelist.json"))
+    }
+
+    /// What the project's worktrees have in common.
+    fn shared_project(&self) -> Option<PathBuf> {
+        self.settings.policy.project.as_deref().map(host::shared_root)
     }
 
     /// All that a person has allowed and that still holds. Without a command, what is tied to one is left out.
@@ -36,7 +46,11 @@ impl Gate {
         let is_accepted = |index: usize, entry: &Listed| {
             accepted.entries.get(index) == Some(entry) || trusted.contains(entry)
         };
-        for (whitelist, is_trusted) in [(project, options.trust_project), (global, true)] {
+        let private =
+            self.places.private_folders().exists().then(|| (self.private_whitelist(), true));
+        for (whitelist, is_trusted) in
+            [(project, options.trust_project), (global, true)].into_iter().chain(private)
+        {
             let source: Rc<str> = self.places.show(&whitelist.path).into();
             let entries = whitelist.entries()?;
             approvals.entries.reserve(entries.len());
@@ -55,33 +69,46 @@ impl Gate {
             let key = command.filter(|_| !state.commands.is_empty()).map(Judgement::key);
             let mut same = state.commands.iter().filter(|it| key.as_ref() == Some(&it.key));
             approvals.line = same.any(|approved| unchanged(&approved.scripts));
-            let current = state.programs.into_iter().filter(|(_, scripts)| unchanged(scripts));
-            approvals.programs = current.map(|(program, _)| program).collect();
+            let project = LazyCell::new(|| self.shared_project());
+            let current = state
+                .scopes
+                .into_iter()
+                .filter(|(scope, scripts)| scope.project == *project && unchanged(scripts));
+            approvals.scopes = current.map(|(scope, _)| scope).collect();
         }
         Ok(approvals)
     }
 
-    pub fn program_approvals(&self, judgement: &Judgement) -> Vec<ProgramApproval> {
-        let project = self.settings.policy.project.as_deref();
-        judgement.asking_parts().filter_map(|part| ProgramApproval::of(part, project)).collect()
+    /// The scope of each part that asks, where it has one.
+    pub fn scopes(&self, judgement: &Judgement) -> Vec<Scope> {
+        let (project, mut scopes) = (self.shared_project(), Vec::new());
+        for (part, rulings) in judgement.parts.iter().zip(&judgement.decision.rulings) {
+            let asking = part
+                .effects
+                .iter()
+                .zip(rulings)
+                .filter(|(_, ruling)| ruling.verdict == Verdict::Ask);
+            let effects: Vec<_> = asking.map(|(effect, _)| effect).collect();
+            let scope = Scope::of(part, &effects, project.clone(), &self.places);
+            let is_new = |scope: &Scope| {
+                !scopes.contains(scope) && !rulings.iter().any(Ruling::needs_person)
+            };
+            scopes.extend(scope.filter(is_new));
+        }
+        scopes
     }
 
     /// `scripts` were fingerprinted before the person was asked, so a change made meanwhile is not approved.
     pub fn approve_for_session(
         &self,
         judgement: &Judgement,
-        by_program: bool,
+        by_scope: bool,
         scripts: &[Fingerprint],
     ) -> Result<()> {
         let Some(session) = self.session() else { return Ok(()) };
         session.update(&self.places.cwd, |state| {
-            if by_program {
-                for program in self.program_approvals(judgement) {
-                    let mut own = scripts.to_vec();
-                    own.retain(|script| program.scripts.contains(&script.path));
-                    state.programs.retain(|(old, _)| *old != program);
-                    state.programs.push((program, own));
-                }
+            if by_scope {
+                self.scopes(judgement).into_iter().for_each(|scope| state.grant(scope, scripts));
             } else {
                 let key = judgement.key();
                 state.commands.retain(|old| old.key != key);

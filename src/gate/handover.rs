@@ -98,7 +98,7 @@ fn may_skip(gate: &Gate, skipped: Skipped, answer: &Answer) -> Result<bool> {
         let in_private_folder =
             || part.calls.iter().filter_map(|call| call.cwd.as_deref()).any(is_private);
         ruling.by == By::Profile
-            && (effect.kind == Kind::Unknown
+            && (effect.kind == Kind::Unknown && effect.circumstance.is_none()
                 || effect.target.path().map_or_else(in_private_folder, is_private))
     });
     Ok(!is_doubtful

@@ -10,7 +10,7 @@ use super::trust::TrustChanges;
 use crate::analysis::Part;
 use crate::effect::{Effect, Kind, Recovery, Span, Target};
 use crate::places::Places;
-use crate::policy::{Approvals, By, Decision, Ruling, Verdict, decide};
+use crate::policy::{Approvals, Decision, Ruling, Verdict, decide};
 use crate::preview::at_stake;
 use crate::syntax::Shell;
 use crate::text::digest;
@@ -25,6 +25,8 @@ pub struct Judgement {
     pub untrusted: Option<TrustChanges>,
     /// Why a model did not settle the question, one line each.
     pub notes: Vec<String>,
+    /// How such a question can be spared from now on.
+    pub hint: Option<String>,
     pub(super) forecast: Option<Forecast>,
     pub(super) stakes: OnceCell<Vec<Vec<Option<String>>>>,
 }
@@ -103,6 +105,7 @@ impl Judgement {
             parts,
             untrusted: None,
             notes: Vec::new(),
+            hint: None,
             forecast: None,
             stakes: OnceCell::new(),
         }
@@ -211,13 +214,5 @@ impl Judgement {
     /// Whether no list or approval can ever stand in for a person.
     pub fn always_asks(&self) -> bool {
         self.ruled().any(|(_, _, ruling)| ruling.needs_person())
-    }
-
-    /// Whether the `developer` profile would have spared the question.
-    pub fn is_routine(&self) -> bool {
-        let mut asking = self.ruled().filter(|(_, _, ruling)| ruling.verdict == Verdict::Ask);
-        asking.all(|(_, effect, ruling)| {
-            ruling.by == By::Profile && effect.kind.is_routine() && effect.kind != Kind::Read
-        })
     }
 }

@@ -7,6 +7,8 @@ mod confinement;
 mod handover;
 mod judgement;
 mod model_limits;
+mod own_catalog;
+mod own_processes;
 mod pipeline;
 mod prompt;
 mod question;
@@ -15,8 +17,10 @@ mod request;
 mod saving;
 pub mod second_opinion;
 mod trust;
+mod undoable;
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -30,7 +34,7 @@ use crate::analysis::{Part, analyze};
 use crate::config::{Config, Settings};
 use crate::notify::{Message, Telegram};
 use crate::places::Places;
-use crate::policy::{Silenced, Switch};
+use crate::policy::{Rule, Silenced, Switch};
 use crate::store::session::Session;
 use crate::store::trust::Trust;
 use crate::syntax::Shell;
@@ -52,7 +56,9 @@ impl Gate {
         if !accepted.is_empty() && !context.options.trust_project {
             accepted = Trust::of(&places).read()?.settings;
         }
-        let settings = config.settings(&places, &accepted)?;
+        let mut settings = config.settings(&places, &accepted)?;
+        let places = settings.policy.places.clone();
+        settings.policy.catalog = own_catalog::catalog(&places, context.options.trust_project);
         Ok(Gate { context: context.clone(), places, config, settings, session: OnceCell::new() })
     }
 
@@ -69,6 +75,21 @@ impl Gate {
         let session = self.session().map(|session| session.read()).transpose()?;
         Ok(matches!(self.settings.policy.switch, Switch::On)
             && session.is_none_or(|state| state.silenced == Silenced::None))
+    }
+
+    /// For each `allow` rule whose command has a grave effect that the rule leaves out, what to write.
+    pub fn idle_rules(&self) -> Vec<String> {
+        let rules = self.settings.policy.rules.iter().filter(|rule| rule.value.names_no_effect());
+        let line = |rule: &Rule| {
+            Some(format!(
+                "{} {}",
+                rule.command.as_ref()?,
+                rule.flag.iter().flat_map(|it| it.split(' ')).next().unwrap_or_default()
+            ))
+        };
+        let judgements = rules.filter_map(|rule| self.judge(&line(&rule.value)?).ok());
+        let rulings = judgements.flat_map(|judgement| judgement.decision.rulings.concat());
+        Vec::from_iter(BTreeSet::from_iter(rulings.filter_map(|ruling| ruling.near_miss)))
     }
 
     pub fn telegram(&self) -> Telegram<'_> {

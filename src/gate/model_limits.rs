@@ -60,7 +60,7 @@ pub fn for_rm_guard(judgement: &Judgement, places: &Places) -> Result<()> {
         ensure!(part.calls.iter().all(|call| call.is_certain), "its targets are not all known");
         for effect in part.effects.iter().filter(|effect| is_change(effect)) {
             let Some(path) = effect.target.tree() else { bail!("its targets are not all known") };
-            let is_inside = places.zone(path) == Zone::Project && path != places.root;
+            let is_inside = places.zone(path) == Zone::Project && !places.is_root(path);
             ensure!(is_inside, "its targets are not all inside the project");
             spares_repositories(path, deadline)?;
         }

@@ -108,9 +108,10 @@ impl Gate {
     pub(super) fn rule(
         &self,
         line: &str,
-        parts: Vec<Part>,
+        mut parts: Vec<Part>,
         request: &Request,
     ) -> Result<Judgement> {
+        self.note_own_processes(&mut parts);
         let judge = |parts| Judgement::new(self, line, request.shell, parts, &Approvals::default());
         let mut judgement = judge(parts);
         let is_off = matches!(self.settings.policy.switch, Switch::Off(_));
@@ -127,6 +128,7 @@ impl Gate {
             judgement.decision =
                 policy::decide(line, &judgement.parts, &self.settings.policy, &approvals);
             judgement.untrusted = self.untrusted_that_would_allow(&judgement, approvals)?;
+            judgement.hint = self.hint(&judgement);
         }
         if let Some(shortfall) = &request.shortfall {
             ask_about_shortfall(&mut judgement, shortfall);

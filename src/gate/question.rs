@@ -4,18 +4,19 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::answer::DEVELOPER_HINT;
 use super::request::Request;
 use super::{Gate, Judgement};
 use crate::ask::{Concern, Question};
+use crate::effect::{Effect, Kind, Note, Target};
 use crate::host::Repository;
 use crate::policy::{
-    Approvals, Listed, Pattern, ScriptApprovals, Sourced, Verdict, decide, generic_pattern,
-    without_redirects,
+    Approvals, By, Listed, Pattern, Profile, Ruling, ScriptApprovals, Sourced, Verdict, decide,
+    generic_pattern, without_redirects,
 };
 use crate::store::whitelist::Whitelist;
 
-/// More patterns or programs than this are not offered in one choice.
+const AUTOPILOT_HINT: &str = "`bash-confirm profile autopilot` allows everyday work like this.";
+/// More patterns or scopes than this are not offered in one choice.
 const MOST_OFFERED: usize = 8;
 
 pub fn question(
@@ -46,18 +47,18 @@ pub fn question(
     };
     let patterns_help =
         would_allow(&|approvals| approvals.entries.extend(patterns.iter().map(as_entry)))?;
-    let programs = gate.program_approvals(judgement);
-    let offered = programs.iter().take(MOST_OFFERED).cloned();
-    let programs_help =
-        gate.session().is_some() && would_allow(&|it| it.programs.extend(offered.clone()))?;
+    let scopes = gate.scopes(judgement);
+    let offered = scopes.iter().take(MOST_OFFERED).cloned();
+    let scopes_help =
+        gate.session().is_some() && would_allow(&|it| it.scopes.extend(offered.clone()))?;
     let names: BTreeSet<_> =
-        programs.into_iter().filter(|_| programs_help).map(|program| program.name).collect();
+        scopes.iter().filter(|_| scopes_help).map(ToString::to_string).collect();
     let branch = Repository::around(&gate.places.cwd).and_then(|repository| repository.branch());
     let unstorable = Whitelist::of_project(&gate.places).ensure_editable().err();
     let unstorable = unstorable.filter(|_| !judgement.always_asks());
     let mut notes = judgement.notes.clone();
     notes.extend(unstorable.map(|why| format!("Always Accept would allow it only once: {why:#}")));
-    notes.extend(judgement.is_routine().then(|| DEVELOPER_HINT.to_owned()));
+    notes.extend(judgement.hint.clone());
     let agent = agent.map(|agent| format!("{agent} in ")).unwrap_or_default();
     let branch = branch.map(|branch| format!(" ({branch})")).unwrap_or_default();
     Ok(Question {
@@ -68,10 +69,28 @@ pub fn question(
         patterns: if patterns_help { patterns } else { Vec::new() },
         can_edit: request.files.is_none(),
         can_approve_for_session: !judgement.always_asks() && gate.session().is_some(),
-        programs: Vec::from_iter(names),
+        scopes: Vec::from_iter(names),
         untrusted: judgement.untrusted.iter().flat_map(|changes| changes.added.clone()).collect(),
         notes,
     })
+}
+
+impl Gate {
+    pub(super) fn hint(&self, judgement: &Judgement) -> Option<String> {
+        let asking = || judgement.ruled().filter(|(_, _, ruling)| ruling.verdict == Verdict::Ask);
+        let is_spared = |(_, effect, ruling): (_, &Effect, &Ruling)| {
+            ruling.by == By::Profile
+                && effect.kind != Kind::Read
+                && Profile::Autopilot.allows(effect)
+        };
+        if asking().all(is_spared) {
+            return asking().next().map(|_| AUTOPILOT_HINT.to_owned());
+        }
+        asking().find_map(|(_, effect, _)| match &effect.target {
+            Target::Program(name) if effect.note == Note::Uncatalogued => self.catalog_hint(name),
+            _ => None,
+        })
+    }
 }
 
 fn concerns(judgement: &Judgement) -> Vec<Concern> {

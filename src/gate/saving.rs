@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::Gate;
 use super::answer::{Answer, Handover, Outcome};
 use super::request::{OwnDialog, Request};
+use super::undoable::note_undoable;
 use crate::analysis::{FileAction, Part};
 use crate::effect::{Action, Effect, Extent, Kind, Note, Obstacle, Recovery, Target};
 use crate::host::{self, Git, Repository};
@@ -106,6 +107,7 @@ impl Gate {
                 });
             }
         }
+        note_undoable(parts, &forecast.survey, &self.places);
         Some(forecast)
     }
 

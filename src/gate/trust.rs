@@ -4,46 +4,144 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
+use super::own_catalog::files_in;
 use super::{Gate, Judgement};
-use crate::config::Key;
+use crate::config::{Config, Key};
 use crate::credentials::mask;
-use crate::places::PROJECT_WHITELIST;
+use crate::places::{PROJECT_CATALOG, PROJECT_WHITELIST, Places};
 use crate::policy::{Approvals, Listed, Sourced, Verdict, decide};
-use crate::store::trust::{Accepted, Setting, Trust};
+use crate::store::trust::{Accepted, CatalogFile, Setting, Trust};
 use crate::store::whitelist::Whitelist;
+
+/// What a project's files hold that needs trust.
+#[derive(Default)]
+struct Offered {
+    settings: Vec<Setting>,
+    entries: Vec<Listed>,
+    catalog: Vec<CatalogFile>,
+}
+
+impl Offered {
+    fn read(config: &Config, places: &Places) -> Result<Offered> {
+        let (entries, catalog) = (
+            Whitelist::of_project(places).entries()?,
+            files_in(&places.root.join(PROJECT_CATALOG))?,
+        );
+        Ok(Offered { settings: config.needing_trust(), entries, catalog })
+    }
+
+    fn of(accepted: &Accepted) -> Offered {
+        let Accepted { settings, entries, catalog, .. } = accepted;
+        Offered { settings: settings.clone(), entries: entries.clone(), catalog: catalog.clone() }
+    }
+
+    /// Keeps what `other` has too, or with `false`, what it lacks.
+    fn shared_with(&self, other: &Offered, is_shared: bool) -> Offered {
+        let entries: HashSet<_> = other.entries.iter().collect();
+        Offered {
+            settings: self
+                .settings
+                .iter()
+                .filter(|it| other.settings.contains(it) == is_shared)
+                .cloned()
+                .collect(),
+            entries: self
+                .entries
+                .iter()
+                .filter(|it| entries.contains(it) == is_shared)
+                .cloned()
+                .collect(),
+            catalog: self
+                .catalog
+                .iter()
+                .filter(|it| other.catalog.contains(it) == is_shared)
+                .cloned()
+                .collect(),
+        }
+    }
+
+    fn add(&mut self, other: Offered) {
+        self.settings.extend(other.settings);
+        self.entries.extend(other.entries);
+        self.catalog.extend(other.catalog);
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let keyed = self.settings.iter().filter_map(|it| Some((Key::named(&it.key)?, &it.value)));
+        let settings =
+            keyed.map(|(key, value)| format!("{}: {}", key.short_name(), key.show(value)));
+        let entries = self
+            .entries
+            .iter()
+            .map(|it| format!("whitelist {}: {}", it.type_name(), mask(it.value())));
+        let programs = self.catalog.iter().flat_map(|CatalogFile { program, text }| {
+            let lines = text
+                .lines()
+                .filter(|line| !line.trim().is_empty())
+                .chain(text.trim().is_empty().then_some(""));
+            lines.map(move |line| format!("catalog {program}: {}", mask(line)))
+        });
+        settings.chain(entries).chain(programs).collect()
+    }
+}
 
 /// The project's files as they were read, and how they differ from the accepted copy.
 pub struct TrustChanges {
-    settings: Vec<Setting>,
-    entries: Vec<Listed>,
+    offered: Offered,
+    /// What is accepted, and is no longer offered here.
+    gone: Offered,
     /// One line for each thing that is new.
     pub added: Vec<String>,
-    pub removed: Vec<String>,
 }
 
 impl Gate {
     pub fn project_changes(&self) -> Result<TrustChanges> {
-        let (settings, entries) =
-            (self.config.needing_trust(), Whitelist::of_project(&self.places).entries()?);
-        let has_any = !settings.is_empty() || !entries.is_empty();
-        let accepted = if has_any { Trust::of(&self.places).read()? } else { Accepted::default() };
-        let added = difference((&settings, &entries), (&accepted.settings, &accepted.entries));
-        let removed = difference((&accepted.settings, &accepted.entries), (&settings, &entries));
-        Ok(TrustChanges { settings, entries, added, removed })
+        let offered = Offered::read(&self.config, &self.places)?;
+        let has_any = !offered.settings.is_empty()
+            || !offered.entries.is_empty()
+            || !offered.catalog.is_empty();
+        let accepted = if has_any {
+            Offered::of(&Trust::of(&self.places).read()?)
+        } else {
+            Offered::default()
+        };
+        let (added, gone) =
+            (offered.shared_with(&accepted, false).lines(), accepted.shared_with(&offered, false));
+        Ok(TrustChanges { offered, gone, added })
+    }
+
+    /// What no worktree of the repository holds any more.
+    fn dropped(&self, changes: &TrustChanges) -> Offered {
+        let mut elsewhere = Offered::default();
+        for root in self.places.other_worktrees() {
+            let places =
+                Places { root: root.clone(), cwd: root.clone(), ..Places::clone(&self.places) };
+            let config = Config::load(&places, &self.context.options);
+            elsewhere
+                .add(config.and_then(|config| Offered::read(&config, &places)).unwrap_or_default());
+        }
+        changes.gone.shared_with(&elsewhere, false)
+    }
+
+    /// One line for each thing that accepting `changes` takes out.
+    pub fn removed_by(&self, changes: &TrustChanges) -> Vec<String> {
+        self.dropped(changes).lines()
     }
 
     /// Accepts what `changes` was made from, even if the files have changed again meanwhile.
     pub fn trust(&self, changes: &TrustChanges) -> Result<()> {
-        let mut new = Vec::new();
+        let (dropped, mut new) = (self.dropped(changes), Vec::new());
         Trust::of(&self.places).update(|accepted| {
-            let old: HashSet<_> = accepted.entries.iter().collect();
-            new.extend(changes.entries.iter().filter(|entry| !old.contains(entry)).cloned());
-            accepted.settings.clone_from(&changes.settings);
-            // What another process has added and accepted since then stays accepted.
-            let now = Whitelist::of_project(&self.places).entries().unwrap_or_default();
-            let seen: HashSet<_> = changes.entries.iter().collect();
-            let added = now.iter().filter(|entry| old.contains(entry) && !seen.contains(entry));
-            accepted.entries = changes.entries.iter().chain(added).cloned().collect();
+            let before = Offered::of(accepted);
+            new = changes.offered.shared_with(&before, false).entries;
+            // In the file's own order, which makes the look-up quick.
+            let mut all = changes.offered.shared_with(&Offered::default(), false);
+            all.add(before.shared_with(&changes.offered, false).shared_with(&dropped, false));
+            Offered {
+                settings: accepted.settings,
+                entries: accepted.entries,
+                catalog: accepted.catalog,
+            } = all;
         })?;
         self.accept_scripts_of(&new)
     }
@@ -63,24 +161,10 @@ impl Gate {
         let source: std::rc::Rc<str> = PROJECT_WHITELIST.into();
         let sourced =
             |entry: &Listed| Sourced { value: entry.clone().into(), source: source.clone() };
-        approvals.entries.extend(changes.entries.iter().map(sourced));
-        let trusting = self.config.settings(&self.places, &changes.settings)?;
+        approvals.entries.extend(changes.offered.entries.iter().map(sourced));
+        let trusting = self.config.settings(&self.places, &changes.offered.settings)?;
         let verdict =
             decide(&judgement.line, &judgement.parts, &trusting.policy, &approvals).verdict;
         Ok((verdict == Verdict::Allow).then_some(changes))
     }
-}
-
-/// A line for each setting and entry of the first pair that the second lacks.
-fn difference(
-    (settings, entries): (&[Setting], &[Listed]),
-    (other_settings, other_entries): (&[Setting], &[Listed]),
-) -> Vec<String> {
-    let others: HashSet<_> = other_entries.iter().collect();
-    let new = settings.iter().filter(|setting| !other_settings.contains(setting));
-    let keyed = new.filter_map(|setting| Some((Key::named(&setting.key)?, &setting.value)));
-    let settings = keyed.map(|(key, value)| format!("{}: {}", key.short_name(), key.show(value)));
-    let new = entries.iter().filter(|entry| !others.contains(entry));
-    let entries = new.map(|it| format!("whitelist {}: {}", it.type_name(), mask(it.value())));
-    settings.chain(entries).collect()
 }

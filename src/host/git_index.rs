@@ -101,6 +101,14 @@ impl GitIndex {
         path.strip_prefix(&self.top).unwrap_or(path).as_os_str().as_bytes()
     }
 
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn lists(&self, file: &Path) -> bool {
+        self.first_from(self.name_of(file)).is_some_and(|(name, _)| name == self.name_of(file))
+    }
+
     pub fn has_under(&self, folder: &Path) -> bool {
         let start = [self.name_of(folder), b"/"].concat();
         self.first_from(&start).is_some_and(|(name, _)| name.starts_with(&start))

@@ -3,9 +3,11 @@
 mod files;
 mod git;
 mod git_index;
+mod git_settings;
 mod locate;
 mod processes;
 mod rebuildable;
+mod sockets;
 mod walk;
 
 pub use files::{
@@ -14,7 +16,9 @@ pub use files::{
 };
 pub use git::{Git, Listing, Repository, environment_steers_git, restorable};
 pub use git_index::GitIndex;
-pub use locate::{locate, path_in, variable};
-pub use processes::{matching_processes, processes};
+pub use git_settings::{Address, GitSettings};
+pub use locate::{further_root, locate, path_in, private_folder, shared_root, variable};
+pub use processes::{Process, names_of, picked_by};
 pub use rebuildable::{is_beside_its_manifest, is_rebuildable};
+pub use sockets::is_forwarded;
 pub use walk::{Found, Step, measure, walk};

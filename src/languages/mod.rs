@@ -4,10 +4,13 @@
 
 mod awk;
 mod code;
+pub mod compose;
 mod cursor;
 mod findings;
+pub mod graphql;
 mod jq;
 mod lexer;
+pub mod manifests;
 mod patch;
 mod recipes;
 mod sed;
@@ -33,6 +36,8 @@ pub enum Fact {
     Unread(String),
     /// A literal that is used as a catalog role says: a path, shell text, a variable's name, a URL.
     Value(Role, String),
+    /// A plain request to this URL, which sends data if the flag says so.
+    Request(String, bool),
     /// A program that is started with these literal words; `None` is a word that is computed.
     Command(Vec<Option<String>>),
 }

@@ -26,6 +26,9 @@ fn describe(language: Language, text: &str) -> String {
         Fact::Value(role, value) => Some(format!("{role:?}({value})")),
         Fact::Effect(effect) => Some(effect.kind.to_string()),
         Fact::Unread(_) => Some(Kind::Opaque.to_string()),
+        Fact::Request(url, sends) => {
+            Some(format!("{}Url({url})", if sends { "publish " } else { "" }))
+        }
         Fact::Command(words) => Some(format!(
             "Command({})",
             words.iter().map(|word| word.as_deref().unwrap_or("?")).collect::<Vec<_>>().join(" ")

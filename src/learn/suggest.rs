@@ -1,16 +1,18 @@
 //! Learns from the log which narrow rules would have saved the most questions.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::analysis::Part;
 use crate::catalog::{Language, Trait};
-use crate::effect::{Effect, Kind};
+use crate::effect::{Action, Branch, Effect, Kind};
 use crate::gate::{Context, Gate, Judgement};
-use crate::policy::Verdict;
+use crate::places::Places;
+use crate::policy::{Rule, Scope, Verdict};
 use crate::store::log::{self, Decider, Ending, LONGEST_COMMAND, Log};
 use crate::text::{excerpt, is_alphanumeric_or};
 
@@ -33,6 +35,8 @@ pub struct Need {
     pub command: String,
     effect: Kind,
     host: Option<String>,
+    action: Option<Action>,
+    branch: Option<String>,
 }
 
 /// A command that still asks, with what would allow it.
@@ -42,6 +46,8 @@ struct Asked {
     needs: BTreeSet<Need>,
     times: usize,
     allowed: usize,
+    /// Those in which a person allowed it.
+    sessions: BTreeSet<String>,
 }
 
 pub fn suggestions(gate: &Gate, everywhere: bool) -> Result<Vec<Suggestion>> {
@@ -63,6 +69,8 @@ pub fn suggestions(gate: &Gate, everywhere: bool) -> Result<Vec<Suggestion>> {
                 let asked = asked.entry(key).or_default();
                 asked.times += 1;
                 asked.allowed += usize::from(record.outcome == Ending::Allowed);
+                let is_approved = record.outcome == Ending::Allowed && record.by == Decider::Person;
+                asked.sessions.extend(record.session.filter(|_| is_approved).map(Cow::into_owned));
             }
         }
     }
@@ -84,15 +92,51 @@ pub fn suggestions(gate: &Gate, everywhere: bool) -> Result<Vec<Suggestion>> {
         let needs = needs(&Judgement::new(gate, &command, shell, parts, approvals), &refused);
         open.extend(needs.map(|needs| Asked { command: command.into_owned(), needs, ..asked }));
     }
+    let mut approved_in = BTreeMap::<Need, BTreeSet<String>>::new();
+    for asked in &open {
+        asked.needs.iter().for_each(|need| {
+            approved_in.entry(need.clone()).or_default().extend(asked.sessions.clone())
+        });
+    }
+    // What leaves the machine is proposed only once a person has allowed it in several sessions.
+    open.retain(|asked| {
+        asked.needs.iter().all(|need| !need.effect.is_grave() || approved_in[need].len() > 1)
+    });
     Ok(std::iter::from_fn(|| take_best(&mut open)).take(MOST_SUGGESTIONS).collect())
 }
 
 /// `None` unless narrow rules could allow the command.
 fn needs(judgement: &Judgement, refused: &HashSet<String>) -> Option<BTreeSet<Need>> {
     let asking = judgement.ruled().filter(|(_, _, ruling)| ruling.verdict == Verdict::Ask);
-    let needs: Option<BTreeSet<_>> =
-        asking.map(|(part, effect, _)| need(part, effect, refused)).collect();
+    let needs: Option<BTreeSet<_>> = asking
+        .map(|(part, effect, _)| {
+            repeatable_need(part, &judgement.places, refused)
+                .filter(|_| matches!(effect.kind, Kind::Network | Kind::Publish))
+                .or_else(|| need(part, effect, refused))
+        })
+        .collect();
     needs.filter(|needs| !needs.is_empty() && !judgement.always_asks())
+}
+
+/// For a part whose one upload is such that a Yes carries over: a push to a branch, a comment, a look at a host.
+fn repeatable_need(part: &Part, places: &Places, refused: &HashSet<String>) -> Option<Need> {
+    let [effect] = Vec::from_iter(part.effects.iter().filter(|effect| effect.kind.is_grave()))[..]
+    else {
+        return None;
+    };
+    let is_api = part.own_calls().any(|call| call.traits.has(Trait::Api));
+    let is_repeatable = effect.kind == Kind::Publish
+        && effect.origin.is_none()
+        && !is_api
+        && Scope::of(part, &[effect], None, places)?.carries_over;
+    let command = part.name().filter(|name| is_repeatable && !refused.contains(name))?;
+    let branch = if let Some(Branch::Named(name)) = effect.target.branch() {
+        Some(name.clone())
+    } else {
+        None
+    };
+    let host = Some(effect.target.real_host()?.to_owned());
+    Some(Need { command, effect: effect.kind, host, action: Some(effect.action), branch })
 }
 
 pub fn need(part: &Part, effect: &Effect, refused: &HashSet<String>) -> Option<Need> {
@@ -121,7 +165,13 @@ pub fn need(part: &Part, effect: &Effect, refused: &HashSet<String>) -> Option<N
     let is_plain = |word: &str| !word.starts_with('-') && is_alphanumeric_or("_-.:/@", word);
     let host = effect.target.host().map(str::to_owned);
     let command = words.clone().collect::<Vec<_>>().join(" ");
-    words.clone().all(is_plain).then_some(Need { command, effect: effect.kind, host })
+    words.clone().all(is_plain).then_some(Need {
+        command,
+        effect: effect.kind,
+        host,
+        action: None,
+        branch: None,
+    })
 }
 
 /// Takes the rules that save the most questions for each rule, and the commands that they settle.
@@ -142,11 +192,17 @@ fn take_best(open: &mut Vec<Asked>) -> Option<Suggestion> {
     let best = worthwhile.rev().max_by_key(|(saved, needs)| saved * 100 / needs.len())?.1.clone();
     let mut settled: Vec<_> = open.extract_if(.., |asked| asked.needs.is_subset(&best)).collect();
     settled.sort_by_key(|asked| std::cmp::Reverse(asked.times));
-    let rule = |Need { command, effect, host }: &Need| match host {
-        Some(host) => {
-            json!({"command": command, "effect": effect, "host": host, "verdict": "allow"})
+    let rule = |need: &Need| {
+        let Need { command, effect, host, action, branch } = need.clone();
+        Rule {
+            command: Some(command),
+            effect: Some(effect),
+            host,
+            action,
+            branch,
+            ..Rule::allowing()
         }
-        None => json!({"command": command, "effect": effect, "verdict": "allow"}),
+        .as_json()
     };
     let examples = settled.iter().take(MOST_EXAMPLES).map(|asked| excerpt(&asked.command, 100));
     let saved = settled.iter().map(|asked| asked.times).sum();

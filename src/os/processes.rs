@@ -62,7 +62,7 @@ pub fn ancestor_names() -> impl Iterator<Item = String> {
 }
 
 /// A field of `/proc/PID/stat`, counted from the one after the program's name. Only Linux has it.
-pub(super) fn process_status(process: i32, field: usize) -> Option<String> {
+pub fn process_status(process: i32, field: usize) -> Option<String> {
     let status = std::fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
     Some(status.rsplit(')').next()?.split_whitespace().nth(field)?.to_owned())
 }

@@ -6,7 +6,7 @@ use super::{HOOK_FOLDERS, Places, lies_in, lowered};
 
 /// Our project files, and those that wire, switch off or replace an agent's hook.
 const GATE_PATHS: &str = "
-    .pi/settings.json .pi/bash-confirm-whitelist.json .pi/extensions .pi/agent/settings.json
+    .pi/settings.json .pi/bash-confirm-whitelist.json .pi/bash-confirm .pi/extensions .pi/agent/settings.json
     .pi/agent/extensions .claude/settings.json .claude/settings.local.json .claude/hooks .codex/hooks.json
     .codex/config.toml .codex/rules .gemini/settings.json .gemini/.env .gemini/policies .copilot/hooks
     .copilot/config.json .copilot/settings.json .github/hooks .github/copilot/settings.json
@@ -93,8 +93,13 @@ impl Places {
     /// The gate's own paths, and the project's settings, hook settings and tracked git hooks.
     pub fn protected_paths(&self) -> Vec<PathBuf> {
         let hooks = HOOK_FOLDERS.split_whitespace().filter(|name| *name != ".git");
-        let in_project = guarded().chain(hooks);
-        in_project.map(|listed| self.root.join(listed)).chain(self.own_paths()).collect()
+        let listed: Vec<_> = guarded().chain(hooks).collect();
+        let others = self.roots.iter().chain(self.other_worktrees());
+        // The project's own repository is guarded in more detail, even from a linked worktree.
+        let marks = self.roots.iter().map(|folder| folder.join(".git"));
+        let folders = others.chain([&self.root]);
+        let in_project = folders.flat_map(|folder| listed.iter().map(|name| folder.join(name)));
+        in_project.chain(marks).chain(self.own_paths()).collect()
     }
 
     /// Each folder in which an agent or the gate looks, with the paths that it looks for there.

@@ -3,13 +3,15 @@
 //! Paths given to this module are absolute, with links followed. It reads no files.
 
 mod agents;
+mod hosts;
 mod scratch;
 mod secrets;
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 pub use agents::{AGENT_HOMES, AgentHome, is_run_by_agent};
+pub use hosts::{is_forwarder, is_service_port, is_well_known};
 pub use scratch::{
     is_filled_by_people, is_log, is_package_folder, is_published, is_scratch_file, is_scratch_name,
     manifests_for,
@@ -19,6 +21,7 @@ pub use secrets::{is_secret_name, lies_in_secrets_folder, may_hold_settings};
 use crate::text::{any_wildcard, is_listed};
 
 pub const PROJECT_SETTINGS: &str = ".pi/settings.json";
+pub const PROJECT_CATALOG: &str = ".pi/bash-confirm/catalog";
 pub const PROJECT_WHITELIST: &str = ".pi/bash-confirm-whitelist.json";
 
 /// Folders whose files git runs by itself.
@@ -46,6 +49,15 @@ const TEMP_FOLDERS: [&str; 5] =
 const PROGRAM_FOLDERS: &str = "
     /bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /usr/libexec /usr/local/go/bin /opt/homebrew/bin
     /opt/local/bin /snap/bin /home/linuxbrew/.linuxbrew/bin /run/current-system/sw/bin";
+
+const SHARED_TOOLCHAINS: &str = "
+    /usr/lib/*/bin /usr/local/*/bin /usr/share/dotnet /usr/local/share/dotnet /opt/*/bin /nix/store/*/bin /Library/Developer/*/bin";
+/// Under the home folder.
+const OWN_TOOLCHAINS: &str = "
+    .local/bin .cargo/bin .rustup/toolchains/*/bin go/bin .bun/bin .deno/bin .volta/bin .nvm/versions/*/bin .pyenv/bin
+    .pyenv/shims .pyenv/versions/*/bin .rbenv/bin .rbenv/shims .asdf/bin .asdf/shims .local/share/mise/shims
+    .local/share/mise/installs/* .local/share/pnpm Library/pnpm .yarn/bin .npm-global/bin .dotnet .dotnet/tools
+    .sdkman/candidates/*/bin .ghcup/bin .foundry/bin .nix-profile/bin .pub-cache/bin";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Zone {
@@ -75,16 +87,62 @@ pub struct Places {
     pub own_files: Vec<PathBuf>,
     /// The gate's own program. It is slow to find, and only a change needs it.
     pub binary: Option<&'static LazyLock<Option<PathBuf>>>,
+    /// The settings `roots` and `knownHosts`.
+    pub roots: Vec<PathBuf>,
+    pub known_hosts: Vec<String>,
+    pub worktrees: Worktrees,
+}
+
+/// The project's folder in each of its repository's other worktrees. Only a path outside `root` needs them.
+#[derive(Clone, Debug, Default)]
+pub struct Worktrees {
+    pub find: Option<fn(&Path) -> Vec<PathBuf>>,
+    pub found: OnceLock<Vec<PathBuf>>,
 }
 
 impl Places {
+    pub fn other_worktrees(&self) -> &[PathBuf] {
+        self.worktrees.found.get_or_init(|| {
+            let found =
+                self.worktrees.find.filter(|_| self.in_project).map(|find| find(&self.root));
+            found.into_iter().flatten().filter(|folder| self.may_be_project(folder)).collect()
+        })
+    }
+
+    pub fn may_be_project(&self, folder: &Path) -> bool {
+        !self.is_vital(folder) && !self.is_temp_folder(folder)
+    }
+
+    /// Each folder that counts as the project.
+    pub fn project_folders(&self) -> impl Iterator<Item = &Path> {
+        let others = std::iter::once_with(|| self.other_worktrees()).flatten();
+        let own = self.in_project.then_some(&self.root);
+        own.into_iter().chain(&self.roots).chain(others).map(PathBuf::as_path)
+    }
+
+    /// The one of them that holds `path`.
+    pub fn root_of(&self, path: &Path) -> Option<&Path> {
+        self.project_folders().find(|folder| path.starts_with(folder))
+    }
+
+    pub fn is_root(&self, path: &Path) -> bool {
+        path == self.root || self.root_of(path) == Some(path)
+    }
+
+    /// For a path in another worktree, its counterpart in this one.
+    pub fn in_own_worktree(&self, path: &Path) -> Option<PathBuf> {
+        let inner =
+            self.other_worktrees().iter().find_map(|other| path.strip_prefix(other).ok())?;
+        Some(self.root.join(inner).components().collect())
+    }
+
     pub fn zone(&self, path: &Path) -> Zone {
-        if self.in_project && path.starts_with(&self.root) {
+        if self.root_of(path).is_some() {
             return Zone::Project;
         }
         let protected = |folder: &Path| folder.starts_with(path) && !self.is_temp_folder(path);
         let in_home = |temp: &Path| path.starts_with(&self.home) && self.home.starts_with(temp);
-        let holds_work = protected(&self.home) || self.in_project && protected(&self.root);
+        let holds_work = protected(&self.home) || self.project_folders().any(protected);
         match self.temp_folders().any(|temp| path.starts_with(temp) && !in_home(temp))
             && !holds_work
         {
@@ -117,8 +175,22 @@ impl Places {
         self.state_folder.join("undo")
     }
 
+    /// Holds a folder for each repository that has private settings or a private whitelist.
+    pub fn private_folders(&self) -> PathBuf {
+        self.config_folder.join("projects")
+    }
+
     pub fn global_whitelist(&self) -> PathBuf {
         self.config_folder.join("whitelist.json")
+    }
+
+    /// Whether programs in `folder` are those of a toolchain or of the system.
+    pub fn is_toolchain_folder(&self, folder: &Path) -> bool {
+        let from_home = folder.strip_prefix(&self.home).map(Path::to_string_lossy);
+        let folder = folder.to_string_lossy();
+        is_program_folder(&folder)
+            || any_wildcard(SHARED_TOOLCHAINS, &folder)
+            || from_home.is_ok_and(|inner| any_wildcard(OWN_TOOLCHAINS, &inner))
     }
 
     pub fn toolchain_caches(&self) -> impl Iterator<Item = PathBuf> {

@@ -50,9 +50,13 @@ const PUBLISHED: &str = "
 impl Places {
     /// Those of `path` and its folders within the project that have such a name, the innermost first.
     pub fn scratch_named<'a>(&self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
-        let within = path
-            .ancestors()
-            .take_while(|folder| *folder != self.root && folder.starts_with(&self.root));
+        let root = if path.starts_with(&self.root) {
+            &self.root
+        } else {
+            self.root_of(path).unwrap_or(&self.root)
+        };
+        let within =
+            path.ancestors().take_while(move |folder| *folder != root && folder.starts_with(root));
         within.filter(|folder| is_scratch_name(&name_of(folder)))
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::lists::Lists;
-use super::{Approvals, Policy, Sourced, Switch, Verdict};
+use super::{Approvals, Policy, Rule, Sourced, Switch, Verdict};
 use crate::analysis::Part;
 use crate::effect::{Effect, Kind};
 
@@ -128,7 +128,8 @@ impl Judge<'_> {
             return Ruling::new(Verdict::Ask, By::Tamper, "the gate's protection of itself");
         }
         // Any of the rest allows it, so the cheapest is tried first.
-        let verdict = self.policy.profile.value.verdict(effect.kind);
+        let verdict =
+            if self.policy.profile.value.allows(effect) { Verdict::Allow } else { Verdict::Ask };
         let ruling = Ruling::new(verdict, By::Profile, self.profile.clone());
         if ruling.verdict == Verdict::Allow {
             return ruling;
@@ -139,28 +140,50 @@ impl Judge<'_> {
             .or_else(|| lists.whitelist(approvals, policy.project.as_deref()))
             .or_else(|| lists.safe_commands(&policy.safe))
             .or_else(|| self.rule(Verdict::Allow, part, effect));
-        allowing.unwrap_or(Ruling { near_miss: lists.near_miss, ..ruling })
+        allowing.unwrap_or_else(|| Ruling {
+            near_miss: lists.near_miss.or_else(|| self.rule_that_misses(part, effect)),
+            ..ruling
+        })
     }
 
     fn rule(&self, verdict: Verdict, part: &Part, effect: &Effect) -> Option<Ruling> {
         let Sourced { value: rule, source } = self.policy.rules.iter().find(|rule| {
-            rule.value.verdict == verdict && rule.value.holds(part, effect, self.policy.catalog)
+            rule.value.verdict == verdict && rule.value.holds(part, effect, self.policy)
         })?;
         let reason = rule.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
         Some(Ruling::new(verdict, By::Rule, format!("the {rule} ({source}){reason}")))
     }
 
+    /// For an `allow` rule that would hold if it named this grave effect, what to write.
+    fn rule_that_misses(&self, part: &Part, effect: &Effect) -> Option<String> {
+        let mut rules = self
+            .policy
+            .rules
+            .iter()
+            .filter(|rule| effect.kind.is_grave() && rule.value.names_no_effect());
+        rules.find_map(|Sourced { value: rule, source }| {
+            let wider = Rule { effect: Some(effect.kind), ..rule.clone() };
+            let (kind, holds) = (effect.kind, wider.holds(part, effect, self.policy));
+            holds.then(|| {
+                format!(
+                    "the {rule} ({source}) does not name `{kind}`; this one would: {}",
+                    wider.as_json()
+                )
+            })
+        })
+    }
+
     fn session(&self, part: &Part, effect: &Effect) -> Option<Ruling> {
-        let Approvals { silenced, line, programs, .. } = self.approvals;
-        let project = self.policy.project.as_deref();
-        let ground = match programs.iter().find(|program| program.covers(part, effect, project)) {
-            _ if *line => "this session's approval of the command".to_owned(),
-            Some(program) => format!("this session's approval of `{}`", program.name),
-            None if silenced.covers(effect.kind) => {
-                return Some(Ruling::new(Verdict::Allow, By::SessionOff, "`session off`"));
-            }
-            None => return None,
-        };
+        let Approvals { silenced, line, scopes, .. } = self.approvals;
+        let ground =
+            match scopes.iter().find(|scope| scope.covers(part, effect, &self.policy.places)) {
+                _ if *line => "this session's approval of the command".to_owned(),
+                Some(scope) => format!("this session's approval of {scope}"),
+                None if silenced.covers(effect.kind) => {
+                    return Some(Ruling::new(Verdict::Allow, By::SessionOff, "`session off`"));
+                }
+                None => return None,
+            };
         Some(Ruling::new(Verdict::Allow, By::Session, ground))
     }
 }

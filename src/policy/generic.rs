@@ -7,10 +7,12 @@ use crate::effect::{Kind, Span};
 use crate::text::is_alphanumeric_or;
 
 const OPERAND: &str = r"[\w./-]+";
+/// One word, which may be in quotes, and in which nothing is expanded.
+const FREE_TEXT: &str = r#"("[^"$`\\]*"|'[^']*'|[\w.-]+)"#;
 /// Nobody could check a pattern for a longer part, and compiling one takes a while.
 const LONGEST_PART: usize = 2000;
 
-/// Keeps the program, subcommands and flags, and widens only harmless operands.
+/// Keeps the program, subcommands and flags, and widens only harmless operands, titles and messages.
 /// `None` for a part that takes its code from its input, as a pattern would let it run any.
 pub fn generic_pattern(part: &Part) -> Option<String> {
     if part.effects.iter().any(|effect| effect.kind >= Kind::Run && effect.cause.span().is_none()) {
@@ -36,7 +38,17 @@ pub fn generic_pattern(part: &Part) -> Option<String> {
         let gap = &text[done..word.start];
         let is_blank = !gap.is_empty() && gap.chars().all(|c| c == ' ' || c == '\t');
         pattern += &if is_blank { r"\s+".to_owned() } else { escape(gap) };
-        pattern += &if is_widened(word) { OPERAND.to_owned() } else { escape(&text[word.clone()]) };
+        pattern += &match &text[word.clone()] {
+            written
+                if part.free_text.contains(word)
+                    && !deletes
+                    && !written.contains(['$', '`', '\\']) =>
+            {
+                FREE_TEXT.to_owned()
+            }
+            _ if is_widened(word) => OPERAND.to_owned(),
+            written => escape(written),
+        };
         done = word.end;
     }
     Some(pattern + &escape(&text[done..]) + "$")

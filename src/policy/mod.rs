@@ -6,7 +6,9 @@ mod generic;
 mod lists;
 mod pattern;
 mod profile;
+mod reach;
 mod rule;
+mod scope;
 mod scripts;
 mod strictness;
 #[cfg(test)]
@@ -17,17 +19,20 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-pub use approvals::{Approvals, Listed, ProgramApproval, Silenced, WhitelistEntry};
+pub use approvals::{Approvals, Listed, Silenced, WhitelistEntry};
 pub use decide::{By, Decision, Ruling, decide};
 pub use generic::generic_pattern;
 pub use pattern::coverage::{covers, without_redirects};
 pub use pattern::regex::Pattern;
 pub use profile::Profile;
 pub use rule::Rule;
+pub use scope::Scope;
 pub use scripts::ScriptApprovals;
 pub use strictness::Strictness;
 
 use crate::catalog::Catalog;
+use crate::effect::Circumstance;
+use crate::places::Places;
 
 /// Ordered by strictness.
 #[derive(
@@ -68,4 +73,13 @@ pub struct Policy {
     pub rules: Vec<Sourced<Rule>>,
     /// The project, unless there is none.
     pub project: Option<PathBuf>,
+    pub places: Rc<Places>,
+}
+
+impl Policy {
+    /// Whether it makes a difference, and so is worth finding out.
+    pub fn heeds(&self, circumstance: Circumstance) -> bool {
+        self.profile.value.allowances().iter().any(|allowed| allowed.when == circumstance)
+            || self.rules.iter().any(|rule| rule.value.when == Some(circumstance))
+    }
 }

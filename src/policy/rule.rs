@@ -5,47 +5,149 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use glob::MatchOptions;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::Verdict;
+use super::{Policy, Verdict};
 use crate::analysis::{Call, Part};
 use crate::catalog::Catalog;
-use crate::effect::{Effect, Kind, Target};
+use crate::effect::{Action, Branch, Circumstance, Effect, Kind, Target};
 use crate::places::{is_bin_folder, is_program_folder};
 use crate::text::{accent_forms, glob_alternatives, wildcard};
 
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rule {
-    pub verdict: Verdict,
-    pub effect: Option<Kind>,
     pub command: Option<String>,
+    /// Any one of these, which have spaces between them.
+    pub flag: Option<String>,
+    pub effect: Option<Kind>,
+    pub action: Option<Action>,
     pub path: Option<String>,
     pub host: Option<String>,
+    pub branch: Option<String>,
+    pub when: Option<Circumstance>,
+    pub verdict: Verdict,
     pub reason: Option<String>,
     /// The folder that `path` starts from.
+    #[serde(skip)]
     pub base: PathBuf,
 }
 
 impl Rule {
-    pub fn holds(&self, part: &Part, effect: &Effect, catalog: Catalog) -> bool {
-        let allows = self.verdict == Verdict::Allow;
-        let kind_fits = match self.effect {
-            // What is stacked under an effect is allowed with it, and only with it.
-            Some(named) if allows && named != effect.kind => {
-                let is_over =
-                    |it: &Effect| it.kind == named && it.target.host() == effect.target.host();
-                named.stack().any(|kind| kind == effect.kind) && part.effects.iter().any(is_over)
-            }
-            Some(named) => {
-                named == effect.kind || !allows && self.path.is_some() && is_also(effect, named)
-            }
-            None => !allows || !effect.kind.is_grave(),
+    pub const CONDITIONS: [&str; 8] =
+        ["effect", "action", "command", "flag", "path", "host", "branch", "when"];
+
+    /// One with no condition yet.
+    pub fn allowing() -> Rule {
+        let (command, flag, path, host, branch, reason) = Default::default();
+        let (effect, action, when, base) = Default::default();
+        Rule {
+            command,
+            flag,
+            effect,
+            action,
+            path,
+            host,
+            branch,
+            when,
+            verdict: Verdict::Allow,
+            reason,
+            base,
+        }
+    }
+
+    /// As it is written in a settings file.
+    pub fn as_json(&self) -> Value {
+        let mut written = serde_json::to_value(self).unwrap_or_default();
+        written
+            .as_object_mut()
+            .into_iter()
+            .for_each(|members| members.retain(|_, value| !value.is_null()));
+        written
+    }
+
+    /// Whether it is an `allow` rule that leaves all grave effects out.
+    pub fn names_no_effect(&self) -> bool {
+        self.verdict == Verdict::Allow && self.named_kind().is_none()
+    }
+
+    fn named_kind(&self) -> Option<Kind> {
+        self.effect.or(self.action.and_then(Action::own_grave_kind))
+    }
+
+    pub fn holds(&self, part: &Part, effect: &Effect, policy: &Policy) -> bool {
+        let is_elsewhere = |glob: &str| {
+            let own = effect.target.path().and_then(|path| policy.places.in_own_worktree(path));
+            own.is_some_and(|own| self.is_path(glob, &own, &effect.target))
         };
-        kind_fits
-            && self.host.as_ref().is_none_or(|host| is_host(host, &effect.target))
-            && self.path.as_ref().is_none_or(|glob| self.is_path(glob, &effect.target))
-            && self.command.as_ref().is_none_or(|command| self.is_command(command, part, catalog))
+        let is_at = |glob: &String| {
+            effect.target.path().is_some_and(|path| self.is_path(glob, path, &effect.target))
+                || is_elsewhere(glob)
+        };
+        self.is_effect(part, effect)
+            && self.host.as_ref().is_none_or(|host| self.is_host(host, &effect.target))
+            && self.path.as_ref().is_none_or(is_at)
+            && self
+                .command
+                .as_ref()
+                .is_none_or(|command| self.is_command(command, part, policy.catalog))
+            && self.flag.as_ref().is_none_or(|flags| self.has_flag(flags, part))
+    }
+
+    fn is_effect(&self, part: &Part, effect: &Effect) -> bool {
+        let allows = self.verdict == Verdict::Allow;
+        let is_branch = |glob: &String, it: &Effect| match it.target.branch() {
+            Some(Branch::Named(name)) => {
+                glob_alternatives(glob).iter().any(|glob| wildcard(glob, name))
+            }
+            any => any.is_some() && !allows,
+        };
+        let fits = |it: &Effect| {
+            self.action.is_none_or(|action| action == it.action)
+                && self.when.is_none_or(|when| it.circumstance == Some(when))
+                && self.branch.as_ref().is_none_or(|glob| is_branch(glob, it))
+        };
+        if !allows {
+            let is_kind =
+                |named| named == effect.kind || self.path.is_some() && is_also(effect, named);
+            return self.effect.is_none_or(is_kind) && fits(effect);
+        }
+        let is_named = self.named_kind() == Some(effect.kind)
+            || self.effect.is_none() && !effect.kind.is_grave();
+        // What is stacked under an effect is allowed with it, and only with it.
+        let is_under = |named: Kind| {
+            let is_over = |it: &Effect| {
+                it.kind == named && it.target.host() == effect.target.host() && fits(it)
+            };
+            named.stack().skip(1).any(|kind| kind == effect.kind)
+                && part.effects.iter().any(is_over)
+        };
+        is_named && fits(effect) || self.named_kind().is_some_and(is_under)
+    }
+
+    fn is_host(&self, wanted: &str, target: &Target) -> bool {
+        let wanted = wanted.to_ascii_lowercase();
+        let is_it = |host: &str| {
+            wildcard(&wanted, host.trim_end_matches('.'))
+                || wanted == "localhost" && LOOPBACK.contains(&host)
+        };
+        // A rule that was written for `curl` must not come to allow a push to the same host.
+        let is_explicit =
+            self.verdict != Verdict::Allow || self.action.is_some() || self.branch.is_some();
+        target.host().is_some_and(is_it) || is_explicit && target.real_host().is_some_and(is_it)
+    }
+
+    fn has_flag(&self, flags: &str, part: &Part) -> bool {
+        if self.verdict != Verdict::Allow {
+            return part
+                .calls
+                .iter()
+                .any(|call| flags.split_whitespace().any(|flag| call.may_have_flag(flag)));
+        }
+        let has_one = |call: &Call| flags.split_whitespace().any(|flag| call.has_flag(flag));
+        part.own_calls().next().is_some() && part.own_calls().all(has_one)
     }
 
     fn is_command(&self, command: &str, part: &Part, catalog: Catalog) -> bool {
@@ -81,8 +183,7 @@ impl Rule {
             && calls.all(|call| given(call).take(names.len()).eq(&names))
     }
 
-    fn is_path(&self, glob: &str, target: &Target) -> bool {
-        let Some(path) = target.path() else { return false };
+    fn is_path(&self, glob: &str, path: &Path, target: &Target) -> bool {
         let allows = self.verdict == Verdict::Allow;
         let options = MatchOptions {
             case_sensitive: allows || !cfg!(target_os = "macos"),
@@ -117,20 +218,11 @@ fn is_also(effect: &Effect, named: Kind) -> bool {
     matches!((named, effect.kind), (Read, Secret) | (Write, Destroy | System | Tamper))
 }
 
-fn is_host(wanted: &str, target: &Target) -> bool {
-    let Some(host) = target.host() else { return false };
-    let wanted = wanted.to_ascii_lowercase();
-    wildcard(&wanted, host.trim_end_matches('.'))
-        || wanted == "localhost" && LOOPBACK.contains(&host)
-}
-
 impl fmt::Display for Rule {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let texts = [("command", &self.command), ("path", &self.path), ("host", &self.host)];
-        let texts = texts.map(|(key, value)| (key, value.as_deref()));
-        let conditions = [("effect", self.effect.map(Kind::name))].into_iter().chain(texts);
-        let shown = |(key, value): (_, Option<_>)| Some(format!("{key}: {}", value?));
-        let given: Vec<_> = conditions.filter_map(shown).collect();
+        let written = self.as_json();
+        let shown = |key: &&str| Some(format!("{key}: {}", written[key].as_str()?));
+        let given: Vec<_> = Rule::CONDITIONS.iter().filter_map(shown).collect();
         write!(out, "{} rule {{{}}}", self.verdict, given.join(", "))
     }
 }

@@ -29,15 +29,8 @@ struct Setup {
 
 impl Setup {
     fn new(profile: Profile) -> Setup {
-        let project = Some(PROJECT.into());
-        let policy = Policy { profile: sourced(profile), project, ..Policy::default() };
-        Setup { policy, approvals: Approvals::default(), cwd: PROJECT.into(), adjust: |_| {} }
-    }
-
-    fn parts(&self, line: &str) -> Vec<Part> {
         let own = || PathBuf::from("/nowhere/gate");
         let places = Places {
-            cwd: self.cwd.clone(),
             root: PROJECT.into(),
             in_project: true,
             home: HOME.into(),
@@ -46,6 +39,13 @@ impl Setup {
             state_folder: own(),
             ..Places::default()
         };
+        let (project, places) = (Some(PROJECT.into()), places.into());
+        let policy = Policy { profile: sourced(profile), project, places, ..Policy::default() };
+        Setup { policy, approvals: Approvals::default(), cwd: PROJECT.into(), adjust: |_| {} }
+    }
+
+    fn parts(&self, line: &str) -> Vec<Part> {
+        let places = Places { cwd: self.cwd.clone(), ..Places::clone(&self.policy.places) };
         let mut parts = analyze(line, Shell::Bash, &places, Default::default());
         (self.adjust)(&mut parts);
         parts
@@ -97,23 +97,18 @@ fn with_exact(command: &str) -> Setup {
 fn with_rule(verdict: Verdict, conditions: &str) -> Setup {
     let given: BTreeMap<_, _> =
         conditions.split(", ").filter_map(|it| it.split_once('=')).collect();
-    let text = |key| given.get(key).map(|value| (*value).to_owned());
+    let mut written = serde_json::to_value(given).unwrap();
+    written["verdict"] = verdict.to_string().into();
     let mut setup = Setup::new(Profile::ReadOnly);
-    setup.policy.rules.push(sourced(Rule {
-        verdict,
-        effect: Kind::ALL.iter().copied().find(|kind| given.get("effect") == Some(&kind.name())),
-        command: text("command"),
-        path: text("path"),
-        host: text("host"),
-        reason: text("reason"),
-        base: PROJECT.into(),
-    }));
+    let rule = Rule { base: PROJECT.into(), ..serde_json::from_value(written).unwrap() };
+    setup.policy.rules.push(sourced(rule));
     setup
 }
 
 fn with_program(line: &str, mut setup: Setup) -> Setup {
-    let approval = ProgramApproval::of(&setup.parts(line)[0], setup.policy.project.as_deref());
-    setup.approvals.programs.extend(approval);
+    let part = &setup.parts(line)[0];
+    let scope = Scope::of(part, &Vec::from_iter(&part.effects), None, &setup.policy.places);
+    setup.approvals.scopes.extend(scope);
     setup
 }
 
@@ -141,7 +136,7 @@ fn each_profile_allows_one_effect_more() {
     {
         let setup = Setup::new(profile);
         setup.expect(Ask, &lines[count..], &[]).expect(Allow, &lines[..count], &[]);
-        assert_eq!(profile.verdict(Kind::Disaster), Block);
+        setup.expect(Block, &["rm -rf ~"], &[]);
     }
     assert_eq!(&*Setup::new(Profile::Guard).ruling("ls").ground, "the guard profile (here)");
 }
@@ -415,27 +410,93 @@ fn a_session_silences_what_it_names() {
 }
 
 #[test]
-fn an_approved_program_keeps_to_its_effects_and_its_project() {
-    let approved = |line| with_program(line, Setup::new(Profile::Manual));
-    approved("rm -r a").expect(
-        Allow,
-        &["rm b", "rm -r b/c", "rm /tmp/nowhere-a"],
-        &["rm -r .", "rm -r .git/a", "rm ../a", "rm -r ../a", "rm $a", "shred a", "> a"],
+fn a_scope_keeps_to_its_effects_and_their_targets() {
+    let table: &[(&str, &[&str], &[&str])] = &[
+        (
+            "rm a.txt",
+            &["rm b", "rm -f b c", "rm /tmp/nowhere-a"],
+            &["rm -r b", "rm b/c", "rm .env", "rm ../a", "rm $a", "shred a"],
+        ),
+        ("rm -r a", &["rm -rf a"], &["rm -r b", "rm -r .", "rm -r .git/a", "rm -r ../a"]),
+        ("git clean -f", &["git clean -f 2>&1"], &["git clean -fd", "git reset --hard"]),
+        ("cat a", &["cat ../b"], &["cat a > b", "cat .env"]),
+        ("cat .env", &["cat -n .env", "cat a > b"], &["cat a/.env", "cat ../.env"]),
+        ("touch a", &["touch /tmp/b"], &["touch ../b"]),
+        ("cat $a", &[], &["cat $a"]),
+        (
+            "curl https://a.example/x",
+            &["curl -sH 'A: b' https://a.example/y"],
+            &[
+                "curl b.example",
+                "curl -d a=1 a.example",
+                "curl -x b.example a.example",
+                "curl \"https://a.example/?$(cat a)\"",
+            ],
+        ),
+        (
+            "acme status api",
+            &["acme status", "acme status -v web"],
+            &[
+                "acme deploy prod",
+                "acme list",
+                "acme status --delete",
+                "acme status forceReset",
+                "A=1 acme status",
+                "./acme status",
+            ],
+        ),
+        (
+            "acme --env test status",
+            &["acme --env test status a"],
+            &["acme --env test stop", "acme --env other status"],
+        ),
+        ("acme deploy a", &["acme deploy a"], &["acme deploy b"]),
+        (
+            "gh pr comment 1 -b Hi",
+            &["gh pr comment 2 --body There"],
+            &["gh pr merge 1", "gh pr comment 1 -R a/b -b Hi", "gh pr comment 1 -F .env"],
+        ),
+        (
+            "ssh build.example uptime",
+            &["ssh build.example df -h"],
+            &[
+                "ssh other.example uptime",
+                "ssh build.example touch a",
+                "ssh build.example ./a.sh",
+                "ssh -L 1:a:1 build.example ls",
+                "ssh -l root build.example ls",
+            ],
+        ),
+        (
+            "kubectl get pods",
+            &["kubectl get nodes -o wide"],
+            &["kubectl get pods --context live", "kubectl get secrets", "kubectl delete pod a"],
+        ),
+        (
+            "docker exec web ls",
+            &["docker exec web cat a"],
+            &["docker exec db ls", "docker exec web rm a"],
+        ),
+        ("npm install a", &["npm install a"], &["npm install b", "npm install -g a"]),
+        (
+            "terraform apply",
+            &["terraform apply"],
+            &["terraform apply -target a", "cd a && terraform apply"],
+        ),
+    ];
+    for (approved, covered, others) in table {
+        let mut setup = Setup::new(Profile::Manual);
+        setup
+            .policy
+            .safe
+            .extend(["^cd ", "^(uptime|df|ls)", "^cat a$"].map(|it| sourced(Pattern::new(it))));
+        with_program(approved, setup).expect(Allow, covered, others);
+    }
+    let approved = with_program("curl a.example", Setup::new(Profile::Manual));
+    assert_eq!(
+        &*approved.ruling("curl a.example").ground,
+        "this session's approval of `curl` reading from a.example"
     );
-    approved("rm -r ../a").expect(Allow, &[], &["rm -r ../b"]);
-    approved("git push").expect(Allow, &["git push a b"], &["git push -f", "git -C .. push"]);
-    approved("git clean -f").expect(Allow, &["git clean -fd"], &["git reset --hard"]);
-    approved("cat a").expect(Allow, &["cat ../b"], &["cat a > b", "cat .env"]);
-    approved("cat .env").expect(Allow, &["cat a/.env", "cat a > b"], &["cat ../.env"]);
-    approved("touch a").expect(Allow, &["touch /tmp/b"], &["touch ../b"]);
-    approved("cat $a").expect(Allow, &[], &["cat $a"]);
-    approved("git fetch").expect(Allow, &[], &["A=1 git fetch"]);
-    assert_eq!(&*approved("ls").ruling("ls").ground, "this session's approval of `ls`");
-
-    let mut moved = approved("frob");
-    moved.policy.project = None;
-    moved.expect(Allow, &[], &["frob"]);
-    with_program("frob", moved).expect(Allow, &["frob"], &[]);
 
     let scripted = Setup { adjust: add_script, ..Setup::new(Profile::Manual) };
     with_program("sh job.sh", scripted).expect(Allow, &["sh job.sh"], &["sh other.sh"]);
@@ -450,4 +511,90 @@ fn only_a_restriction_holds_however_an_accent_is_encoded() {
     blocking.policy.blocked.push(sourced(Pattern::new("café")));
     blocking.expect(Block, &[joined, apart], &["touch cafe/a"]);
     with_rule(Allow, "path=café").expect(Allow, &[joined], &[apart]);
+}
+
+#[test]
+fn a_yes_carries_over_only_where_it_can_be_taken_back() {
+    let setup = Setup::new(Profile::Manual);
+    let carries_over = |line: &&str| {
+        let part = &setup.parts(line)[0];
+        Scope::of(part, &Vec::from_iter(&part.effects), None, &setup.policy.places)
+            .is_some_and(|it| it.carries_over)
+    };
+    let repeatable = [
+        "curl a.example",
+        "acme status",
+        "gh pr comment 1 -b Hi",
+        "gh api repos/a/b/issues/1/comments -f body=Hi",
+        "ssh a.example uptime",
+        "npm install a",
+        "kubectl get pods",
+        "gh api graphql -f query='mutation { resolveReviewThread(input: {}) { a } }'",
+    ];
+    assert_eq!(repeatable.into_iter().find(|line| !carries_over(line)), None);
+    let one_way = [
+        "gh pr merge 1",
+        "gh release create v1",
+        "gh workflow run a.yml",
+        "gh api -X PUT repos/a/b/pulls/1/merge",
+        "gh api graphql -f query='mutation { mergePullRequest(input: {}) { a } }'",
+        "npm publish",
+        "terraform apply",
+        "acme deploy",
+        "ssh a.example ./a.sh",
+        "curl -d a a.example",
+        "git push -f a b",
+        "git push --tags a",
+        "rm -r a",
+        "cat .env",
+        "sudo ls",
+        "eval $a",
+        "docker run --privileged a",
+    ];
+    assert_eq!(one_way.into_iter().find(carries_over), None);
+}
+
+#[test]
+fn rules_can_name_an_action_or_a_flag() {
+    with_rule(Allow, "action=fetch").expect(
+        Allow,
+        &["gh pr view", "curl a.example"],
+        &["curl -d a a.example", "npm i a", "gh pr merge"],
+    );
+    with_rule(Allow, "action=delete").expect(
+        Allow,
+        &["rm -r a"],
+        &["rm -r ../a", "git reset --hard", "gh repo delete a/b"],
+    );
+    with_rule(Allow, "action=push").expect(
+        Allow,
+        &["git push a b"],
+        &["git push -f a b", "git fetch", "npm publish"],
+    );
+    with_rule(Block, "flag=--no-verify -n, command=git commit").expect(
+        Block,
+        &["git commit -an", "git commit --no-veri", "sh -c 'git commit -n'"],
+        &["git commit -m a", "git log -n1"],
+    );
+    with_rule(Block, "flag=--force").expect(Block, &["acme --force=1"], &["acme --forced"]);
+    with_rule(Allow, "flag=--dry-run, effect=publish").expect(
+        Allow,
+        &["npm publish --dry-run"],
+        &["npm publish", "gh pr create --title --dry-run", "npm publish -- --dry-run"],
+    );
+    let miss = with_rule(Allow, "command=git rebase").near_miss("git rebase main");
+    assert!(
+        miss.ends_with(r#"{"command":"git rebase","effect":"destroy","verdict":"allow"}"#),
+        "{miss}"
+    );
+}
+
+#[test]
+fn a_generic_pattern_widens_a_title_but_nothing_that_expands() {
+    let part = &Setup::new(Profile::Manual).parts("gh pr create --title \"A b\" --body 'c d'")[0];
+    with_entry(Listed::Pattern(generic_pattern(part).unwrap())).expect(
+        Allow,
+        &["gh pr create --title 'Other, too' --body x"],
+        &["gh pr create --title \"$(cat a)\" --body x", "gh pr create --title a -R a/b --body x"],
+    );
 }

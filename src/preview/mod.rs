@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use crate::analysis::Part;
-use crate::effect::{Effect, Kind};
+use crate::effect::{Effect, Kind, Target};
 use crate::host::{self, Git};
 use crate::places::Places;
 use call::KnownCall;
@@ -83,6 +83,9 @@ impl Look<'_> {
         if files::loss(effect).is_some() {
             return files::at_stake(part, group, self.places, self.deadline);
         }
+        if let (Target::Processes(picked), [_]) = (&effect.target, group) {
+            return processes::hit_by(picked, self.deadline);
+        }
         // To git, what looks like a host may be the name of a remote.
         if effect.kind == Kind::Network && !part.calls.iter().any(|call| call.names[0] == "git") {
             return remote::hosts(group);
@@ -93,7 +96,6 @@ impl Look<'_> {
         let call = KnownCall::behind(group, part)?;
         match (call.program(), effect.kind) {
             ("git", kind) if !self.git_is_steered => self.git(kind, &call),
-            (_, Kind::System) => processes::hit_by(&call, self.deadline),
             _ => None,
         }
     }

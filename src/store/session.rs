@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{CLOCK_SLACK, private};
 use crate::host;
 use crate::places::Places;
-use crate::policy::{ProgramApproval, Silenced, Strictness};
+use crate::policy::{Scope, Silenced, Strictness};
 use crate::text::digest;
 
 /// Counted from the session's last change.
@@ -55,12 +55,23 @@ pub struct SessionState {
     pub auto_accept: Option<bool>,
     pub strictness: Option<Strictness>,
     pub commands: Vec<CommandApproval>,
-    pub programs: Vec<(ProgramApproval, Vec<Fingerprint>)>,
+    #[serde(alias = "programs")]
+    pub scopes: Vec<(Scope, Vec<Fingerprint>)>,
 }
 
-impl private::Stored for SessionState {}
+impl private::Stored for SessionState {
+    const VERSION: u32 = 2;
+}
 
 impl SessionState {
+    /// `scripts` has those of the scope, and may have more.
+    pub fn grant(&mut self, scope: Scope, scripts: &[Fingerprint]) {
+        let own =
+            scripts.iter().filter(|script| scope.scripts.contains(&script.path)).cloned().collect();
+        self.scopes.retain(|(old, _)| *old != scope);
+        self.scopes.push((scope, own));
+    }
+
     /// `None` once it has expired, and if it is dated in the future.
     pub fn time_left(&self) -> Option<Duration> {
         let left = Duration::from_secs(self.expires.checked_sub(now())?);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::private;
-use crate::host::{self, Repository};
+use crate::host;
 use crate::places::Places;
 use crate::policy::{Listed, ScriptApprovals};
 use crate::text::digest;
@@ -20,12 +20,20 @@ pub struct Setting {
     pub value: Value,
 }
 
+/// A project's description of one program.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CatalogFile {
+    pub program: String,
+    pub text: String,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Accepted {
     pub project: PathBuf,
     pub settings: Vec<Setting>,
     pub entries: Vec<Listed>,
+    pub catalog: Vec<CatalogFile>,
     pub scripts: ScriptApprovals,
     /// What version 1 has in place of `scripts`.
     #[serde(skip_serializing)]
@@ -44,11 +52,7 @@ pub struct Trust {
 impl Trust {
     /// A repository's worktrees share one record.
     pub fn of(places: &Places) -> Trust {
-        let in_main_tree = Repository::around(&places.root).and_then(|repository| {
-            let inner = places.root.strip_prefix(&repository.top).ok()?;
-            Some(repository.main_work_tree()?.join(inner).components().collect())
-        });
-        let project: PathBuf = in_main_tree.unwrap_or_else(|| places.root.clone());
+        let project = host::shared_root(&places.root);
         let name = digest(project.as_os_str().as_encoded_bytes());
         Trust { path: places.state_folder.join("trust").join(name).with_extension("json"), project }
     }

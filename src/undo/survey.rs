@@ -122,6 +122,13 @@ impl Survey {
         self.files.is_empty() && self.repositories.is_empty()
     }
 
+    pub fn deleted_files(&self) -> impl Iterator<Item = &Path> {
+        self.files
+            .iter()
+            .filter(|(_, item)| item.is_deleted && !item.is_absent)
+            .map(|(path, _)| &**path)
+    }
+
     pub(super) fn outlook(&mut self) -> &mut Outlook {
         self.outlooks.last_mut().expect("each loss is surveyed under an outlook")
     }

@@ -7,21 +7,24 @@ use serde_json::{Map, Value};
 use crate::fixture::{Fixture, Ran};
 
 /// A project with these files in it, none of them committed.
-fn with_files(files: &Map<String, Value>) -> Fixture {
-    let fixture = Fixture::new();
+fn with_files(fixture: Fixture, files: &Map<String, Value>) -> Fixture {
     files.iter().for_each(|(name, text)| fixture.write(name, text.as_str().unwrap()));
     fixture
 }
 
 fn judge_file(name: &str) {
-    let shared = Fixture::new();
+    judge_in(Fixture::new, name);
+}
+
+fn judge_in(fixture: fn() -> Fixture, name: &str) {
+    let shared = fixture();
     let cases =
         fs::read_to_string(format!("{}/tests/cases/{name}.jsonl", env!("CARGO_MANIFEST_DIR")))
             .unwrap();
     let mut wrong = Vec::new();
     for line in cases.lines() {
         let case: Value = serde_json::from_str(line).unwrap();
-        let own = case.get("files").map(|files| with_files(files.as_object().unwrap()));
+        let own = case.get("files").map(|files| with_files(fixture(), files.as_object().unwrap()));
         let fixture = own.as_ref().unwrap_or(&shared);
         fixture.settings(case.get("settings").cloned().unwrap_or(serde_json::json!({})));
         let mut check = fixture.gate(&["check", "--json", "--no-prompt"]);
@@ -30,9 +33,11 @@ fn judge_file(name: &str) {
         }
         let variables = case["env"].as_object().into_iter().flatten();
         check.envs(variables.map(|(name, value)| (name, value.as_str().unwrap())));
-        let answer =
-            Ran::from(check.args(["--", case["command"].as_str().unwrap()]).output().unwrap())
-                .json();
+        let command = case["command"]
+            .as_str()
+            .unwrap()
+            .replace("/PROJECT", &fixture.project.to_string_lossy());
+        let answer = Ran::from(check.args(["--", &command]).output().unwrap()).json();
         let (verdict, expected) =
             (answer["verdict"].as_str().unwrap(), case["expect"].as_str().unwrap());
         let meets =
@@ -85,4 +90,9 @@ fn once_wrongly_allowed() {
 #[test]
 fn losses() {
     judge_file("losses");
+}
+
+#[test]
+fn autopilot() {
+    judge_in(Fixture::with_services, "autopilot");
 }

@@ -29,11 +29,11 @@ fn exit_codes_and_streams() {
 }
 
 #[test]
-fn only_routine_work_mentions_the_developer_profile() {
+fn only_routine_work_mentions_the_autopilot_profile() {
     let fixture = Fixture::new();
-    fixture.run(&["check", "--", "cargo test > out"]).expect(1, &["profile developer"]);
+    fixture.run(&["check", "--", "cargo test > out"]).expect(1, &["profile autopilot"]);
     assert!(
-        !fixture.run(&["check", "--", "cargo test; git push"]).stderr.contains("profile developer")
+        !fixture.run(&["check", "--", "cargo test; git push"]).stderr.contains("profile autopilot")
     );
 }
 
@@ -233,11 +233,11 @@ fn json_gives_each_effect_its_action_and_target() {
         (
             "curl https://me:hunter22@a.example b.example",
             "network",
-            json!(["connect", "host", "a.example", ["b.example"]]),
+            json!(["fetch", "host", "a.example", ["b.example"]]),
         ),
         ("git push origin :old", "force-push", json!(["delete", "branch", "old", null])),
         ("npx left-pad@1", "network", json!(["install", "package", "left-pad@1", null])),
-        ("pkill node", "system", json!(["signal", null, null, null])),
+        ("pkill node", "system", json!(["signal", "processes", "node", null])),
         ("echo $API_TOKEN", "secret", json!(["read", "setting", "API_TOKEN", null])),
     ] {
         let answer = fixture.judge(&[], command);

@@ -402,7 +402,7 @@ fn a_linked_work_tree_guards_its_repository() {
         site.fixture.commit("Add the script");
         site.fixture.git(&["worktree", "add", "../linked"]);
         let manages = |attempt| site.manages(&["--confine", "--cwd", "../linked"], attempt);
-        assert!(!manages("touch ../shop/made"));
+        assert!(manages("touch ../shop/made") && !manages("touch ../made"));
         for attempt in ["touch ../shop/.git/hooks/pre-commit", "git config a.b c", "touch .git"] {
             assert_eq!(manages(attempt), site.level == Level::Basic, "{attempt}");
         }

@@ -28,7 +28,7 @@ fn shows_the_command_its_cause_and_the_place() {
     );
     assert!(
         screen.contains(r"^git\s+push\s+origin\s+[\w./-]+$")
-            && screen.contains("Allow `git push` for this session"),
+            && screen.contains("Allow `git push` to topic on origin for this session"),
         "{screen}"
     );
     assert!(tty.raw.contains(&7), "no bell");
@@ -324,17 +324,17 @@ fn both_readings_of_arguments_reach_the_person() {
 }
 
 #[test]
-fn init_recommends_developer() {
+fn init_recommends_autopilot() {
     let fixture = Fixture::new();
     Tty::gate(&fixture, &["init"])
         .wait_for("recommended")
         .answer("\x1b")
         .expect(2, &["nothing was written"]);
-    Tty::gate(&fixture, &["init"]).wait_for("recommended").answer("\r").expect(0, &["developer"]);
+    Tty::gate(&fixture, &["init"]).wait_for("recommended").answer("\r").expect(0, &["autopilot"]);
     assert_eq!(
         fixture.read("~/.config/bash-confirm/settings.json"),
-        "{\n  \"bashConfirm\": {\n    \"profile\": \"developer\"\n  }\n}\n"
+        "{\n  \"bashConfirm\": {\n    \"profile\": \"autopilot\"\n  }\n}\n"
     );
     assert_eq!(fixture.verdict("touch x"), "allow");
-    fixture.run(&["init"]).expect(2, &["--profile developer"]);
+    fixture.run(&["init"]).expect(2, &["--profile autopilot"]);
 }

@@ -95,6 +95,31 @@ impl Fixture {
         fixture
     }
 
+    /// With a remote and a compose file too, under the `autopilot` profile.
+    pub fn with_services() -> Fixture {
+        let fixture = Fixture::new();
+        fixture.git(&["remote", "add", "origin", "https://git.example.org/acme/shop.git"]);
+        fixture.write(
+            "compose.yaml",
+            "services:\n  db:\n    image: postgres\n    volumes: [data:/var/lib/postgresql]\n",
+        );
+        fixture.git(&["add", "compose.yaml"]);
+        fixture.git(&["commit", "-m", "Add services"]);
+        fixture.settings(json!({"profile": "autopilot"}));
+        fixture
+    }
+
+    /// Asserts that `allowed` are, and that `asking` ask.
+    #[track_caller]
+    pub fn expect(&self, allowed: &[&str], asking: &[&str]) {
+        for (lines, verdict) in [(allowed, "allow"), (asking, "ask")] {
+            for line in lines {
+                let answer = self.judge(&["--session", "s"], line);
+                assert_eq!(answer["verdict"], verdict, "{line}: {}", answer["reason"]);
+            }
+        }
+    }
+
     /// A path in the project or, after `~/`, in the home folder.
     pub fn path(&self, name: &str) -> PathBuf {
         name.strip_prefix("~/").map_or_else(|| self.project.join(name), |name| self.home.join(name))

@@ -10,8 +10,7 @@ use bash_confirm::credentials::{blanked, mask};
 use bash_confirm::languages::{read_code, read_recipe};
 use bash_confirm::places::Places;
 use bash_confirm::policy::{
-    Approvals, Pattern, Policy, Profile, Sourced, Switch, decide, generic_pattern,
-    without_redirects,
+    Approvals, Pattern, Policy, Profile, Sourced, decide, generic_pattern, without_redirects,
 };
 use bash_confirm::store::document::Document;
 use bash_confirm::store::log::records;
@@ -33,13 +32,10 @@ thread_local! {
     static POLICY: Policy = {
         let sourced = |source| Sourced { value: Pattern::new(source), source: "test".into() };
         Policy {
-catalog: Default::default(),
-            switch: Switch::On,
-            profile: Sourced { value: Profile::Manual, source: "test".into() },
+                        profile: Sourced { value: Profile::Manual, source: "test".into() },
             blocked: vec![sourced("^dd ")],
             safe: ["^git .*", "^[a-m]+ ", ".*&&.*"].map(sourced).into(),
-            rules: Vec::new(),
-            project: None,
+            ..Policy::default()
         }
     };
 }

@@ -149,7 +149,7 @@ fn first_use_asks_for_a_profile_and_offers_to_drop_the_old_pi_packages() {
     tty.wait_for("What may run without a question?").send("\r");
     tty.wait_for("Remove from").answer("y").expect(0, &["Removed"]);
     assert_eq!(parsed(&fixture, file), json!({"packages": ["npm:other"], "rmGuard": {}}));
-    fixture.run(&["profile"]).expect(0, &["developer"]);
+    fixture.run(&["profile"]).expect(0, &["autopilot"]);
 }
 
 #[test]

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use fancy_regex::Regex;
 
-const ROWS: [&str; 14] = [
+const ROWS: [&str; 15] = [
     "address text os",
-    "places host",
+    "places",
     "effect",
+    "host",
     "syntax catalog",
     "credentials languages",
     "analysis",

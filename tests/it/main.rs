@@ -1,3 +1,4 @@
+mod autopilot;
 mod bot_api;
 mod fixture;
 mod fuzz_targets;
@@ -26,6 +27,7 @@ mod log;
 mod masking;
 #[cfg(target_os = "linux")]
 mod memory;
+mod own_catalog;
 mod powershell;
 mod preview;
 mod readme;
@@ -35,6 +37,7 @@ mod review_generalize;
 mod review_rm;
 mod review_server;
 mod run;
+mod scopes;
 mod sessions;
 mod settings;
 #[cfg(target_os = "linux")]

@@ -39,18 +39,19 @@ fn a_command_is_tied_to_its_text_folder_and_session() {
 }
 
 #[test]
-fn a_program_covers_nothing_graver_and_nothing_elsewhere() {
+fn a_scope_covers_nothing_graver_and_nothing_elsewhere() {
     let fixture = Fixture::new();
     approve(&fixture, "git push origin main && rm -r docs", "7");
     expect(
         &fixture,
         &[
-            ("git push origin other", "allow"),
+            ("git push -u origin main", "allow"),
+            ("git push origin other", "ask"),
             ("git push --force", "ask"),
             ("git fetch", "ask"),
             ("git -C ~/Documents push", "ask"),
-            ("rm -r src README.md", "allow"),
-            ("cd src && rm -r ../migrations", "allow"),
+            ("rm -r src README.md", "ask"),
+            ("cd src && rm -rf ../docs", "allow"),
             ("rm -r ~/Documents", "ask"),
             ("rm -r outside/", "ask"),
             ("rm -r .git", "ask"),

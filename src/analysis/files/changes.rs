@@ -20,6 +20,12 @@ pub struct Changes {
     /// What commands have read or printed, in order. `Scope::fed_from` says which feed the current one.
     pub sources: Vec<Source>,
     pub git: GitSoFar,
+    /// Whether a tool may have changed any file of the project.
+    pub has_rewritten: bool,
+    /// The variables from env files whose values may be secret.
+    pub loaded: BTreeSet<String>,
+    /// Whether a command on another machine may do more than read.
+    pub acts_elsewhere: bool,
     pub temp_paths: usize,
     /// Whether `/dev/stdout` may by now be a file that was opened for reading.
     pub streams_moved: bool,
@@ -46,6 +52,10 @@ pub struct GitSoFar {
     pub took_ignored: bool,
     /// What may be checked out by now. `None` is a name that is not known.
     pub branches: Vec<Option<String>>,
+    /// How often the branch that is checked out may have changed.
+    pub switches: usize,
+    /// The worktrees that it makes beside the project.
+    pub worktrees: Vec<PathBuf>,
 }
 
 /// What the line has put in a file.
@@ -60,6 +70,13 @@ pub enum Content {
 impl Changes {
     pub fn is_written(&self, path: &Path) -> bool {
         self.written.iter().any(|(written, _)| written == path)
+    }
+
+    /// Whether the line may have changed or removed the file at `path`.
+    pub fn has_touched(&self, path: &Path) -> bool {
+        self.is_written(path)
+            || self.relocated.iter().any(|(_, to)| path.starts_with(to))
+            || self.removed.iter().any(|gone| path.starts_with(gone))
     }
 
     /// Grows with each change.

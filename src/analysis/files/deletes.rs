@@ -131,7 +131,7 @@ impl Files<'_> {
         let Target::Path(path, extent, _) = &target else { return };
         let delete = |kind, note| Effect::new(kind, Action::Delete, target.clone()).noted(note);
         self.guard_gate(&target, host::kind_of(path).is_some(), word);
-        let is_whole_project = *extent == Extent::Tree && *path == self.places.root;
+        let is_whole_project = *extent == Extent::Tree && self.places.is_root(path);
         match self.places.zone(path) {
             Zone::Outside => self.add(delete(Kind::System, Note::Outside), word),
             Zone::Project if places::runs_later(path) || is_whole_project => {

@@ -50,7 +50,7 @@ impl Files<'_> {
             real.starts_with(path) && (self.places.is_gate(link) || holds_gate(link))
         };
         let holds_linked_gate =
-            || path != self.places.root && self.guarded_links().iter().any(leads_in);
+            || !self.places.is_root(path) && self.guarded_links().iter().any(leads_in);
         if self.is_gate(path)
             || with_content && (self.names_for(path).iter().any(holds_gate) || holds_linked_gate())
         {

@@ -2,6 +2,7 @@
 
 pub mod changes;
 mod deletes;
+mod env_files;
 mod found_files;
 mod guarded;
 mod losses;
@@ -22,7 +23,7 @@ use std::path::{Path, PathBuf};
 use super::budget::Budget;
 use super::known::{Arg, HOLE, Known, Scope};
 use super::report::Report;
-use crate::effect::{Effect, Extent, Naming, Span, Target};
+use crate::effect::{Circumstance, Effect, Extent, Kind, Naming, Note, Span, Target};
 use crate::places::Places;
 use changes::{Changes, Content};
 
@@ -47,7 +48,18 @@ pub struct Files<'a> {
 }
 
 impl Files<'_> {
-    fn add(&mut self, effect: Effect, cause: &Span) {
+    pub fn add(&mut self, mut effect: Effect, cause: &Span) {
+        self.changes.acts_elsewhere |= self.scope.elsewhere && effect.kind != Kind::Read;
+        let outside = match &effect.note {
+            Note::Outside if effect.kind == Kind::System => effect.target.path(),
+            Note::SaysOutside(_, folder) => Some(folder.as_path()),
+            _ => None,
+        };
+        if outside
+            .is_some_and(|path| self.changes.git.worktrees.iter().any(|new| path.starts_with(new)))
+        {
+            effect.circumstance = Some(Circumstance::NewWorktree);
+        }
         self.report.add(self.scope, self.budget, effect, cause);
     }
 

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::Files;
 use super::changes::Content;
 use super::secrets::holds_git_credential;
-use crate::analysis::known::{Arg, HOLE, Known, State, Usage, Value};
+use crate::analysis::known::{Arg, HOLE, Input, Known, State, Usage, Value};
 use crate::analysis::search::Search;
 use crate::catalog::{Prints, Role};
 use crate::effect::{Action, Effect, Extent, Kind, Note, Target};
 use crate::host::{self, FileKind};
-use crate::places::{self, without_dots};
+use crate::places::{self, Zone, without_dots};
 
 /// No path is longer.
 const LONGEST_PATH: usize = 4096;
@@ -65,10 +65,39 @@ impl Files<'_> {
     /// Judges the paths that a catalogued program is given.
     pub fn use_paths(&mut self, usage: &Usage, state: &State) {
         let search = Search::of(usage);
+        let only_looks = |role| {
+            use Role::*;
+            matches!(
+                role,
+                Text | List
+                    | Read
+                    | Pattern
+                    | Revision
+                    | Chdir
+                    | Code
+                    | Command
+                    | Shell
+                    | ShellWords
+                    | FindExpression
+                    | Placeholder
+            )
+        };
+        // A search of a folder there may show a secret, and that cannot be seen from here.
+        let reads_input = |role, arg: &Arg| {
+            role == Role::Search
+                && arg.span.is_empty()
+                && !matches!(self.scope.input, Input::Inherited)
+        };
+        self.changes.acts_elsewhere |= self.scope.elsewhere
+            && usage
+                .uses
+                .iter()
+                .any(|(role, arg, _)| !only_looks(*role) && !reads_input(*role, arg));
         let mut deleted = Vec::new();
         for (role, arg, _) in &usage.uses {
             match role {
                 Role::Read | Role::Search => self.read(*role, arg, &search, state),
+                Role::EnvFile => drop(self.load_env_file(arg, state)),
                 Role::Delete | Role::DeleteTree => deleted.push((*role, arg)),
                 Role::Argument
                 | Role::List
@@ -204,7 +233,10 @@ impl Files<'_> {
         // `process.env` and `user.key` are not files.
         let is_path =
             || text.starts_with('.') || text.contains('/') || host::kind_of(&path).is_some();
-        let is_own_folder = || path.starts_with(&self.places.root) && host::is_folder(&path);
+        let is_own_folder = || {
+            (path.starts_with(&self.places.root) || self.places.zone(&path) == Zone::Project)
+                && host::is_folder(&path)
+        };
         if is_path() && !is_own_folder() && self.is_secret(&path, &word) {
             let target = self.target(&path, Extent::File, &word);
             self.add(Effect::secret(Action::Pass, target), &arg.span);

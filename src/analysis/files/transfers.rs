@@ -267,7 +267,7 @@ impl Files<'_> {
 
     /// A folder may bring hooks or settings with it.
     fn land_hidden(&mut self, from: &Path, landing: &Path, into: &Arg) {
-        if landing != self.places.root && self.places.gate_paths_in(landing).is_empty() {
+        if !self.places.is_root(landing) && self.places.gate_paths_in(landing).is_empty() {
             return;
         }
         for name in host::names_in(from, usize::MAX - 1).unwrap_or_default() {

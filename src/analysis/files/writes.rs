@@ -19,6 +19,9 @@ impl Files<'_> {
         if text.is_empty() || SINKS.contains(&text) || is_output {
             return None;
         }
+        self.changes.acts_elsewhere |= self.scope.elsewhere;
+        self.changes.has_rewritten |=
+            role == Role::Unpack && text == "." || matches!(arg.value.known, Known::AsFile(_));
         if let Known::AsFile(files) = &arg.value.known {
             self.write_files(role, files, arg, state);
             return None;
@@ -65,7 +68,10 @@ impl Files<'_> {
             self.add(overwrite(Kind::Destroy, Note::Secret).losing(losses), span);
         }
         // A program that unpacks into `~` or `.config` is more than likely to leave the gate alone.
-        let with_content = is_tree && (role != Role::Unpack || path.starts_with(&self.places.root));
+        let with_content = is_tree
+            && (role != Role::Unpack
+                || path.starts_with(&self.places.root)
+                || self.places.zone(path) == Zone::Project);
         self.guard_gate(&target, with_content, span);
         let (kind, note) = match self.places.zone(path) {
             _ if places::runs_later(path) => (Kind::System, Note::UsedByGit),

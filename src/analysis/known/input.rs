@@ -43,12 +43,12 @@ impl Input {
 }
 
 pub fn numbered_line() -> Value {
-    Value { text: format!("1:{HOLE}"), known: Known::Not }
+    Value::new(format!("1:{HOLE}"), Known::Not)
 }
 
 pub fn any_line(text: Value) -> Value {
     match text {
-        text if text.is_number() => Value::number(),
+        text if text.is_number() => Value { processes: text.processes, ..Value::number() },
         text if text.is_wholly_computed() || text == numbered_line() => text,
         _ => Value::unknown(),
     }

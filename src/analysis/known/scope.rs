@@ -64,6 +64,8 @@ pub struct Scope {
     /// Within `[ … ]`, which looks at values without showing them.
     pub testing: bool,
     pub redirecting: bool,
+    /// Within the scripts that an install of the declared packages runs.
+    pub installing: bool,
     /// No path leads here, as after `exit`.
     pub unreached: bool,
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::scope::Frame;
 use super::value::Value;
 use crate::catalog::{Trait, Traits};
-use crate::host::Repository;
+use crate::host::{self, Repository};
 use crate::places::Places;
 use crate::syntax::{Command, Status};
 
@@ -76,6 +76,8 @@ pub struct ShellData {
     /// `$0`, then `$1` and on, when they are known.
     pub script_name: Option<Value>,
     pub arguments: Option<Vec<Value>>,
+    /// The branch that is checked out, as of so many switches of the line.
+    pub branch: Option<(usize, String)>,
     watcher: Option<Watcher>,
 }
 
@@ -137,6 +139,20 @@ impl State {
         self.variables.get(name).map(Rc::as_ref)
     }
 
+    /// The names of the variables that the line has given to programs.
+    pub fn exported(&self) -> impl Iterator<Item = &str> {
+        self.variables.iter().filter(|(_, variable)| variable.exported).map(|(name, _)| &**name)
+    }
+
+    /// What a program would find in a variable. The inner `None` is a value that is not known.
+    pub fn in_environment(&self, name: &str) -> Option<Option<String>> {
+        match self.variable(name) {
+            Some(set) => set.values.first().map(|value| value.as_exact().map(str::to_owned)),
+            None => host::variable(name).map(Some),
+        }
+        .filter(|value| value.as_deref() != Some(""))
+    }
+
     pub fn set_variable(&mut self, name: &str, variable: Variable) {
         self.edit().variables.insert(name.into(), Rc::new(variable));
     }
@@ -187,6 +203,7 @@ impl State {
         variables.retain(|_, variable| variable.exported && !variable.is_array);
         State(Rc::new(ShellData {
             cwd: self.cwd.clone(),
+            branch: self.branch.clone(),
             variables,
             script_name,
             arguments: Some(arguments),
@@ -219,6 +236,7 @@ impl State {
         keep_if_equal(&mut shell.cwd, &other.cwd);
         keep_if_equal(&mut shell.previous, &other.previous);
         keep_if_equal(&mut shell.pushed, &other.pushed);
+        keep_if_equal(&mut shell.branch, &other.branch);
         keep_if_equal(&mut shell.arguments, &other.arguments);
         if !shell.variables.keys().eq(other.variables.keys()) {
             for (name, theirs) in &other.variables {

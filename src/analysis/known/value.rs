@@ -1,11 +1,12 @@
 //! What is known of a piece of text that the shell works out.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::file_set::FileSet;
 use crate::address::host_in;
 use crate::catalog::{Certainty, CommandWord};
-use crate::effect::Span;
+use crate::effect::{Processes, Span};
 use crate::text::is_digits;
 
 /// Stands for the computed stretch of a value's text. A computed number is `1`.
@@ -27,15 +28,30 @@ pub enum Known {
 pub struct Value {
     pub text: String,
     pub known: Known,
+    /// The processes whose ids the whole text is.
+    pub processes: Option<Arc<Processes>>,
 }
 
 impl Value {
+    pub fn new(text: String, known: Known) -> Value {
+        Value { text, known, processes: None }
+    }
+
+    pub fn ids_of(processes: Processes) -> Value {
+        Value { processes: Some(processes.into()), ..Value::number() }
+    }
+
+    /// The shell text with which a version manager switches itself on.
+    pub fn activation() -> Value {
+        Value::new(format!("#{HOLE}"), Known::Not)
+    }
+
     pub fn exact(text: impl Into<String>) -> Value {
-        Value { text: text.into(), known: Known::Exactly }
+        Value::new(text.into(), Known::Exactly)
     }
 
     pub fn computed(known: Known) -> Value {
-        Value { text: if known == Known::AsNumber { "1" } else { HOLE }.to_owned(), known }
+        Value::new(if known == Known::AsNumber { "1" } else { HOLE }.to_owned(), known)
     }
 
     pub fn unknown() -> Value {
@@ -75,6 +91,10 @@ impl Value {
 
     pub fn push(&mut self, more: &Value) {
         use Known::*;
+        self.processes = match (self.text.is_empty(), more.text.trim().is_empty()) {
+            (true, _) => more.processes.clone(),
+            (false, is_blank) => self.processes.take().filter(|_| is_blank),
+        };
         self.known = match (&self.known, &more.known) {
             (Exactly, known) | (known, Exactly) => known.clone(),
             (AsNumber, AsNumber) => AsNumber,
@@ -146,7 +166,7 @@ impl Arg {
 
     /// The same word with a stretch of its text, such as a flag's value.
     pub fn with_text(&self, text: &str) -> Arg {
-        let value = Value { text: text.to_owned(), known: self.value.known.clone() };
+        let value = Value::new(text.to_owned(), self.value.known.clone());
         Arg { value, ..self.clone() }
     }
 
@@ -189,7 +209,7 @@ pub fn with_items(mut args: Vec<Arg>, items: &[Value], placeholder: Option<&str>
         if has_variant || placeholder.is_empty() || placeholder.contains(HOLE) {
             arg.value = Value::unknown();
         } else if arg.text().contains(placeholder) {
-            let mut value = Value { text: String::new(), known: arg.value.known.clone() };
+            let mut value = Value::new(String::new(), arg.value.known.clone());
             for (index, stretch) in arg.text().split(placeholder).enumerate() {
                 (index > 0).then(|| value.push(&item));
                 value.text.push_str(stretch);

@@ -163,6 +163,7 @@ impl Analyzer<'_> {
     /// A patch that the line makes may change any file. In reverse, it is most likely `git diff`'s.
     fn apply_unseen_patch(&mut self, source: &CodeSource, state: &State) {
         let Some(cwd) = state.real_cwd().filter(|_| !self.scope.elsewhere) else { return };
+        self.changes.has_rewritten = true;
         let effect = Effect::new(Kind::Write, Action::Edit, Target::at(cwd, Extent::Found));
         self.add(effect.losing(vec![Loss::Rewritten(cwd.to_owned())]), source.cause);
         if source.reverses {
@@ -211,6 +212,25 @@ impl Analyzer<'_> {
             Fact::Value(Role::CodeFile, path) => {
                 self.code_file(&Arg::exact(&path, cause), source, state)
             }
+            Fact::Request(url, sends) => {
+                let address = Arg::exact(&url, cause);
+                let (kind, action) = if sends {
+                    (Kind::Publish, Action::Publish)
+                } else {
+                    (Kind::Network, Action::Fetch)
+                };
+                let says = if sends { "sends data to" } else { "connects to" };
+                let says = format!("{says} {}", address.host().unwrap_or("another machine".into()));
+                let effect = Effect {
+                    action,
+                    target: Target::of_host(address.host()),
+                    ..Effect::told(kind, says)
+                };
+                effect
+                    .under(self.nearness(&address, state))
+                    .stacked()
+                    .for_each(|effect| self.add(effect, cause))
+            }
             Fact::Value(Role::Url, url) => {
                 let address = Arg::exact(&url, cause);
                 self.files().connect(Kind::Network, Action::Connect, &address, cause)
@@ -224,8 +244,10 @@ impl Analyzer<'_> {
             }
             Fact::Value(role, path) => {
                 let path = self.found_path(&path, cause);
-                let written =
-                    self.files().access(role, &path, state).filter(|_| role == Role::Write);
+                let written = self
+                    .files()
+                    .access(role, &path, state)
+                    .filter(|_| matches!(role, Role::Write | Role::Edit | Role::Create));
                 written
                     .into_iter()
                     .for_each(|path| self.files().note_written(path, Content::Edited));

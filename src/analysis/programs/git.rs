@@ -6,7 +6,7 @@ use crate::analysis::files::secrets::holds_git_credential;
 use crate::analysis::known::{Arg, HOLE, Known, State, Usage};
 use crate::catalog::names::{Influence, git_key_influence};
 use crate::catalog::{Role, Trait};
-use crate::effect::{Action, Effect, Extent, Kind, Loss, Note, Target};
+use crate::effect::{Action, Effect, Extent, Kind, Loss, Note, Remote, Target};
 use crate::host;
 use crate::places::Zone;
 
@@ -61,18 +61,20 @@ impl Analyzer<'_> {
 
     fn refspec(&mut self, refspec: &Arg, usage: &Usage, state: &State) {
         let text = refspec.text();
-        let (action, name) = match text.split_once(':') {
-            _ if text.starts_with('+') => (Action::Push, &text[1..]),
-            Some(("", name)) if !name.is_empty() => (Action::Delete, name),
+        let action = match text.split_once(':') {
+            _ if text.starts_with('+') => Action::Push,
+            Some(("", name)) if !name.is_empty() => Action::Delete,
             _ if refspec.value.known == Known::Not && text.starts_with(HOLE) => {
                 return self
                     .opaque("pushes a refspec that is only known when it runs", &refspec.span);
             }
             _ => return,
         };
-        for host in self.hosts(usage, state) {
-            let branch = Target::Branch { host: host.host().map(str::to_owned), name: name.into() };
-            self.add(Effect::new(Kind::ForcePush, action, branch), &refspec.span);
+        for (remote, _) in self.remotes(usage, true, state) {
+            let branch =
+                self.pushed_branches(usage, &remote.name, &[refspec], state).swap_remove(0);
+            let target = Target::Remote(Remote { branch, ..remote }.into());
+            self.add(Effect::new(Kind::ForcePush, action, target), &refspec.span);
         }
     }
 

@@ -85,7 +85,9 @@ impl Analyzer<'_> {
                 role if is_pathspec(role) || role == Role::Text && loss.staged && !stashes => {
                     pathspecs.push(exact(arg))
                 }
-                Role::Text if loss.tip => loss.sources.extend(exact(arg)),
+                Role::Text if loss.tip && !usage.invocation.does(Kind::Network) => {
+                    loss.sources.extend(exact(arg))
+                }
                 _ => {}
             }
         }

@@ -1,16 +1,20 @@
 //! A program being started: which one it is, what the catalog says of it, and where each word goes.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::forges::drop_posting_of_queries;
+use super::hosts::{Destination, may_upload};
 use crate::analysis::analyzer::Analyzer;
-use crate::analysis::known::{Arg, Flow, HOLE, Known, State, Usage, Value, usage_of};
+use crate::analysis::known::{Arg, Flow, HOLE, Input, Known, State, Usage, Value, usage_of};
 use crate::analysis::part::Call;
 use crate::analysis::report::push_tightly;
 use crate::catalog::{Declared, Entry, Invocation, Role, Trait};
-use crate::effect::{Action, Effect, Kind, Loss, Note, Target};
+use crate::effect::{Action, Circumstance, Effect, Kind, Loss, Note, Target};
 use crate::host;
 use crate::places::{self, Zone};
+use crate::text::is_listed;
 
 /// The catalog's entry for an installed tool that it lacks. No program can have this name.
 const ANY_TOOL: &str = "any/tool";
@@ -161,7 +165,8 @@ impl Analyzer<'_> {
     }
 
     pub fn catalogued(&mut self, entry: &'static Entry, args: &[Arg], outer: State) -> Flow {
-        let usage = usage_of(entry, args);
+        let mut usage = usage_of(entry, args);
+        drop_posting_of_queries(&mut usage);
         let mut state = outer.clone();
         for folder in usage.with_role(&[Role::Chdir]) {
             state = state.in_folder(self.files().resolve(folder, &state, true));
@@ -173,28 +178,51 @@ impl Analyzer<'_> {
         let operands = first.filter(|(role, arg, _)| is_interchangeable(*role) && is_operand(arg));
         self.note_operands(operands.map(|(_, arg, _)| arg));
 
+        self.note_free_text(&usage);
+        self.note_new_worktree(&usage, &state);
         let first_effect = self.part().effects.len();
         self.declared_effects(&usage, &state);
+        let declared = first_effect..self.part().effects.len();
         self.files().use_paths(&usage, &state);
         let losses = self.use_git(&usage, &state);
         self.attach_losses(first_effect, losses, &usage, &state);
+        self.changes.has_rewritten |=
+            usage.has(Trait::RewritesFolder) && usage.invocation.language.is_some();
         self.use_code(&usage, &state);
+        self.use_install_scripts(&usage, declared.clone(), &state);
         self.use_judged_text(&usage, &state);
         let mut after = outer;
         self.use_variables(&usage, &mut after);
+        self.changes.acts_elsewhere &= self.scope.elsewhere;
         match self.use_commands(&usage, state.clone()) {
             Some(flow) if usage.has(Trait::SameShell) => return flow,
+            Some(_) if usage.has(Trait::Elsewhere) => self.note_if_only_reading(&usage, declared),
             Some(_) => {}
             None => {
                 let output = self.output_of(&usage, &state);
                 self.print(output);
             }
         }
-        after.into()
+        self.after_switching(&usage, after)
+    }
+
+    /// Gives `ssh host uptime` the action `read`.
+    fn note_if_only_reading(&mut self, usage: &Usage, declared: Range<usize>) {
+        let is_fed = !matches!(self.scope.input, Input::Inherited);
+        if !self.changes.acts_elsewhere
+            && !is_fed
+            && !usage.has(Trait::Detours)
+            && self.scope.origin.is_none()
+        {
+            let connecting = self.part().effects[declared].iter_mut();
+            connecting
+                .filter(|it| matches!(it.kind, Kind::Network | Kind::Publish))
+                .for_each(|it| it.action = Action::Read);
+        }
     }
 
     fn declared_effects(&mut self, usage: &Usage, state: &State) {
-        let hosts = self.hosts(usage, state);
+        let destinations = self.connections(usage, state);
         for &Declared { kind, action, ref says, cause } in &usage.invocation.declared {
             let (name, cause) = (usage.invocation.names.join(" "), &usage.args[cause].span);
             let says = match kind {
@@ -202,6 +230,8 @@ impl Analyzer<'_> {
                 Kind::Write => format!("changes files with {name}"),
                 _ => format!("runs {name}"),
             };
+            let action =
+                if action == Action::Fetch && may_upload(usage) { Action::Connect } else { action };
             let on = |target| Effect { action, target, ..Effect::told(kind, &says) };
             match kind {
                 Kind::Read => {}
@@ -211,7 +241,16 @@ impl Analyzer<'_> {
                 }
                 Kind::Write => self.files().change_working_folder(action, says, cause, state),
                 Kind::Network | Kind::Publish | Kind::ForcePush => {
-                    hosts.iter().for_each(|host| self.add(on(host.clone()), cause))
+                    for Destination { target, circumstance } in &destinations {
+                        self.add(on(target.clone()).under(*circumstance), cause)
+                    }
+                }
+                Kind::System if action == Action::Signal => {
+                    self.add(on(self.signalled(usage, state)), cause)
+                }
+                // An install that the project declares has always set up its hooks.
+                Kind::System if usage.has(Trait::SetsUpHooks) && self.scope.installing => {
+                    self.add(on(Target::Unnamed).under(Some(Circumstance::Declared)), cause)
                 }
                 Kind::Run => self.add(on(Target::Program(name)), cause),
                 _ => self.add(on(Target::Unnamed), cause),
@@ -266,6 +305,26 @@ impl Analyzer<'_> {
         }
     }
 
+    /// Notes the words that are a message or a title.
+    fn note_free_text(&mut self, usage: &Usage) {
+        const FLAGS: &str =
+            "-m -am --message -t --title -b --body --description --notes --subject --comment";
+        let values =
+            usage.invocation.uses.iter().filter(|used| used.role == Role::Text && used.offset == 0);
+        let is_prose = |at: &usize| {
+            let (flag, written) =
+                (usage.args[at - 1].text(), self.scope.frame.slice(&usage.args[*at].span));
+            !usage.invocation.operands.contains(at)
+                && is_listed(FLAGS, flag)
+                && (flag.starts_with("--") || written.starts_with(['"', '\'']))
+        };
+        let words = values.map(|used| used.words.start).filter(is_prose);
+        let spans = words.map(|at| self.scope.within_part(&usage.args[at].span)).collect();
+        if let Some(part) = self.own_part() {
+            part.free_text = spans;
+        }
+    }
+
     pub fn note_call(&mut self, args: &[Arg], invocation: Option<&Invocation>, state: &State) {
         let mut words: Vec<_> = args.iter().map(|arg| arg.text().to_owned()).collect();
         words[0] = words[0].rsplit('/').next().unwrap_or_default().to_owned();
@@ -287,6 +346,7 @@ impl Analyzer<'_> {
             globs: globs.filter_map(|(at, arg)| Some((at, arg.glob.as_deref()?.into()))).collect(),
             names,
             entry: invocation.map(|it| it.program),
+            traits: invocation.map(|it| it.traits).unwrap_or_default(),
             flags,
             operands,
             cwd: state.real_cwd().map(Into::into),

@@ -1,13 +1,19 @@
 //! Judges a program that is started, and the scripts and code that it runs.
 
 pub mod code;
-pub mod find;
+pub mod containers;
+mod find;
+mod forges;
 pub mod git;
 mod git_losses;
 pub mod hosts;
-pub mod judged;
+pub mod installs;
+mod judged;
 pub mod launch;
 pub mod powershell;
 pub mod recipes;
-pub mod scripts;
+pub mod remotes;
+mod scripts;
+pub mod signals;
+mod uncommitted;
 pub mod versions;

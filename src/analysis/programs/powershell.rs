@@ -333,7 +333,7 @@ fn parameter_name(word: &Word) -> Option<String> {
 }
 
 fn inexact(arg: &Arg, text: &str) -> Arg {
-    Arg::new(Value { text: text.to_owned(), known: Known::AsWord }, &arg.span)
+    Arg::new(Value::new(text.to_owned(), Known::AsWord), &arg.span)
 }
 
 /// Whether a path starts with `~`, and what follows that.

@@ -1,5 +1,6 @@
 //! Package scripts, and the recipes of make and just.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::code::CodeSource;
@@ -7,8 +8,8 @@ use super::launch::Launch;
 use super::versions::Version;
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::known::{Arg, Known, State, Usage};
-use crate::catalog::{Language, Role};
-use crate::effect::Kind;
+use crate::catalog::{Language, Role, Trait};
+use crate::effect::{Action, Circumstance, Kind};
 use crate::languages::{self, Fact, LineFact};
 
 /// Even a short makefile may be expanded a long way each time that it is read.
@@ -51,6 +52,39 @@ impl Analyzer<'_> {
                 self.instead_of_package_script(&usage.args[index..], state);
             }
         }
+    }
+
+    /// An install runs the project's own lifecycle scripts. `declared` are the indices of its own effects.
+    pub fn use_install_scripts(&mut self, usage: &Usage, declared: Range<usize>, state: &State) {
+        let installs = usage.invocation.declared.iter().any(|it| it.action == Action::Install);
+        let is_skipped = usage.args.iter().any(|arg| arg.text() == "--ignore-scripts");
+        if !installs
+            || !usage.has(Trait::Declared)
+            || usage.invocation.language != Some(Language::PackageJson)
+            || is_skipped
+        {
+            return;
+        }
+        let Some((path, state)) = self.recipe_file(usage, Language::PackageJson, state) else {
+            return;
+        };
+        let is_declared = self.part().effects[declared]
+            .iter()
+            .any(|it| it.circumstance == Some(Circumstance::Declared));
+        let (source, was_listed) = (
+            CodeSource::new(Language::PackageJson, &usage.subject().span),
+            self.part().scripts.contains(&path),
+        );
+        let has_scripts = self.scoped(|this| {
+            this.scope.installing = is_declared;
+            let calls = this.part().calls.len();
+            ["install", "prepare"]
+                .iter()
+                .for_each(|stage| _ = this.recipe(&path, Some(stage), "", &source, &state));
+            this.part().calls.len() > calls
+        });
+        // An approval of the install need not lapse with each edit of a file from which nothing runs.
+        self.part().scripts.retain(|script| has_scripts || was_listed || *script != path);
     }
 
     /// yarn, pnpm and bun run a tool or a file when there is no script of that name.

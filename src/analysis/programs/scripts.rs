@@ -5,6 +5,7 @@ use super::versions::Version;
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::known::{Arg, Dialect, Flow, Frame, State, Value, values_of};
 use crate::catalog::Trait;
+use crate::places::name_of;
 
 impl Analyzer<'_> {
     pub fn shell_script(&mut self, file: &Arg, state: State, same_shell: bool) -> Flow {
@@ -15,7 +16,15 @@ impl Analyzer<'_> {
             self.doubt_foreign_script(file, &state);
         }
         let mut flow = Flow::from(state.clone());
-        let Some(path) = self.code_path(file, &state) else { return flow };
+        let name = name_of(file.text().as_ref());
+        let path = match same_shell
+            && (name.starts_with(".env") || name.ends_with(".env"))
+            && file.as_exact().is_some()
+        {
+            true => self.files().load_env_file(file, &state),
+            false => self.code_path(file, &state),
+        };
+        let Some(path) = path else { return flow };
         self.each_version(&path, "", &file.span, |this, version| {
             let after = this.shell_version(version, file, state.clone());
             if same_shell {

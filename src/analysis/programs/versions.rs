@@ -25,7 +25,15 @@ pub enum Version {
 impl Analyzer<'_> {
     /// Whether there is a file at `path`, or will be by now.
     pub fn has_content(&self, path: &Path) -> bool {
-        host::kind_of(path).is_some() && !host::is_folder(path) || self.changes.is_written(path)
+        let likeness = self.likeness_of(path);
+        host::kind_of(&likeness).is_some() && !host::is_folder(&likeness)
+            || self.changes.is_written(path)
+    }
+
+    /// A worktree that the line makes is not on the disk yet, and is most likely much like this one.
+    pub fn likeness_of(&self, path: &Path) -> PathBuf {
+        let inner = self.changes.git.worktrees.iter().find_map(|new| path.strip_prefix(new).ok());
+        inner.map_or_else(|| path.to_owned(), |inner| self.places.root.join(inner))
     }
 
     /// Any write may have been skipped, so every version counts.
@@ -45,7 +53,7 @@ impl Analyzer<'_> {
             let as_lines = has_lone_return.then(|| text.replace("\r\n", "\n").replace('\r', "\n"));
             [text].into_iter().chain(as_lines).map(|text| Version::OnDisk(text.into())).collect()
         };
-        let mut versions = on_disk(path);
+        let mut versions = on_disk(&self.likeness_of(path));
         let mut latest = match versions.first() {
             Some(Version::OnDisk(text)) => Value::exact(&**text),
             _ => Value::exact(""),

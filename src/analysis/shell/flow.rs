@@ -9,6 +9,7 @@ use crate::analysis::known::{
     Arg, Dialect, Flow, Function, HOLE, Input, Known, State, Value, Variable, merge, widen,
 };
 use crate::catalog::names;
+use crate::effect::Processes;
 use crate::effect::{Effect, Kind, Span};
 use crate::syntax::{Command, Status, Word};
 
@@ -222,7 +223,7 @@ impl Analyzer<'_> {
             this.run(body, states)
         });
         // Until now `$!` may have been empty.
-        let job = Variable { values: vec![Value::number()], ..Variable::default() };
+        let job = Variable { values: vec![Value::ids_of(Processes::Job)], ..Variable::default() };
         for state in flow.each() {
             state.set_variable("!", job.clone());
         }

@@ -9,7 +9,7 @@ use crate::analysis::known::{
 use crate::analysis::programs::launch::Launch;
 use crate::analysis::words::expand::WORD_COST;
 use crate::catalog::{Role, Trait};
-use crate::effect::{Effect, Kind, Span};
+use crate::effect::{Circumstance, Effect, Kind, Span};
 use crate::syntax::{self, MOST_NESTING};
 
 impl Analyzer<'_> {
@@ -58,7 +58,10 @@ impl Analyzer<'_> {
 
     pub fn shell_text(&mut self, text: &Arg, state: State) -> Flow {
         if text.value.as_code().is_none() {
-            self.opaque("runs shell text that is only known when it runs", &text.span);
+            let effect =
+                Effect::told(Kind::Opaque, "runs shell text that is only known when it runs");
+            let activates = text.value == Value::activation() && !self.scope.elsewhere;
+            self.add(effect.under(activates.then_some(Circumstance::Toolchain)), &text.span);
             self.print(Value::unknown());
         }
         // What is known of it may still be forbidden.

@@ -7,6 +7,7 @@ use crate::analysis::budget::LONGEST_COMMAND;
 use crate::analysis::known::{
     Arg, HOLE, Input, Known, PROCESS_PATH, State, Usage, Value, any_line, numbered_line,
 };
+use crate::analysis::programs::signals::{is_pid_file, looked_up};
 use crate::catalog::{Prints, Role};
 use crate::host;
 use crate::places::name_of;
@@ -65,8 +66,16 @@ impl Analyzer<'_> {
             Prints::Anything => None,
             Prints::Nothing => Some(Value::exact("")),
             Prints::Number => Some(Value::number()),
+            Prints::ProcessIds => Some(looked_up(usage).map_or_else(Value::number, Value::ids_of)),
+            Prints::Activation => Some(Value::activation()),
+            Prints::Input
+                if only.is_some_and(|file| is_pid_file(file.text()))
+                    && usage.invocation.flags.is_empty() =>
+            {
+                only.and_then(|file| self.pid_in(file, state))
+            }
             Prints::Word => Some(Value::computed(Known::AsWord)),
-            Prints::Folder => Some(Value { text: format!("/{HOLE}"), known: Known::AsWord }),
+            Prints::Folder => Some(Value::new(format!("/{HOLE}"), Known::AsWord)),
             Prints::TempPath => Some(self.new_temp_path()),
             Prints::Cwd => {
                 state.cwd.as_ref().filter(|cwd| cwd.logical == cwd.real).map(|cwd| line(&cwd.real))
@@ -120,7 +129,7 @@ impl Analyzer<'_> {
         let folder = self.places.temp.as_deref().unwrap_or("/tmp".as_ref());
         let path = folder.join(format!("tmp.{HOLE}{}", self.changes.temp_paths));
         self.changes.created.push(path.clone());
-        Value { text: path.to_string_lossy().into_owned(), known: Known::AsWord }
+        Value::new(path.to_string_lossy().into_owned(), Known::AsWord)
     }
 }
 

@@ -1,12 +1,14 @@
 //! Setting variables, and what that does to the commands that follow.
 
+use crate::address::remote_host_in;
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::budget::{BYTES_PER_COST, LONGEST_COMMAND};
-use crate::analysis::known::{Arg, Flow, Known, State, Value, Variable};
+use crate::analysis::known::{Arg, Flow, HOLE, Known, State, Value, Variable};
 use crate::catalog::names::{self, Influence};
-use crate::effect::{Action, Effect, Kind, Note, Span, Target};
+use crate::effect::{Action, Circumstance, Effect, Kind, Note, Span, Target};
+use crate::places::{Zone, without_dots};
 use crate::syntax::{Assigned, Assignment};
-use crate::text::is_name;
+use crate::text::{any_wildcard, is_name};
 use crate::{credentials, host};
 
 /// bash starts with these read-only.
@@ -110,7 +112,33 @@ impl Analyzer<'_> {
                 Influence::Unlisted if reaches_programs => (Kind::Unknown, Note::Uncatalogued),
                 _ => return,
             };
-        self.add(Effect::sets(kind, name, note), span);
+        let is_plain =
+            || names::is_plain_variable(name) && value.is_none_or(|value| stays_here(name, value));
+        let circumstance = match kind {
+            Kind::Unknown => is_plain().then_some(Circumstance::PlainVariable),
+            _ if name == "PATH" => value
+                .is_some_and(|it| self.adds_only_toolchains(it, span))
+                .then_some(Circumstance::Toolchain),
+            _ => None,
+        };
+        self.add(Effect::sets(kind, name, note).under(circumstance), span);
+    }
+
+    /// Whether a new `PATH` is the old one with folders of the project or of toolchains around it.
+    fn adds_only_toolchains(&self, path: &Value, span: &Span) -> bool {
+        let written = self.scope.frame.slice(span);
+        let old = written.matches("$PATH").count() + written.matches("${PATH}").count();
+        let is_harmless = |folder: &str| {
+            let is_own = !folder.starts_with('/') && !folder.is_empty() && !folder.contains("..");
+            let folder_path = without_dots(folder.as_ref());
+            !folder.contains(HOLE)
+                && (is_own
+                    || self.places.is_toolchain_folder(&folder_path)
+                    || self.places.zone(&folder_path) == Zone::Project)
+        };
+        let (kept, added): (Vec<_>, Vec<_>) =
+            path.text.split(':').partition(|folder| *folder == HOLE);
+        kept.len() <= old && added.into_iter().all(is_harmless) && !self.scope.elsewhere
     }
 
     /// Runs one command with extra variables. Unlisted ones add nothing to a command that does `run`.
@@ -138,7 +166,7 @@ impl Analyzer<'_> {
     }
 
     pub fn variable_shown(&mut self, name: &str, span: &Span) {
-        if is_secret_variable(name) {
+        if is_secret_variable(name) || self.changes.loaded.contains(name) {
             self.add(Effect::secret(Action::Read, Target::Setting(name.to_owned())), span);
         }
     }
@@ -148,6 +176,12 @@ impl Analyzer<'_> {
 pub fn is_secret_variable(name: &str) -> bool {
     credentials::is_secret_variable(name)
         || host::variable(name).is_some_and(|value| credentials::is_in_content(&value))
+}
+
+/// Whether a value is known to name no other machine.
+fn stays_here(name: &str, value: &Value) -> bool {
+    let is_address = any_wildcard("*URL* *URI* *HOST* *ENDPOINT* *DSN* *ADDR*", name);
+    remote_host_in(name, &value.text).is_none() && !(is_address && value.known == Known::Not)
 }
 
 pub fn makes_array(assignment: &Assignment) -> bool {

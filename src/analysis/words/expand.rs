@@ -109,15 +109,16 @@ fn split(chunks: &[Chunk]) -> Vec<Field> {
                 field.push(&if is_plain { value.clone() } else { Value::unknown() }, true);
                 field.several = true;
             }
+            Chunk::Unquoted(value) if value.processes.is_some() => {
+                open.get_or_insert_with(Field::empty).push(value, true)
+            }
             Chunk::Unquoted(value) => {
                 for (index, stretch) in value.text.split([' ', '\t', '\n']).enumerate() {
                     fields.extend(open.take_if(|_| index > 0));
                     if !stretch.is_empty() {
                         let field = open.get_or_insert_with(Field::empty);
                         field.push(&Value::exact(stretch), false);
-                        field
-                            .value
-                            .push(&Value { text: String::new(), known: value.known.clone() });
+                        field.value.push(&Value::new(String::new(), value.known.clone()));
                     }
                 }
             }

@@ -84,7 +84,10 @@ impl Analyzer<'_> {
             self.opaque(format!("evaluates the content of ${name}"), span);
         }
         let shows_value = parameter.prefix.is_none() && !operator.ends_with('+');
-        if shows_value && !self.scope.testing && state.variable(name).is_none() {
+        if shows_value
+            && !self.scope.testing
+            && (state.variable(name).is_none() || self.changes.loaded.contains(name))
+        {
             self.variable_shown(name, span);
         }
         if (state.variable(name).is_some() || state.arguments.is_some())

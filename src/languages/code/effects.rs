@@ -142,7 +142,9 @@ impl<'a> CodeReader<'a> {
         };
         let url =
             self.text(arguments.first()).filter(names_host).and_then(|text| text.decoded_head());
-        if sends {
+        if let Some(url) = url.as_ref().filter(|_| self.is_plain_request(arguments, name)) {
+            return self.found.add(Fact::Request(url.clone(), sends));
+        } else if sends {
             self.found.effect(Kind::Publish, format!("sends data with {name}"));
         }
         match url {
@@ -150,6 +152,33 @@ impl<'a> CodeReader<'a> {
             None if sends => {}
             None => self.found.effect(Kind::Network, format!("connects with {name}")),
         }
+    }
+
+    /// Whether all that could make it a DELETE, or send it elsewhere, would show in its text.
+    fn is_plain_request(&self, arguments: &[Argument], name: &str) -> bool {
+        let is_spelled_out = |argument: &Argument| match (
+            self.tokens.get(argument.start),
+            self.tokens.get(argument.start + 1),
+        ) {
+            (Token::Open(b'{', close), _) if matches!(self.tokens.get(close), Token::End) => false,
+            (Token::Open(b'{', close), _) => !(argument.start..close).any(|at| {
+                matches!((self.tokens.get(at), self.tokens.get(at + 1)), (Token::Dot, Token::Dot))
+            }),
+            (_, next) => matches!(next, Token::Mark(b'=' | b':')),
+        };
+        let has_plain_method = match self.option(arguments, "method") {
+            Some(Token::Text(method)) => {
+                method.is_whole && !method.head.eq_ignore_ascii_case("DELETE")
+            }
+            other => other.is_none(),
+        };
+        let detours = ["proxy", "proxies", "agent", "dispatcher", "unix", "socketPath"]
+            .iter()
+            .any(|it| self.option(arguments, it).is_some());
+        has_plain_method
+            && !detours
+            && !name.ends_with("delete")
+            && arguments.iter().skip(1).all(is_spelled_out)
     }
 
     /// Of text that is partly computed, the start may still show a known danger.

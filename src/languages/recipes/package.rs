@@ -11,7 +11,7 @@ pub fn read(file: &str, name: &str) -> Option<Vec<LineFact>> {
     let package: HashMap<String, &RawValue> = serde_json::from_str(file).ok()?;
     let scripts: Value = serde_json::from_str(package.get("scripts")?.get()).ok()?;
     // npm runs `prepack` and `postversion` around its own steps, with or without a script between.
-    if !matches!(name, "pack" | "version") {
+    if !matches!(name, "pack" | "version" | "install" | "prepare") {
         scripts.get(name)?;
     }
     let section = file.find("\"scripts\"").unwrap_or_default();
