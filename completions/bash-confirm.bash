@@ -193,6 +193,9 @@ _bash__confirm() {
             bash__confirm__subcmd__session,reset)
                 cmd="bash__confirm__subcmd__session__subcmd__reset"
                 ;;
+            bash__confirm__subcmd__session,revoke)
+                cmd="bash__confirm__subcmd__session__subcmd__revoke"
+                ;;
             bash__confirm__subcmd__session,status)
                 cmd="bash__confirm__subcmd__session__subcmd__status"
                 ;;
@@ -210,6 +213,9 @@ _bash__confirm() {
                 ;;
             bash__confirm__subcmd__session__subcmd__help,reset)
                 cmd="bash__confirm__subcmd__session__subcmd__help__subcmd__reset"
+                ;;
+            bash__confirm__subcmd__session__subcmd__help,revoke)
+                cmd="bash__confirm__subcmd__session__subcmd__help__subcmd__revoke"
                 ;;
             bash__confirm__subcmd__session__subcmd__help,status)
                 cmd="bash__confirm__subcmd__session__subcmd__help__subcmd__status"
@@ -308,7 +314,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -350,7 +356,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -392,7 +398,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -518,7 +524,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -560,7 +566,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -602,7 +608,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -644,7 +650,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -686,7 +692,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -736,7 +742,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -778,7 +784,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1142,7 +1148,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1188,7 +1194,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1230,7 +1236,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1272,7 +1278,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1319,7 +1325,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__profile)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --project --help manual read-only developer guard"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --show --project --help manual read-only developer autopilot guard"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1334,7 +1340,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1376,7 +1382,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1411,7 +1417,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__session)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help list status reset off on help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help list status revoke reset off on help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1426,7 +1432,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1453,7 +1459,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__session__subcmd__help)
-            opts="list status reset off on help"
+            opts="list status revoke reset off on help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1536,6 +1542,20 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        bash__subcmd__confirm__subcmd__session__subcmd__help__subcmd__revoke)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         bash__subcmd__confirm__subcmd__session__subcmd__help__subcmd__status)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
@@ -1566,7 +1586,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1612,7 +1632,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1654,7 +1674,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1696,7 +1716,49 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__session__subcmd__revoke)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1738,7 +1800,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1765,7 +1827,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__suggest)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --no-prompt --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --private --no-prompt --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1780,7 +1842,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1822,7 +1884,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1864,7 +1926,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1906,7 +1968,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1933,7 +1995,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__trust)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --yes --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1948,7 +2010,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -1990,7 +2052,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2114,7 +2176,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2156,7 +2218,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2202,7 +2264,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2244,7 +2306,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2286,7 +2348,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2313,7 +2375,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help list add add-pattern suggest-generalize remove clear path help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --private --help list add add-pattern suggest-generalize remove clear path help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2328,7 +2390,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2355,7 +2417,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__add)
-            opts="-h --note --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
+            opts="-h --note --cwd --root --profile --session --shell --config --whitelist --trust-project --global --private --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2374,7 +2436,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2401,7 +2463,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__add__subcmd__pattern)
-            opts="-h --note --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
+            opts="-h --note --cwd --root --profile --session --shell --config --whitelist --trust-project --global --private --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2420,7 +2482,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2447,7 +2509,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__clear)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --private --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2462,7 +2524,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2615,7 +2677,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__list)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --private --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2630,7 +2692,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2657,7 +2719,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__path)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --private --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2672,7 +2734,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2699,7 +2761,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__remove)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --private --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2714,7 +2776,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)
@@ -2741,7 +2803,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__whitelist__subcmd__suggest__subcmd__generalize)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --help"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --global --private --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2756,7 +2818,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --profile)
-                    COMPREPLY=($(compgen -W "manual read-only developer guard" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
                     return 0
                     ;;
                 --session)

@@ -29,7 +29,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l root -d 'The 
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_needs_command" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -66,7 +67,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l root
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand check" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -88,7 +90,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand run" -l root -
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand run" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand run" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand run" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -109,7 +112,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l ro
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand explain" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -125,7 +129,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and not 
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and not __fish_seen_subcommand_from list show prune help" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and not __fish_seen_subcommand_from list show prune help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and not __fish_seen_subcommand_from list show prune help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -147,7 +152,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and __fi
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and __fish_seen_subcommand_from list" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and __fish_seen_subcommand_from list" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and __fish_seen_subcommand_from list" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -164,7 +170,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and __fi
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and __fish_seen_subcommand_from show" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and __fish_seen_subcommand_from show" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and __fish_seen_subcommand_from show" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -178,7 +185,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and __fi
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and __fish_seen_subcommand_from prune" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and __fish_seen_subcommand_from prune" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand undo; and __fish_seen_subcommand_from prune" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -197,7 +205,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l ro
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand approve" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -211,7 +220,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l ro
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand install" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -227,7 +237,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l 
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand uninstall" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -243,7 +254,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l root 
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -258,7 +270,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l root 
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -273,7 +286,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l ro
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -281,6 +295,7 @@ powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l show -d 'Print what the profile allows, as rules, and change nothing'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -l project -d 'Write to this project\'s settings, and not to your own'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand profile" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l cwd -d 'Where the command will run' -r -F
@@ -288,7 +303,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -297,6 +313,7 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -l private -d 'Use your own whitelist for this repository, which is kept outside it'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -f -a "list" -d 'Show the entries'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and not __fish_seen_subcommand_from list add add-pattern suggest-generalize remove clear path help" -f -a "add" -d 'Always accept exactly this command'
@@ -311,7 +328,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -320,6 +338,7 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -l private -d 'Use your own whitelist for this repository, which is kept outside it'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l note -d 'Why it is there' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l cwd -d 'Where the command will run' -r -F
@@ -327,7 +346,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -336,6 +356,7 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -l private -d 'Use your own whitelist for this repository, which is kept outside it'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l note -d 'Why it is there' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l cwd -d 'Where the command will run' -r -F
@@ -343,7 +364,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -352,13 +374,15 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -l private -d 'Use your own whitelist for this repository, which is kept outside it'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from add-pattern" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -367,13 +391,15 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -l private -d 'Use your own whitelist for this repository, which is kept outside it'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from suggest-generalize" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -382,13 +408,15 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -l private -d 'Use your own whitelist for this repository, which is kept outside it'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -397,13 +425,15 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -l private -d 'Use your own whitelist for this repository, which is kept outside it'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from clear" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -412,6 +442,7 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l global -d 'Use your own whitelist, which holds in every project'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -l private -d 'Use your own whitelist for this repository, which is kept outside it'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from path" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "list" -d 'Show the entries'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand whitelist; and __fish_seen_subcommand_from help" -f -a "add" -d 'Always accept exactly this command'
@@ -426,7 +457,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l root
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -434,13 +466,15 @@ powershell\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -l yes -d 'Accept the changes without being asked'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand trust" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -449,32 +483,35 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l co
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand untrust" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l cwd -d 'Where the command will run' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
 powershell\t''"
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -f -a "list" -d 'Show the sessions that were active lately'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -f -a "status" -d 'Show what is allowed for a session'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -f -a "reset" -d 'Forget a session\'s approvals, and ask again'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -f -a "off" -d 'Stop the questions for a session. Blocks, ask rules and tamper still hold'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -f -a "on" -d 'Ask again'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status reset off on help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "list" -d 'Show the sessions that were active lately'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "status" -d 'Show what is allowed for a session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "revoke" -d 'Take back one approval, by its number in `session status`'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "reset" -d 'Forget a session\'s approvals, and ask again'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "off" -d 'Stop the questions for a session. Blocks, ask rules and tamper still hold'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "on" -d 'Ask again'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from list" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -488,7 +525,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and _
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -497,12 +535,28 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and _
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from revoke" -l cwd -d 'Where the command will run' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from revoke" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from revoke" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
+read-only\t'Allow reading'
+developer\t'Also allow edits in the project, builds, tests and scripts'
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from revoke" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from revoke" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
+zsh\t''
+powershell\t''"
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from revoke" -l config -d 'Read this file in place of the global settings [env: BASH_CONFIRM_CONFIG]' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from revoke" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from revoke" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from revoke" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from reset" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -529,7 +583,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and _
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from off" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -543,7 +598,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and _
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -554,6 +610,7 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and _
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "list" -d 'Show the sessions that were active lately'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "status" -d 'Show what is allowed for a session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "revoke" -d 'Take back one approval, by its number in `session status`'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "reset" -d 'Forget a session\'s approvals, and ask again'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "off" -d 'Stop the questions for a session. Blocks, ask rules and tamper still hold'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "on" -d 'Ask again'
@@ -563,7 +620,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l root -
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -600,7 +658,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l ro
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -609,6 +668,7 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l co
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l global -d 'Learn from every project, and add the rules to your own settings'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l private -d 'Keep the rules for yourself and this repository, outside its checkout'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -l no-prompt -d 'Only show them'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l cwd -d 'Where the command will run' -r -F
@@ -616,7 +676,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-genera
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand suggest-generalize" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -631,7 +692,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; a
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and not __fish_seen_subcommand_from status session strictness test help" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -650,7 +712,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; a
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from status" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -664,7 +727,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; a
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from session" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -678,7 +742,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; a
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from strictness" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -692,7 +757,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; a
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand auto-accept; and __fish_seen_subcommand_from test" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -711,7 +777,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l root
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand debug" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -725,7 +792,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand test-notify" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''
@@ -739,7 +807,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-worke
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-worker" -l profile -d 'Use this profile [env: BASH_CONFIRM_PROFILE]' -r -f -a "manual\t'Ask about everything'
 read-only\t'Allow reading'
 developer\t'Also allow edits in the project, builds, tests and scripts'
-guard\t'Also allow programs that the catalog lacks'"
+autopilot\t'As developer, and all else that stays on this machine and can be undone'
+guard\t'As developer, and programs that the catalog lacks'"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-worker" -l session -d 'The session that approvals belong to, in place of the terminal\'s own [env: BASH_CONFIRM_SESSION]' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand telegram-worker" -l shell -d 'The language that the command is written in' -r -f -a "bash\t''
 zsh\t''

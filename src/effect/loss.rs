@@ -55,7 +55,7 @@ pub enum Recovery {
     NotSurveyed,
     NothingLost,
     Saved,
-    /// Saved, but a secret, a repository or all of the project is among them.
+    /// Saved, but a secret, a repository, a file of the gate or all of the project is among them.
     SavedPrecious,
     Unsaved(Obstacle),
 }

@@ -113,7 +113,12 @@ impl<'a> Deed<'a> {
     }
 
     fn at_path(&self, path: &Path, extent: Extent) -> Reach {
-        let is_plain = extent == Extent::File
+        let is_named_file = extent == Extent::File
+            || self
+                .calls
+                .iter()
+                .all(|call| call.is_certain && matches!(&*call.names[0], "rm" | "unlink"));
+        let is_plain = is_named_file
             && matches!(self.effect.kind, Kind::Destroy | Kind::System)
             && matches!(self.effect.note, Note::None | Note::Outside)
             && self.effect.recovery != Recovery::SavedPrecious
@@ -180,10 +185,11 @@ impl<'a> Deed<'a> {
                 let (flag, value) = word
                     .split_once('=')
                     .unwrap_or((word, call.words.get(at + 1).map_or("", String::as_str)));
-                let is_own_letter = flag.len() == 2 && call.entry.is_none();
+                // A letter means anything to a program that is not known, and a remote command has flags of its own.
+                let is_other = flag.len() == 2 && call.entry.is_none()
+                    || call.traits.has(Trait::Elsewhere) && !call.flags.contains(&flag);
                 setting.extend(
-                    (any_wildcard(SELECTORS, flag) && !is_own_letter)
-                        .then(|| format!("{flag}={value}")),
+                    (any_wildcard(SELECTORS, flag) && !is_other).then(|| format!("{flag}={value}")),
                 );
             }
         }

@@ -27,6 +27,13 @@ pub struct ScriptEffect {
 }
 
 impl ScriptEffect {
+    /// For a connection or a signal, the command says it all: how its action and target are named may change with the catalog.
+    fn is_like(&self, now: &ScriptEffect, effect: &Effect) -> bool {
+        let is_told_by_command = effect.action == Action::Signal
+            || effect.kind.stack().any(|kind| kind == Kind::Network);
+        self == now || is_told_by_command && (self.kind, &self.command) == (now.kind, &now.command)
+    }
+
     fn of(part: &Part, effect: &Effect, project: Option<&Path>) -> Option<ScriptEffect> {
         // A repository's worktrees share their approvals.
         let root = project.map(Path::to_string_lossy);
@@ -49,6 +56,7 @@ impl ScriptEffect {
             action: match effect.action {
                 // Which of these it is depends on what is on the disk at the time.
                 Action::Create | Action::Overwrite | Action::Unpack => Action::Change,
+                Action::Load => Action::Read,
                 action => action,
             },
             target: effect.target.named().filter(|_| !is_matched).map(|(_, name)| portable(&name)),
@@ -86,7 +94,8 @@ impl ScriptApprovals {
     ) -> bool {
         let Some(origin) = &effect.origin else { return true };
         if let Some(known) = noted_for(&self.effects, part) {
-            return ScriptEffect::of(part, effect, project).is_some_and(|now| known.contains(&now));
+            return ScriptEffect::of(part, effect, project)
+                .is_some_and(|now| known.iter().any(|then| then.is_like(&now, effect)));
         }
         noted_for(&self.lines, part).is_none_or(|known| {
             // In a script that has changed since, the line `rm -r "$OUT"` no longer says what was approved.

@@ -313,7 +313,8 @@ impl Survey {
                 && (found.is_dir()
                     || Repository { top: folder.to_owned() }.main_work_tree().is_none())
         };
-        let is_precious = is_repository() || is_only_copy && self.places.is_secret(path);
+        let is_precious = is_repository()
+            || is_only_copy && (self.places.is_secret(path) || self.places.is_gate(path));
         let outlook = self.outlook();
         outlook.is_precious |= is_precious;
         outlook.only_copies.extend(is_only_copy.then(|| path.to_owned()));

@@ -236,3 +236,35 @@ fn the_agents_server_can_be_ended_and_the_persons_editor_cannot() {
     fixture.expect(&[], &[&format!("pkill -f {tag}-"), "killall python3", &gate_s_caller]);
     assert_eq!(fixture.judge(&["--session", "another"], &own[0])["verdict"], "ask");
 }
+
+#[test]
+fn git_cannot_throw_away_a_hook_or_rule_that_is_not_committed() {
+    let fixture = Fixture::with_services();
+    fixture.write("notes.md", "a");
+    fixture.expect(
+        &["git clean -fd"],
+        &["find . -type f -not -path './.git/*' -not -name .env -delete", "git rm -rf ."],
+    );
+    fixture.write(".claude/settings.json", "{}");
+    fixture.expect(&[], &["git clean -fd"]);
+}
+
+#[test]
+fn a_whitelisted_script_stays_approved_when_its_targets_are_named_more_exactly() {
+    let fixture = Fixture::with_services();
+    fixture.write("ship.sh", "curl https://a.example\ngit push origin main\n");
+    fixture.run(&["whitelist", "add", "sh ship.sh"]).expect(0, &[]);
+    let record = fs::read_dir(fixture.path("~/.local/state/bash-confirm/trust"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    let now = fs::read_to_string(&record).unwrap();
+    let earlier = now
+        .replace(r#""fetch""#, r#""connect""#)
+        .replace(r#""target":"main""#, r#""target":"origin""#);
+    assert_ne!(earlier, now);
+    fs::write(record, earlier).unwrap();
+    fixture.expect(&["sh ship.sh"], &[]);
+}
