@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use serde_json::{Value, json};
 
@@ -50,8 +51,12 @@ pub struct Agent {
     pub folder_keys: &'static [&'static str],
     pub shell: fn(&Payload, &Places) -> Shell,
 
-    pub oversight: fn(&Payload) -> Oversight,
+    pub oversight: fn(&Payload, &Rc<Places>) -> Oversight,
     pub asks_on: OwnChannel,
+    /// Its hook cannot open a dialog, but can show a code that its model does not get.
+    pub takes_codes: bool,
+    /// It tells its hook that a call has run.
+    pub reports_back: bool,
     /// The key of its hook's answer that shows the person a line.
     pub notice_key: Option<&'static str>,
     pub reply: fn(Reply, HookEvent) -> Value,
@@ -60,10 +65,20 @@ pub struct Agent {
 }
 
 pub enum Hooks {
-    /// Given the hook's shell text and a matcher for the tools, an entry for the list of each event.
-    Entries(fn(&str, &str) -> Vec<(&'static str, Value)>),
+    /// An entry for the list of each event.
+    Entries(fn(&Lines) -> Vec<(&'static str, Value)>),
     /// The source of a whole file, which runs within the agent and calls the hook.
     Plugin(&'static str),
+}
+
+/// What an entry is made from.
+pub struct Lines {
+    /// Shell text that blocks if it fails, for an event on which a verdict hangs.
+    pub deciding: String,
+    /// Shell text that never holds anything up.
+    pub listening: String,
+    /// For the tools that are judged.
+    pub matcher: String,
 }
 
 /// A setting that keeps an agent from running any hook.
@@ -103,8 +118,10 @@ pub const USUAL: Agent = Agent {
     start: |payload| Ok(payload.cwd.clone()),
     folder_keys: &[],
     shell: |_, _| Shell::Bash,
-    oversight: |_| Oversight::default(),
+    oversight: |_, _| Oversight::default(),
     asks_on: OwnChannel::None,
+    takes_codes: false,
+    reports_back: false,
     notice_key: None,
     reply: |reply, _| reply.for_plugin(),
     minds_foreign_keys: false,

@@ -10,7 +10,12 @@ pub const AGENT_TIMEOUT: u32 = 600;
 pub const EVENT_TIMEOUT: u32 = 30;
 const DEADLINE: u32 = AGENT_TIMEOUT - 10;
 /// Exit code 2 with a message blocks in every agent, which a crash or a missing program does not.
-const OR_BLOCK: &str = "|| sh -c 'echo bash-confirm failed >&2; exit 2'";
+const OR_BLOCK: &str = "|| sh -c 'echo bash-confirm failed or is not on PATH: install it, or take its hook out of the agent settings >&2; exit 2'";
+const OR_GO_ON: &str = "|| true";
+/// As version 0.1.0 wrote it.
+const OR_BLOCK_TERSELY: &str = "|| sh -c 'echo bash-confirm failed >&2; exit 2'";
+const LISTEN: &str = "--listen";
+const LISTENING_DEADLINE: u32 = EVENT_TIMEOUT - 20;
 
 /// What a user has added to the line, as they wrote it: `A=1` and `--profile guard` in
 /// `A=1 bash-confirm hook claude --profile guard`.
@@ -24,7 +29,10 @@ pub struct HookLine {
 impl HookLine {
     /// `None` unless `text` does nothing but call `program`, or another copy of it, as the agent's hook.
     pub fn read(text: &str, program: &str, agent: &str) -> Option<HookLine> {
-        let text = text.strip_suffix(OR_BLOCK).unwrap_or(text);
+        let is_listening = text.contains(LISTEN);
+        let endings =
+            [OR_BLOCK, OR_BLOCK_TERSELY].into_iter().chain(is_listening.then_some(OR_GO_ON));
+        let text = endings.filter_map(|ending| text.strip_suffix(ending)).next().unwrap_or(text);
         let script = Command::Sequence(syntax::parse(text).collect());
         let call = only_call(&script).filter(|call| call.redirects.is_empty())?;
         let mut words = call.words.iter().map(|word| &text[word.span.clone()]);
@@ -38,17 +46,31 @@ impl HookLine {
         while let Some(word) = words.next() {
             if let Some(attached) = word.strip_prefix("--deadline") {
                 line.deadline = attached.strip_prefix('=').or_else(|| words.next())?.parse().ok();
-            } else if expected.next_if_eq(&word).is_none() {
+            } else if word != LISTEN && expected.next_if_eq(&word).is_none() {
                 line.options.push(word.to_owned());
             }
         }
+        line.deadline = line.deadline.filter(|_| !is_listening);
         expected.next().is_none().then_some(line)
     }
 
-    pub fn write(&self, program: &str, agent: &str) -> String {
+    pub fn deciding(&self, program: &str, agent: &str) -> String {
         let deadline = self.deadline.map_or(DEADLINE, |own| own.min(DEADLINE));
-        let call = format!("{} hook {agent} --deadline {deadline}", shell_quote(program));
-        [&self.assignments[..], &[call], &self.options, &[OR_BLOCK.to_owned()]].concat().join(" ")
+        self.write(format!("{} hook {agent} --deadline {deadline}", shell_quote(program)), OR_BLOCK)
+    }
+
+    pub fn listening(&self, program: &str, agent: &str) -> String {
+        self.write(
+            format!(
+                "{} hook {agent} {LISTEN} --deadline {LISTENING_DEADLINE}",
+                shell_quote(program)
+            ),
+            OR_GO_ON,
+        )
+    }
+
+    fn write(&self, call: String, ending: &str) -> String {
+        [&self.assignments[..], &[call], &self.options, &[ending.to_owned()]].concat().join(" ")
     }
 }
 

@@ -7,6 +7,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
+use super::tools::PATH_KEYS;
+use crate::gate::AgentCall;
+use crate::text::digest;
+
 const MOST_VALUES: usize = 500_000;
 /// With these Claude Code leaves its sandbox, which none of our questions shows.
 const SANDBOX_EXITS: [&str; 2] = ["dangerouslyDisableSandbox", "allowed_domains"];
@@ -18,6 +22,11 @@ pub enum HookEvent {
     /// Claude Code has opened its own dialog.
     PermissionRequest,
     SessionStart,
+    AfterTool,
+    /// In the chat, which is not proof that a person typed it.
+    Message,
+    TurnEnd,
+    SessionEnd,
     /// From `debug`, and for pi's status bar.
     Status,
 }
@@ -25,7 +34,7 @@ pub enum HookEvent {
 impl HookEvent {
     /// Whether the hook only listens, so that it must hold nothing up, whatever goes wrong.
     pub fn needs_no_answer(self) -> bool {
-        self == HookEvent::SessionStart
+        !matches!(self, HookEvent::BeforeTool | HookEvent::PermissionRequest | HookEvent::Status)
     }
 }
 
@@ -46,7 +55,14 @@ pub struct Payload {
     pub copilot_tool: Option<String>,
     #[serde(alias = "toolArgs")]
     pub tool_input: Value,
-    pub timestamp: Option<IgnoredAny>,
+    pub timestamp: Option<Value>,
+    tool_use_id: Option<String>,
+    pub agent_id: Option<IgnoredAny>,
+    pub prompt: Option<String>,
+    #[serde(rename = "toolResult")]
+    tool_result: Option<IgnoredAny>,
+    /// Why a session ends.
+    reason: Option<IgnoredAny>,
     /// How a session came to start.
     source: Option<IgnoredAny>,
     // Codex's own.
@@ -72,15 +88,23 @@ impl Payload {
         let mut payload: Payload = serde_json::from_slice(input).map_err(|error| {
             anyhow!("the hook's input is not what {agent} sends (column {})", error.column())
         })?;
+        let has_no_tool = payload.copilot_tool.is_none()
+            && payload.tool_name.is_none()
+            && payload.command.is_none();
         payload.event = match payload.hook_event_name.as_deref() {
             // Copilot names no event.
-            None if payload.source.is_some()
-                && payload.copilot_tool.is_none()
-                && payload.tool_name.is_none()
-                && payload.command.is_none() =>
-            {
-                HookEvent::SessionStart
+            None if payload.tool_result.is_some() && payload.copilot_tool.is_some() => {
+                HookEvent::AfterTool
             }
+            None if has_no_tool && payload.source.is_some() => HookEvent::SessionStart,
+            None if has_no_tool && payload.prompt.is_some() => HookEvent::Message,
+            None if has_no_tool && payload.reason.is_some() => HookEvent::SessionEnd,
+            Some("PostToolUse" | "PostToolUseFailure" | "postToolUse" | "AfterTool") => {
+                HookEvent::AfterTool
+            }
+            Some("UserPromptSubmit" | "BeforeAgent" | "beforeSubmitPrompt") => HookEvent::Message,
+            Some("Stop" | "stop") => HookEvent::TurnEnd,
+            Some("SessionEnd" | "sessionEnd") => HookEvent::SessionEnd,
             Some("SessionStart" | "sessionStart") => HookEvent::SessionStart,
             None | Some("PreToolUse" | "preToolUse" | "BeforeTool" | "beforeShellExecution") => {
                 HookEvent::BeforeTool
@@ -107,6 +131,34 @@ impl Payload {
 
     pub fn session(&self) -> Option<String> {
         self.session_id.clone().or(self.conversation_id.clone()).filter(|id| !id.is_empty())
+    }
+
+    pub fn call(&self) -> AgentCall {
+        let keys = ["command", "patchText"].into_iter().chain(PATH_KEYS);
+        let given: Vec<_> = keys
+            .map(|key| &self.tool_input[key])
+            .chain(self.tool_input.as_str().map(|_| &self.tool_input))
+            .collect();
+        let input = digest(json!([self.tool_name, given]).to_string());
+        let is_named = self.tool_use_id.is_some() || self.timestamp.is_some();
+        let name = || {
+            digest(
+                json!([
+                    self.session(),
+                    self.tool_use_id,
+                    self.timestamp.as_ref().filter(|_| self.tool_use_id.is_none()),
+                    input
+                ])
+                .to_string(),
+            )[..20]
+                .to_owned()
+        };
+        AgentCall {
+            name: is_named.then(name),
+            id: self.tool_use_id.clone(),
+            is_subagents: self.agent_id.is_some(),
+            input,
+        }
     }
 
     pub fn leaves_sandbox(&self) -> bool {

@@ -17,6 +17,8 @@ pub enum Reply {
     Stop(String),
     /// Whether the gate is `on` or `off`, which is said in the same way to all.
     Status(&'static str),
+    /// For the model, with the person's message.
+    Context(String),
 }
 
 /// A reply, with any line that is for the person alone.
@@ -40,12 +42,16 @@ impl Reply {
             Reply::Rewrite(input) => {
                 return json!({"permissionDecision": "allow", "updatedInput": input});
             }
-            Reply::NoOpinion | Reply::Status(_) => return Value::Null,
+            Reply::NoOpinion | Reply::Status(_) | Reply::Context(_) => return Value::Null,
         };
         json!({"permissionDecision": decision, "permissionDecisionReason": reason})
     }
 
-    pub fn before_tool_use(self) -> Value {
+    /// In the form that Claude Code began and Codex follows.
+    pub fn hook_specific(self) -> Value {
+        if let Reply::Context(text) = self {
+            return json!({"hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": text}});
+        }
         let mut output = self.permission();
         if output.is_null() {
             return output;
@@ -58,6 +64,7 @@ impl Reply {
     pub fn for_plugin(self) -> Value {
         match self {
             Reply::NoOpinion | Reply::Allow(_) | Reply::Status(_) => json!({"decision": "allow"}),
+            Reply::Context(text) => json!({"context": text}),
             Reply::Rewrite(input) => json!({"decision": "allow", "command": input["command"]}),
             Reply::Ask(reason) | Reply::Deny(reason) => {
                 json!({"decision": "deny", "reason": reason})

@@ -1,5 +1,6 @@
 //! Makes a hook's payload into a request to the gate, and the outcome into a reply.
 
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context as _, Result, ensure};
@@ -9,8 +10,11 @@ use super::description::{Agent, OwnChannel};
 use super::each::AGENTS;
 use super::payload::{HookEvent, Payload};
 use super::reply::{Reply, Response};
+use super::setup::is_outdated;
 use super::tools::{PATH_KEYS, ToolCall, read_call};
-use crate::gate::{Channels, Context, Gate, Handover, Outcome, OwnDialog, Request};
+use crate::gate::{
+    self, Channels, Context, Gate, Handover, Outcome, Oversight, OwnDialog, Request,
+};
 use crate::host;
 use crate::syntax::Shell;
 use crate::text::visible_line;
@@ -32,7 +36,7 @@ fn owner_of(tool: &str) -> Option<&'static Agent> {
 }
 
 pub fn respond(
-    agent: &Agent,
+    agent: &'static Agent,
     payload: Payload,
     given: &Context,
     deadline: Instant,
@@ -40,6 +44,8 @@ pub fn respond(
     if payload.event == HookEvent::SessionStart {
         Gate::open(&context(agent, &payload, given)?)?.save_session_start()?;
         return Ok(Reply::NoOpinion.into());
+    } else if payload.event.needs_no_answer() {
+        return listen(agent, &payload, given);
     } else if payload.event == HookEvent::Status {
         let is_on = Gate::open(&context(agent, &payload, given)?)?.is_on()?;
         return Ok(Reply::Status(if is_on { "on" } else { "off" }).into());
@@ -62,6 +68,9 @@ pub fn respond(
         ToolCall::Powershell(text) => (text, Shell::Powershell, None),
         ToolCall::Files(files) => (files.line(), given.shell, Some(files)),
     };
+    let places = gate.places.clone();
+    let reports_back =
+        agent.reports_back.then(|| Box::new(move || !is_outdated(agent, &places)) as _);
     let request = Request {
         readings: vec![line],
         files,
@@ -75,7 +84,12 @@ pub fn respond(
         },
         transcript: payload.transcript_path.clone(),
         lends_model: agent.asks_on == OwnChannel::Relay,
-        oversight: (agent.oversight)(&payload),
+        oversight: Oversight {
+            reports_back,
+            takes_codes: agent.takes_codes,
+            ..(agent.oversight)(&payload, &gate.places)
+        },
+        call: Some(payload.call()),
         ..Request::default()
     };
     let outcome = gate.decide(&request)?;
@@ -88,12 +102,45 @@ pub fn respond(
         Outcome::Refused(_) if answer.feedback.is_some() => Reply::Stop(answer.reason()),
         Outcome::Refused(_) => Reply::Deny(answer.reason()),
         Outcome::Deferred(_, Handover::Dialog) => {
-            let is_watched = request.oversight.dialog == OwnDialog::First;
-            Reply::Ask(answer.summary() + if is_watched { "" } else { IF_HEADLESS })
+            let is_watched = request.oversight.dialog != OwnDialog::LastResort;
+            Reply::Ask(
+                answer.headline.clone()
+                    + &answer.question()
+                    + if is_watched { "" } else { IF_HEADLESS },
+            )
         }
         Outcome::Allowed(_) | Outcome::Deferred(..) => Reply::NoOpinion,
     };
-    Ok(Response { reply, notice: answer.saved.notice.as_deref().map(visible_line) })
+    let saved = answer.saved.notice.as_deref().map(visible_line);
+    Ok(Response { reply, notice: answer.invitation.clone().or(saved) })
+}
+
+/// For an event that only says what has happened. It reads no settings, as most such events change nothing.
+fn listen(agent: &Agent, payload: &Payload, given: &Context) -> Result<Response> {
+    let Some(session) = payload.session().or(given.session.clone()) else {
+        return Ok(Reply::NoOpinion.into());
+    };
+    // The call may have removed its own folder, and only the state folder is needed.
+    let places = host::locate(Some(Path::new("/")), Some(Path::new("/")), &[])?;
+    if payload.event == HookEvent::AfterTool {
+        gate::has_run(&places, &session, &payload.call())?;
+    } else if payload.agent_id.is_none() {
+        let is_last = payload.event == HookEvent::SessionEnd;
+        gate::turn_has_ended(&places, &session, is_last, payload.transcript_path.as_deref());
+        let message = payload
+            .prompt
+            .as_ref()
+            .filter(|_| agent.takes_codes && payload.event == HookEvent::Message);
+        if let Some(heard) =
+            message.map(|text| gate::hear(&places, &session, text)).transpose()?.flatten()
+        {
+            return Ok(Response {
+                reply: Reply::Context(heard.for_model),
+                notice: Some(heard.for_person),
+            });
+        }
+    }
+    Ok(Reply::NoOpinion.into())
 }
 
 /// `given`, with what the agent says of the call filled in.
@@ -127,6 +174,7 @@ pub fn worded(
     event: HookEvent,
 ) -> String {
     let mut json = match reply {
+        Reply::Context(_) => (sender.reply)(reply, event),
         _ if event.needs_no_answer() => Value::Null,
         Reply::Status(state) => json!({ "status": state }),
         reply if sender == named => (sender.reply)(reply, event),

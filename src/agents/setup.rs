@@ -180,13 +180,42 @@ impl Wiring {
             format!("SWITCHED OFF by {switch}")
         } else if self.installation()?.is_needed() {
             // What a file names is never run: a cloned project could name anything.
-            "not as this copy would write it; run `bash-confirm install`".to_owned()
+            let lacking = self.lacking().filter(|events| !events.is_empty());
+            let lacks = lacking.map(|events| {
+                format!(
+                    "lacks {}, so answers are not remembered and the log is less exact; ",
+                    events.join(", ")
+                )
+            });
+            format!(
+                "{}not as this copy would write it; run `bash-confirm install`",
+                lacks.unwrap_or_default()
+            )
         } else if !self.passes_self_test(&places.cwd) {
             "FAILS its self-test".to_owned()
         } else {
             format!("answers its self-test{}", self.agent.caveat)
         };
         Ok(Some(format!("wired in {}, {state}", places.show(&self.file))))
+    }
+
+    /// The events that an older installation does not have. `None` if it is not wired.
+    fn lacking(&self) -> Option<Vec<&'static str>> {
+        let text = document::read_text(&self.file).ok()??;
+        if let Some(source) = self.plugin() {
+            let events = ["chat.message", "tool.execute.after"].into_iter();
+            return Some(
+                events.filter(|event| source.contains(event) && !text.contains(event)).collect(),
+            );
+        }
+        let settings: Value = self.settings(Some(&text)).ok()?.parse().ok()?;
+        let is_ours = |entry: &Value| entry.to_string().contains(PROGRAM);
+        let has = |event: &&str| {
+            settings["hooks"][event].as_array().is_some_and(|listed| listed.iter().any(is_ours))
+        };
+        let (wired, lacking): (Vec<_>, _) =
+            self.entries(&HookLine::default()).into_iter().map(|(event, _)| event).partition(has);
+        (!wired.is_empty()).then_some(lacking)
     }
 
     fn passes_self_test(&self, cwd: &Path) -> bool {
@@ -197,6 +226,13 @@ impl Wiring {
         os::output_by(&mut hook, &[], Instant::now() + SELF_TEST_TIME)
             .is_some_and(|(status, answer)| status.success() && answer.starts_with(b"{\"status\""))
     }
+}
+
+/// Whether the agent is wired only by an installation that lacks some of the hooks.
+pub(super) fn is_outdated(agent: &'static Agent, places: &Places) -> bool {
+    let lacking = |for_project| Wiring::new(agent, for_project, places).ok()?.lacking();
+    let found: Vec<_> = [false, true].into_iter().filter_map(lacking).collect();
+    !found.is_empty() && found.iter().all(|events| !events.is_empty())
 }
 
 /// The entries of every event's list of hooks.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::Agent;
-use super::description::Hooks;
+use super::description::{Hooks, Lines};
 use super::hook_line::{HookLine, PROGRAM};
 use crate::places::Places;
 use crate::store::document::Owner;
@@ -57,14 +57,15 @@ impl Wiring {
 
     /// The shell text that an agent runs as its hook.
     pub(super) fn command(&self, line: &HookLine) -> String {
-        line.write(&self.program, self.agent.name)
+        line.deciding(&self.program, self.agent.name)
     }
 
     /// An entry for the list of each event, under the key `hooks`. A plugin has none.
     pub(super) fn entries(&self, line: &HookLine) -> Vec<(&'static str, Value)> {
         let Hooks::Entries(entries) = self.agent.hooks else { return Vec::new() };
         let names: Vec<_> = self.agent.tools.iter().map(|(names, _)| *names).collect();
-        entries(&self.command(line), &names.join("|"))
+        let listening = line.listening(&self.program, self.agent.name);
+        entries(&Lines { deciding: self.command(line), listening, matcher: names.join("|") })
     }
 
     pub(super) fn plugin(&self) -> Option<String> {

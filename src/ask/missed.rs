@@ -24,6 +24,7 @@ struct MissedQuestion {
 impl private::Stored for MissedQuestion {}
 
 /// One question, named by a digest of the command, its place and its effects.
+#[derive(Clone)]
 pub struct Missed(PathBuf);
 
 fn folder(places: &Places) -> PathBuf {
@@ -84,6 +85,12 @@ impl Missed {
 
     pub fn is_waiting(&self) -> bool {
         fresh_since(&self.0).is_some()
+            && private::read::<MissedQuestion>(&self.0).is_ok_and(|record| record.choice.is_none())
+    }
+
+    /// It has been answered elsewhere.
+    pub fn withdraw(&self) {
+        let _ = fs::remove_file(&self.0);
     }
 
     pub fn answer(&self, choice: Choice) -> Result<()> {

@@ -10,7 +10,7 @@ mod relay;
 mod screen;
 mod terminal;
 
-pub use approve_socket::{ApproveClient, ApproveServer};
+pub use approve_socket::{ApproveClient, ApproveServer, Pending};
 pub use missed::Missed;
 pub use question::{Choice, Concern, Person, Question};
 pub use relay::Relay;

@@ -25,13 +25,17 @@ pub struct Args {
     /// Deny after this long. Keep it below the agent's own time-out for the hook
     #[arg(long, value_name = "SECONDS", default_value_t = 25)]
     deadline: u32,
+    /// The event needs no verdict, so say nothing if anything goes wrong
+    #[arg(long)]
+    listen: bool,
 }
 
-pub fn run(Args { agent, deadline }: Args, context: context::Args) -> ! {
+pub fn run(Args { agent, deadline, listen }: Args, context: context::Args) -> ! {
     let allowed = Duration::from_secs(deadline.into());
     let late = denial(&anyhow!("there was no decision within {deadline} seconds"));
     let too_late = |sender, event| worded(late.clone().into(), sender, agent, event);
-    let (mut sender, mut event) = (agent, HookEvent::default());
+    let (mut sender, mut event) =
+        (agent, if listen { HookEvent::AfterTool } else { HookEvent::BeforeTool });
     let attempt = || {
         // A person gets a little less, so that their silence is reported and logged as such.
         let last_answer = Instant::now() + allowed - (allowed / 4).min(Duration::from_secs(5));

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 
 use super::output::json_line;
-use super::session::effect_parser;
+use super::session::{effect_parser, full_id};
 use crate::effect::Kind;
 use crate::gate::Context;
 use crate::policy::Verdict;
@@ -50,19 +50,21 @@ pub fn run(args: &Args, context: &Context) -> Result<String> {
     let earliest = earliest.filter(|&time| time > SystemTime::UNIX_EPOCH);
     let earliest =
         earliest.map(|time| humantime::format_rfc3339_millis(time).to_string()).unwrap_or_default();
+    let session = context
+        .session
+        .as_ref()
+        .map(|id| full_id(id, &places).ok().flatten().unwrap_or(id.clone()));
     let is_wanted = |record: &Record| {
         args.text.as_ref().is_none_or(|text| record.command.contains(text))
             && args.outcome.is_none_or(|outcome| record.outcome == outcome)
             && args.effect.is_none_or(|kind| record.effects.contains(&kind))
             && (!args.asked || record.verdict == Verdict::Ask)
             && (!args.here || std::path::Path::new(&*record.directory).starts_with(&places.root))
-            && context.session.as_ref().is_none_or(|id| record.session.as_deref() == Some(id))
+            && session.as_ref().is_none_or(|id| record.session.as_deref() == Some(id))
             && *record.time >= *earliest
     };
     let (log, text) = (Log::of(&places), args.text.as_deref().unwrap_or_default());
-    let wanted = |lines| {
-        log::records_that_may_hold(lines, text).rev().filter(|(record, _)| is_wanted(record))
-    };
+    let wanted = |lines| log::decisions(lines, text).filter(|(record, _)| is_wanted(record));
     let show =
         |(record, line): (Record, &str)| if args.json { json_line(line) } else { as_text(&record) };
     let limit = if args.limit == 0 || args.stats { usize::MAX } else { args.limit };
@@ -94,14 +96,14 @@ fn as_text(record: &Record) -> String {
         (None, true) => "  (git could not restore what it replaced)".to_owned(),
         (None, false) => String::new(),
     };
-    format!("{time}Z  {:<7}  {:<13}  {gravest:<10}  {command}{loss}\n", record.outcome, record.by)
+    format!("{time}Z  {:<8} {:<13}  {gravest:<10}  {command}{loss}\n", record.outcome, record.by)
 }
 
 fn stats<'a>(records: impl Iterator<Item = Record<'a>>) -> String {
     const MOST_SHOWN: usize = 10;
     let (mut total, mut waits) = (0, Vec::new());
-    let mut tallies: [HashMap<String, usize>; 4] = Default::default();
-    let [allowed, asked, blocked, askers] = &mut tallies;
+    let mut tallies: [HashMap<String, usize>; 5] = Default::default();
+    let [allowed, asked, blocked, left, askers] = &mut tallies;
     for record in records {
         total += 1;
         waits.extend(record.waited_ms.filter(|_| record.by == Decider::Person));
@@ -111,6 +113,7 @@ fn stats<'a>(records: impl Iterator<Item = Record<'a>>) -> String {
             Verdict::Ask if record.by == Decider::Person || record.outcome == Ending::Deferred => {
                 (&mut *asked, record.outcome.to_string())
             }
+            Verdict::Ask if record.by == Decider::Agent => (&mut *left, record.outcome.to_string()),
             Verdict::Ask if record.outcome == Ending::Allowed => {
                 (&mut *allowed, record.by.to_string())
             }
@@ -128,7 +131,10 @@ fn stats<'a>(records: impl Iterator<Item = Record<'a>>) -> String {
     });
     let mut report = format!("{}\n", counted(total, "decision"));
     for (label, tally) in
-        ["prompts saved", "needed a person", "blocked outright"].iter().zip(&ranked)
+        ["prompts saved", "needed a person", "blocked outright", "left to the agent"]
+            .iter()
+            .zip(&ranked)
+            .take(if ranked[3].is_empty() { 3 } else { 4 })
     {
         let sum: usize = tally.iter().map(|(_, count)| count).sum();
         let shares: Vec<_> = tally.iter().map(|(name, count)| format!("{name} {count}")).collect();
@@ -141,10 +147,10 @@ fn stats<'a>(records: impl Iterator<Item = Record<'a>>) -> String {
         let (median, all) = (*median as f64 / 1e3, waits.iter().sum::<u64>() as f64 / 1e3);
         report += &format!("An answer took {median:.1} s at the median, and {all:.0} s in all.\n");
     }
-    if !ranked[3].is_empty() {
+    if !ranked[4].is_empty() {
         report += "Asks most (see `bash-confirm suggest`):\n";
         report.extend(
-            ranked[3].iter().take(MOST_SHOWN).map(|(name, count)| format!("{count:>7}  {name}\n")),
+            ranked[4].iter().take(MOST_SHOWN).map(|(name, count)| format!("{count:>7}  {name}\n")),
         );
     }
     report

@@ -18,6 +18,7 @@ mod profile;
 mod prompts;
 mod run;
 mod session;
+mod session_report;
 mod suggest;
 mod test_notify;
 mod trust;
@@ -153,7 +154,8 @@ fn run(Cli { command, context }: Cli) -> Result<Exit> {
         Task::Undo(args) => undo::run(args, context),
         Task::Install(args) => install::install(&args, context),
         Task::Uninstall(args) => install::uninstall(&args, context),
-        Task::Init(args) => init::run(&args, context),
+        Task::Init(args) => init::run(&args, context)
+            .map(|report| report + "To put it in front of your agents: bash-confirm install\n"),
         Task::Profile(args) => profile::run(args, context),
         Task::Whitelist(args) => whitelist::run(args, context),
         Task::Trust(args) => trust::accept(args, context),

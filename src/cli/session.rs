@@ -1,5 +1,6 @@
 //! `session`: what is allowed for a session, this one or another.
 
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use clap::Subcommand;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output::table;
+use super::session_report;
 use crate::effect::Kind;
 use crate::gate::Context;
 use crate::places::Places;
@@ -26,7 +28,7 @@ pub struct Args {
 enum SessionTask {
     /// Show the sessions that were active lately
     List,
-    /// Show what is allowed for a session
+    /// Show what is allowed for a session, and what happened in it
     Status(Which),
     /// Take back one approval, by its number in `session status`
     Revoke {
@@ -50,7 +52,7 @@ enum SessionTask {
 
 #[derive(clap::Args, Default)]
 struct Which {
-    /// A session from `session list`, in place of this one
+    /// A session from `session list`, or the start of its id, in place of this one
     id: Option<String>,
 }
 
@@ -62,12 +64,28 @@ pub fn effect_parser() -> impl TypedValueParser<Value = Kind> {
 pub fn run(Args { action }: Args, context: &Context) -> Result<String> {
     let places = context.places()?;
     let open = |Which { id }| {
-        let session = id.map(|id| Session::new(id, &places)).or_else(|| context.session(&places));
+        let known = |id: String| {
+            full_id(&id, &places)?.with_context(|| {
+                format!(
+                    "no session starts with {}; see `bash-confirm session list`",
+                    visible_line(&id)
+                )
+            })
+        };
+        let session = id
+            .map(known)
+            .transpose()?
+            .map(|id| Session::new(id, &places))
+            .or_else(|| context.session(&places));
         session.context("there is no session here; name one from `bash-confirm session list`")
     };
+    let mut remarks = String::new();
     let session = match action.unwrap_or(SessionTask::Status(Which::default())) {
         SessionTask::List => return list(context, &places),
-        SessionTask::Status(which) => open(which)?,
+        SessionTask::Status(which) => open(which).and_then(|session| {
+            remarks = session_report::report(&session.id, &places)?;
+            Ok(session)
+        })?,
         SessionTask::Reset(which) => {
             open(which).and_then(|session| session.reset().map(|()| session))?
         }
@@ -76,7 +94,15 @@ pub fn run(Args { action }: Args, context: &Context) -> Result<String> {
         SessionTask::Off { which, effect } => {
             let can_be_off = effect.iter().all(|&kind| kind < Kind::Tamper);
             ensure!(can_be_off, "tamper and disaster cannot be switched off");
-            silence(open(which)?, &places, |before| match before {
+            let new = which
+                .id
+                .clone()
+                .filter(|id| full_id(id, &places).is_ok_and(|found| found.is_none()));
+            remarks
+                .extend(new.as_ref().map(|_| "This session is new: nothing has run in it yet.\n"));
+            remarks += &lets_through(&effect);
+            let session = new.map_or_else(|| open(which), |id| Ok(Session::new(id, &places)))?;
+            silence(session, &places, |before| match before {
                 _ if effect.is_empty() => Silenced::All,
                 Silenced::Effects(kinds) => {
                     let is_off = |kind: &Kind| kinds.contains(kind) || effect.contains(kind);
@@ -86,7 +112,39 @@ pub fn run(Args { action }: Args, context: &Context) -> Result<String> {
             })?
         }
     };
-    Ok(status(&session.id, &session.read()?))
+    Ok(status(&session.id, &session.read()?) + &remarks)
+}
+
+/// The id of the one session that starts so, or that has this very id.
+pub fn full_id(start: &str, places: &Places) -> Result<Option<String>> {
+    let lines = Log::of(places).read()?;
+    let logged = log::records_that_may_hold(&lines, start)
+        .filter_map(|(record, _)| record.session.map(Into::into));
+    let all = session::live(places).into_iter().map(|state| state.id).chain(logged);
+    let mut ids: BTreeSet<_> =
+        all.filter(|id| id.starts_with(start) && !start.is_empty()).collect();
+    ensure!(
+        ids.len() < 2 || ids.contains(start),
+        "{} sessions start with {}; give more of the id",
+        ids.len(),
+        visible_line(start)
+    );
+    Ok(ids.pop_first())
+}
+
+fn lets_through(effects: &[Kind]) -> String {
+    let stacked: BTreeSet<_> = effects.iter().flat_map(|kind| kind.stack()).collect();
+    let what = match effects {
+        [] => "Everything now runs unasked, forced pushes, deletes, secrets and sudo included"
+            .to_owned(),
+        _ => format!(
+            "These effects now pass unasked: {}",
+            Vec::from_iter(stacked.into_iter().map(Kind::name)).join(", ")
+        ),
+    };
+    format!(
+        "{what}. Blocks, ask rules and tamper still hold. `bash-confirm session on` ends this.\n"
+    )
 }
 
 fn revoke(session: Session, number: usize, places: &Places) -> Result<Session> {
@@ -160,22 +218,31 @@ fn list(context: &Context, places: &Places) -> Result<String> {
     let (lines, since) =
         (Log::of(places).read()?, std::time::SystemTime::now() - session::LIFETIME);
     let since = humantime::format_rfc3339_millis(since).to_string();
-    let mut known: std::collections::HashSet<_> =
-        states.iter().map(|state| state.id.clone()).collect();
-    for (record, _) in log::records(&lines).rev().take_while(|(record, _)| *record.time >= *since) {
-        if let Some(id) =
-            record.session.filter(|id| !known.contains(&**id) && known.insert(id.to_string()))
-        {
+    let mut last_seen = HashMap::new();
+    for (record, _) in log::decisions(&lines, "").take_while(|(record, _)| *record.time >= *since) {
+        if let Some(id) = record.session.filter(|id| !last_seen.contains_key(&**id)) {
+            let seen = [
+                record.agent.unwrap_or_default().into_owned(),
+                session_report::minute(&record.time),
+            ];
+            last_seen.insert(id.to_string(), seen);
             let (id, directory) = (id.into_owned(), record.directory.into_owned());
             states.push(SessionState { id, directory, ..SessionState::default() });
         }
     }
+    let mut listed = BTreeSet::new();
+    states.retain(|state| listed.insert(state.id.clone()));
+    states.sort_by_cached_key(|state| {
+        std::cmp::Reverse(last_seen.get(&state.id).map(|[_, time]| time.clone()))
+    });
     let current = context.session(places).map(|session| session.id);
     let line = |state: &SessionState| {
         let mark = if current.as_ref() == Some(&state.id) { '*' } else { ' ' };
         let directory = places.show_from_home(state.directory.as_ref());
         let summary = format!("questions {}, {}", questions(&state.silenced), approvals(state));
-        [format!("{mark} {}", state.id), directory, summary].map(|cell| visible_line(&cell))
+        let [agent, time] = last_seen.get(&state.id).cloned().unwrap_or_default();
+        [format!("{mark} {}", state.id), directory, summary, format!("{time}  {agent}")]
+            .map(|cell| visible_line(&cell))
     };
     let rows = Vec::from_iter(states.iter().map(line));
     Ok(if rows.is_empty() { "No session has been active lately.\n".into() } else { table(&rows) })

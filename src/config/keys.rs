@@ -75,6 +75,7 @@ const fn key(name: &'static str, kind: Type, default: &'static str, field: Field
 pub static KEYS: &[Key] = &[
     of_policy(ENABLED, Flag, "true"),
     of_policy(PROFILE, OneOf("manual read-only developer autopilot guard"), r#""read-only""#),
+    key("bashConfirm.remember", Flag, "", |s| &mut s.remember),
     key("bashConfirm.knownHosts", Hosts, "", |s| &mut s.known_hosts),
     key("bashConfirm.roots", Paths, "", |s| &mut s.roots),
     of_policy(SAFE, AllowingPatterns, ""),

@@ -10,6 +10,8 @@ use crate::policy::{Policy, Sourced, Strictness};
 #[derive(Default)]
 pub struct Settings {
     pub policy: Policy,
+    /// Whether a Yes in an agent's dialog grants a scope. Unless it is set, that is so under `autopilot`.
+    pub remember: Option<bool>,
     pub known_hosts: Vec<String>,
     pub roots: Vec<PathBuf>,
     /// 0 waits for ever.

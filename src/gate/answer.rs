@@ -3,13 +3,17 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+use super::judgement::Finding;
 use super::{Judgement, Saved};
 use crate::credentials::{self, Masker};
 use crate::policy::{Ruling, Verdict};
 use crate::store::log::{Decider, Ending};
+use crate::store::session::Promise;
 use crate::text::{excerpt, shell_quote, visible, visible_line};
 
 const MOST_LISTED: usize = 12;
+/// An agent's dialog has room for few lines.
+const MOST_IN_DIALOG: usize = 4;
 
 #[must_use]
 pub enum Outcome {
@@ -52,6 +56,17 @@ impl Permit {
 }
 
 impl Outcome {
+    /// For the second of two hooks, when the first has had the question answered.
+    pub(super) fn after_twin(ending: Ending, mut readings: Vec<Judgement>) -> Outcome {
+        let headline = "Not run: it needs a person's approval, and did not get it.";
+        let answer =
+            Answer::new(readings.swap_remove(0), Ending::Blocked, Decider::NoPrompt, headline);
+        match ending {
+            Ending::Blocked => Outcome::Refused(answer),
+            _ => Outcome::Deferred(answer.deferred(), Handover::Untouched),
+        }
+    }
+
     pub fn answer(&self) -> &Answer {
         let (Outcome::Allowed(Permit { answer, .. })
         | Outcome::Refused(answer)
@@ -85,6 +100,12 @@ pub struct Answer {
     /// Something that went wrong without changing the outcome.
     pub warning: Option<String>,
     pub saved: Saved,
+    /// What a Yes in the agent's dialog or chat will grant.
+    pub promise: Promise,
+    /// The key under which `approve` offers the question that found nobody.
+    pub(super) missed: Option<String>,
+    /// For the person alone: the question, and the code that answers it.
+    pub invitation: Option<String>,
 }
 
 impl Answer {
@@ -106,6 +127,9 @@ impl Answer {
             waited: None,
             warning: None,
             saved: Saved::default(),
+            promise: Promise::default(),
+            missed: None,
+            invitation: None,
         }
     }
 
@@ -138,12 +162,51 @@ impl Answer {
         visible(&reason)
     }
 
-    /// The headline and the effects, for an agent's own dialog.
-    pub fn summary(&self) -> String {
-        let masker = Masker::for_quotes_from(&self.judgement.line);
-        let mut summary = masker.mask(&self.headline);
-        self.list_effects(&masker, &mut summary);
-        visible(&summary)
+    /// For an agent's own dialog or screen: what is at stake, whether it can be undone, and what a Yes covers.
+    pub fn question(&self) -> String {
+        let (judgement, mut lines) = (&self.judgement, Vec::new());
+        let mut findings = judgement.deciding();
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.effect.kind));
+        for finding in findings.iter().take(MOST_IN_DIALOG) {
+            lines.push(format!("  {}: {}", finding.effect.kind, finding.summary()));
+            let details = finding.details(judgement.stake(finding));
+            lines.extend(
+                details.iter().flat_map(|detail| detail.lines()).map(|line| format!("    {line}")),
+            );
+        }
+        let more = findings.len().saturating_sub(MOST_IN_DIALOG);
+        lines.extend(
+            (more > 0).then(|| format!("  and {more} more; `bash-confirm explain` lists them all")),
+        );
+        let untrusted = "This project's own settings would allow it, once you accept them with `bash-confirm trust`.";
+        lines.extend(
+            judgement.untrusted.as_ref().map(|_| untrusted.to_owned()).or(judgement.hint.clone()),
+        );
+        lines.push(match &self.promise.scopes[..] {
+            [] => "A yes allows it this once.".to_owned(),
+            scopes => format!(
+                "A yes also allows, for this session: {}.",
+                Vec::from_iter(scopes.iter().map(ToString::to_string)).join(", ")
+            ),
+        });
+        let masker = Masker::for_quotes_from(&judgement.line);
+        lines.iter().map(|line| format!("\n{}", visible_line(&masker.mask(line)))).collect()
+    }
+
+    /// The effects that it was asked or blocked for, as the log keeps them.
+    pub(super) fn why(&self) -> Vec<String> {
+        let (judgement, masker) = (&self.judgement, Masker::for_quotes_from(&self.judgement.line));
+        let line = |finding: &Finding| {
+            let stake = judgement
+                .known_stake(finding)
+                .map(|stake| format!(" ({stake})"))
+                .unwrap_or_default();
+            excerpt(
+                &masker.mask(&format!("{}: {}{stake}", finding.effect.kind, finding.summary())),
+                240,
+            )
+        };
+        judgement.deciding().iter().take(MOST_IN_DIALOG).map(line).collect()
     }
 
     fn list_effects(&self, masker: &Masker, reason: &mut String) {
@@ -171,6 +234,8 @@ impl Answer {
             return "Nobody can approve this. Do not try it in other words; find a way that does not need it.".into();
         } else if self.by == Decider::Person {
             return "Do not try it again. Carry on another way, or ask the person what they would prefer.".into();
+        } else if self.invitation.is_some() {
+            return "The person has been shown how to approve it, in this chat or with `bash-confirm approve`. Say why it is needed, end your turn, and wait. Then run the very same command again.".into();
         } else if judgement.always_asks() {
             return "Ask a person to run it, or to approve it in a terminal.".into();
         } else if judgement.untrusted.is_some() {

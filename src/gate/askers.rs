@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::Gate;
+use super::reports::AgentsDialog;
 use super::request::Channels;
 use crate::ask::{ApproveClient, Choice, Person, Question, Relay, Silence, Terminal};
 use crate::credentials::Masker;
@@ -19,6 +20,8 @@ pub struct Askers<'a> {
     deadline: Option<Instant>,
     /// Why Telegram could not be asked.
     pub trouble: Option<String>,
+    /// The agent is asking too.
+    pub agents_dialog: Option<AgentsDialog>,
 }
 
 /// An answer from elsewhere, or why that place will give none.
@@ -35,7 +38,7 @@ impl<'a> Askers<'a> {
         let line = (channels.remote && terminal.is_none() && !channels.relay)
             .then(|| ApproveClient::open(&gate.places))
             .flatten();
-        Askers { gate, channels, terminal, line, deadline, trouble: None }
+        Askers { gate, channels, terminal, line, deadline, trouble: None, agents_dialog: None }
     }
 
     fn has_phone(&self) -> bool {
@@ -97,8 +100,13 @@ impl<'a> Askers<'a> {
             let left = self.deadline.map_or(Duration::MAX, |deadline| {
                 deadline.saturating_duration_since(Instant::now())
             });
-            match replies.recv_timeout(left) {
+            let reply = replies.recv_timeout(left.min(TICK));
+            if self.agents_dialog.as_mut().is_some_and(AgentsDialog::is_closed) {
+                return Err(Silence::Withdrawn);
+            }
+            match reply {
                 Ok(Ok(choice)) => return Ok(choice),
+                Err(RecvTimeoutError::Timeout) if left > TICK => {}
                 Ok(Err(trouble)) => self.trouble = trouble.or(self.trouble.take()),
                 Err(RecvTimeoutError::Timeout) => return Err(Silence::TimedOut),
                 Err(RecvTimeoutError::Disconnected) => return Err(Silence::Lost),
@@ -107,6 +115,8 @@ impl<'a> Askers<'a> {
     }
 }
 
+/// How often the wait looks for an answer in the agent.
+const TICK: Duration = Duration::from_millis(100);
 const SHOWN: &str = "⏳ Command Confirmation Requested";
 
 impl Person for Askers<'_> {
@@ -143,6 +153,7 @@ impl Person for Askers<'_> {
             call.end(match &answer {
                 Ok(choice) => outcome_line(choice),
                 Err(Silence::TimedOut) => "⌛ Blocked: nobody answered in time",
+                Err(Silence::Withdrawn) => "↩️ Answered in the agent",
                 Err(_) => "⛔ Blocked",
             });
         }

@@ -28,7 +28,7 @@ pub enum Share {
     All,
 }
 
-pub fn share_of_agent(request: &Request, judgement: &Judgement) -> Share {
+pub fn share_of_agent(gate: &Gate, request: &Request, judgement: &Judgement) -> Share {
     let is_mild = || {
         !judgement.ruled().any(|(_, effect, ruling)| is_serious(request, judgement, effect, ruling))
     };
@@ -41,7 +41,22 @@ pub fn share_of_agent(request: &Request, judgement: &Judgement) -> Share {
         Some(Restraint::Nothing) | None => false,
     };
     let asks = judgement.decision.verdict == Verdict::Ask;
-    let is_left = asks && is_mild() && is_held_back();
+    // If it would ask anyway, our question is the better one: it need not come again.
+    let is_taken_over = || {
+        let programs: Vec<_> = judgement
+            .asking_parts()
+            .flat_map(|part| part.own_calls())
+            .map(|call| &*call.words[0])
+            .collect();
+        let would_prompt = request
+            .oversight
+            .would_prompt
+            .as_ref()
+            .filter(|_| request.files.is_none() && gate.remembers());
+        would_prompt.is_some_and(|would_prompt| would_prompt(&programs))
+            && gate.promise(request, judgement).is_whole
+    };
+    let is_left = asks && is_mild() && is_held_back() && !is_taken_over();
     match request.oversight.dialog {
         _ if request.files.is_some() && is_mild() => Share::All,
         // The agent has opened its dialog for reasons of its own.
@@ -76,7 +91,8 @@ pub fn conclude(gate: &Gate, request: &Request, share: Share, answer: Answer) ->
         // Only a person's answer closes a dialog that is open.
         _ if dialog == OwnDialog::Open && answer.by != Decider::Person => Some(Handover::Untouched),
         Share::Question(handover) if found_nobody => Some(handover),
-        _ => (found_nobody && dialog == OwnDialog::LastResort).then_some(Handover::Dialog),
+        _ => (found_nobody && matches!(dialog, OwnDialog::LastResort | OwnDialog::Watched))
+            .then_some(Handover::Dialog),
     };
     Ok(match (handover, answer.ending) {
         (Some(handover), _) => Outcome::Deferred(answer.deferred(), handover),
@@ -84,7 +100,7 @@ pub fn conclude(gate: &Gate, request: &Request, share: Share, answer: Answer) ->
             let skips_prompt = may_skip(gate, request.oversight.on_allow, &answer)?;
             Outcome::Allowed(Permit { answer, skips_prompt })
         }
-        (None, Ending::Blocked | Ending::Deferred) => Outcome::Refused(answer),
+        (None, _) => Outcome::Refused(answer),
     })
 }
 

@@ -12,6 +12,7 @@ use crate::effect::{Effect, Kind, Recovery, Span, Target};
 use crate::places::Places;
 use crate::policy::{Approvals, Decision, Ruling, Verdict, decide};
 use crate::preview::at_stake;
+use crate::store::session::Fingerprint;
 use crate::syntax::Shell;
 use crate::text::digest;
 
@@ -129,9 +130,27 @@ impl Judgement {
 
     /// What is at stake in a finding. Only a command that asks pays for the look.
     pub fn stake(&self, finding: &Finding) -> Option<&str> {
-        let look = || self.stakes.get_or_init(|| at_stake(&self.parts, &self.places));
-        let stakes = (self.decision.verdict == Verdict::Ask).then(look)?;
-        stakes[finding.place.0][finding.place.1].as_deref()
+        self.look_at_stakes();
+        self.known_stake(finding)
+    }
+
+    pub(super) fn look_at_stakes(&self) {
+        if self.decision.verdict == Verdict::Ask {
+            self.stakes.get_or_init(|| at_stake(&self.parts, &self.places));
+        }
+    }
+
+    /// The same, if somebody has been shown it already.
+    pub(super) fn known_stake(&self, finding: &Finding) -> Option<&str> {
+        self.stakes.get()?[finding.place.0][finding.place.1].as_deref()
+    }
+
+    pub(super) fn fingerprints(&self) -> Vec<Fingerprint> {
+        self.parts
+            .iter()
+            .flat_map(|part| &part.scripts)
+            .map(|script| Fingerprint::of(script))
+            .collect()
     }
 
     fn gravity(&self) -> (Verdict, Option<Kind>) {

@@ -3,6 +3,7 @@
 mod answer;
 mod approvals;
 mod askers;
+mod chat;
 mod confinement;
 mod handover;
 mod judgement;
@@ -13,6 +14,7 @@ mod pipeline;
 mod prompt;
 mod question;
 mod record;
+mod reports;
 mod request;
 mod saving;
 pub mod second_opinion;
@@ -26,8 +28,12 @@ use std::rc::Rc;
 use anyhow::Result;
 
 pub use answer::{Answer, Handover, Outcome, Permit};
+pub use chat::hear;
 pub use judgement::Judgement;
-pub use request::{Channels, Context, Oversight, OwnDialog, Request, Restraint, Skipped};
+pub use reports::{has_run, turn_has_ended};
+pub use request::{
+    AgentCall, Channels, Context, Oversight, OwnDialog, Request, Restraint, Skipped,
+};
 pub use saving::Saved;
 
 use crate::analysis::{Part, analyze};

@@ -15,20 +15,35 @@ use crate::analysis::{FileAction, FileUse, Part};
 use crate::effect::{Effect, Kind};
 use crate::policy::{self, Approvals, By, Ruling, Switch, Verdict};
 use crate::store::log::Ending;
+use crate::store::turn::Turn;
 use crate::undo::Failure;
 
 impl Gate {
     /// Analyse, rule, model, person, save, record. `check`, `run` and every hook call this.
     pub fn decide(&self, request: &Request) -> Result<Outcome> {
         request.will_run.set(true);
+        self.note_event_of_call(request);
         let readings = self.judge_all(&request.readings, request)?;
         let others = readings[1..].iter().filter(|it| saving::has_losses(&it.parts));
         let others: Vec<_> = others.flat_map(|it| it.parts.clone()).collect();
+        let name = request.call.as_ref().and_then(|call| call.name.as_ref());
+        let takes_turns =
+            readings[0].decision.verdict == Verdict::Ask || saving::has_losses(&readings[0].parts);
+        let turn = name.filter(|_| takes_turns).and_then(|name| Turn::take(&self.places, name));
+        let earlier = turn.as_ref().and_then(|turn| turn.earlier);
+        if let (Some(ending @ (Ending::Allowed | Ending::Edited | Ending::Blocked)), Verdict::Ask) =
+            (earlier, readings[0].decision.verdict)
+        {
+            return Ok(Outcome::after_twin(ending, readings));
+        }
         let mut outcome = self.settle(request, readings)?;
-        if let Some(failure) = self.save(request, &mut outcome, &others) {
+        if let Some(failure) =
+            earlier.is_none().then(|| self.save(request, &mut outcome, &others)).flatten()
+        {
             outcome = self.settle_unsaved(request, outcome.answer(), failure)?;
         }
-        record::record(self, request, &outcome);
+        record::record(self, request, &mut outcome);
+        turn.into_iter().for_each(|turn| turn.end(outcome.answer().ending));
         Ok(outcome)
     }
 
@@ -41,7 +56,7 @@ impl Gate {
     }
 
     fn settle(&self, request: &Request, mut readings: Vec<Judgement>) -> Result<Outcome> {
-        let share = handover::share_of_agent(request, &readings[0]);
+        let share = handover::share_of_agent(self, request, &readings[0]);
         let answer = if share == Share::All || readings[0].decision.verdict != Verdict::Ask {
             Answer::by_policy(readings.swap_remove(0))
         } else if let Some(answer) = second_opinion::ask(self, request, &mut readings)? {

@@ -10,12 +10,12 @@ use super::answer::Answer;
 use super::askers::Askers;
 use super::judgement::{Finding, Judgement};
 use super::question::question;
-use super::request::Request;
+use super::reports::AgentsDialog;
+use super::request::{OwnDialog, Request};
 use crate::ask::{Choice, Missed, Person, Question, Silence};
 use crate::os;
 use crate::policy::{Listed, Verdict};
 use crate::store::log::{Decider, Ending};
-use crate::store::session::Fingerprint;
 use crate::store::whitelist::Whitelist;
 use crate::text::{digest, is_listed};
 
@@ -39,13 +39,17 @@ pub fn ask(
     if !may_ask || !channels.terminal && !channels.remote {
         return Ok(not_run(readings.swap_remove(0), Decider::NoPrompt, "prompts are off"));
     }
-    let missed = channels.remote.then(|| Missed::new(&gate.places, &retry_key(&readings)));
+    // While the agent's dialog is open, the answer is there or nowhere.
+    let key = (channels.remote && request.oversight.dialog != OwnDialog::Open)
+        .then(|| retry_key(&readings));
+    let missed = key.as_ref().map(|key| Missed::new(&gate.places, key));
     if let Some(choice) = missed.as_ref().and_then(Missed::take_answer) {
         let person = &mut Earlier(Some(choice));
         let answer = Conversation { request, person, agent: None }.converse(gate, readings)?;
         return Ok(Answer { verdict: Verdict::Ask, ..answer });
     }
     let (mut askers, started) = (Askers::gather(gate, channels), Instant::now());
+    askers.agents_dialog = AgentsDialog::watch(gate, request);
     let (nobody, is_local) = (askers.is_empty(), askers.is_local());
     let agent = (!is_local).then(|| channels.agent.clone().or_else(caller)).flatten();
     let turns = gate.places.state_folder.join("turns");
@@ -63,6 +67,7 @@ pub fn ask(
     let found_nobody = answer.by == Decider::NoTerminal && !is_local && answer.original.is_none();
     if let Some(missed) = missed.filter(|_| found_nobody) {
         missed.leave(question(gate, request, &answer.judgement, agent.as_deref())?);
+        answer.missed = key;
         answer.headline +=
             " A person can run `bash-confirm approve` in another terminal; then retry.";
     }
@@ -76,7 +81,7 @@ pub fn ask(
 fn retry_key(readings: &[Judgement]) -> String {
     let facts = readings.iter().map(|judgement| {
         let effects = judgement.ruled().map(|(_, effect, _)| (effect.kind, effect.target.named()));
-        let scripts = fingerprints(judgement).into_iter().map(|script| script.content);
+        let scripts = judgement.fingerprints().into_iter().map(|script| script.content);
         json!([judgement.key(), Vec::from_iter(effects), Vec::from_iter(scripts)])
     });
     digest(Value::from_iter(facts).to_string())
@@ -106,7 +111,7 @@ impl Conversation<'_> {
         let (alike, different): (Vec<_>, Vec<_>) =
             readings.into_iter().partition(|other| other.deciding().iter().all(is_shown));
         let shown: Vec<_> = [&judgement].into_iter().chain(&alike).collect();
-        let scripts = fingerprints(&judgement);
+        let scripts = judgement.fingerprints();
         let whitelist = |entries: Vec<Listed>, note| {
             Whitelist::of_project(&gate.places).add(&entries, Some(note))?;
             gate.accept_scripts(&judgement.parts)
@@ -174,11 +179,6 @@ impl Conversation<'_> {
         }
         Ok(Answer { original: Some(original), ..answer })
     }
-}
-
-fn fingerprints(judgement: &Judgement) -> Vec<Fingerprint> {
-    let scripts = judgement.parts.iter().flat_map(|part| &part.scripts);
-    scripts.map(|script| Fingerprint::of(script)).collect()
 }
 
 /// The nearest program above this one that does more than pass a command on.

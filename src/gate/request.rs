@@ -54,11 +54,31 @@ pub struct Request {
     /// The caller will ask a model for auto-accept, with its own login.
     pub lends_model: bool,
     pub oversight: Oversight,
+    pub call: Option<AgentCall>,
     /// This is a `run` within a confined one.
     pub is_nested: bool,
     /// The pipeline sets these two: that the command is not merely judged, and why saving has failed.
     pub will_run: Cell<bool>,
     pub obstacle: Cell<Option<Obstacle>>,
+}
+
+/// One call of an agent's tool, as its several hooks see it.
+#[derive(Clone)]
+pub struct AgentCall {
+    /// The agent's own id for it.
+    pub id: Option<String>,
+    /// A digest of the tool and its command or path.
+    pub input: String,
+    /// Tells it from every other call, and is the same for a hook that is wired twice.
+    pub name: Option<String>,
+    pub is_subagents: bool,
+}
+
+impl AgentCall {
+    /// What ties the events before and after it together.
+    pub fn key(&self) -> &str {
+        self.id.as_ref().unwrap_or(&self.input)
+    }
 }
 
 /// Where a check may ask.
@@ -89,6 +109,20 @@ pub struct Oversight {
     pub restraint: Option<Box<dyn Fn() -> Restraint>>,
     pub dialog: OwnDialog,
     pub on_allow: Skipped,
+    /// Whether it is sure to prompt for these programs, were they left to it.
+    pub would_prompt: Option<Box<PromptTest>>,
+    /// Whether its hooks for after a call and for the person's messages are wired. That takes reading its settings.
+    pub reports_back: Option<Box<dyn Fn() -> bool>>,
+    /// It can show the person a line that its model does not get.
+    pub takes_codes: bool,
+}
+
+type PromptTest = dyn Fn(&[&str]) -> bool;
+
+impl Oversight {
+    pub fn will_report(&self) -> bool {
+        self.reports_back.as_ref().is_some_and(|is_wired| is_wired())
+    }
 }
 
 /// What an agent prompts for, refuses or confines when its hook gives no opinion.
@@ -105,6 +139,8 @@ pub enum OwnDialog {
     None,
     /// It is used if nobody else is there, since nobody may be watching it.
     LastResort,
+    /// The same, but the agent has a terminal, and runs the command only once a person says yes there.
+    Watched,
     /// It opens at once, and the hook is called again to ask elsewhere meanwhile.
     First,
     /// This is that second call.

@@ -73,6 +73,8 @@ pub fn picked_by(processes: &Processes, deadline: Instant) -> Option<BTreeSet<u3
     };
     // This process may hold the command's text, so a pattern matches it; it is gone when the command runs.
     ids.remove(&std::process::id());
+    // One that has ended, and only waits for its parent to notice.
+    ids.retain(|&id| os::process_status(id as i32, 0).is_none_or(|state| state != "Z"));
     Some(ids)
 }
 

@@ -53,9 +53,9 @@ struct Asked {
 pub fn suggestions(gate: &Gate, everywhere: bool) -> Result<Vec<Suggestion>> {
     let lines = Log::of(&gate.places).read()?;
     let (mut refused, mut asked) = (HashSet::new(), BTreeMap::<_, Asked>::new());
-    let records = log::records_that_may_hold(&lines, "ask").rev();
+    let records = log::decisions(&lines, "ask");
     for (record, _) in records.filter(|(record, _)| record.verdict == Verdict::Ask) {
-        if record.by == Decider::Person && record.outcome != Ending::Allowed {
+        if record.by == Decider::Person && !record.is_approved() {
             // After an edit, the log's names are those of the new command.
             let original =
                 record.edited.as_ref().map(|_| gate.judge(&record.command)).transpose()?;
@@ -64,12 +64,12 @@ pub fn suggestions(gate: &Gate, everywhere: bool) -> Result<Vec<Suggestion>> {
         } else if record.command.len() < LONGEST_COMMAND
             && (everywhere || Path::new(&*record.directory).starts_with(&gate.places.root))
         {
+            let (outcome, is_approved) = (record.outcome, record.is_approved());
             let key = (record.directory, record.command, record.shell.unwrap_or_default());
             if asked.len() < MOST_JUDGED || asked.contains_key(&key) {
                 let asked = asked.entry(key).or_default();
                 asked.times += 1;
-                asked.allowed += usize::from(record.outcome == Ending::Allowed);
-                let is_approved = record.outcome == Ending::Allowed && record.by == Decider::Person;
+                asked.allowed += usize::from(matches!(outcome, Ending::Allowed | Ending::Approved));
                 asked.sessions.extend(record.session.filter(|_| is_approved).map(Cow::into_owned));
             }
         }

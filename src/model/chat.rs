@@ -1,4 +1,4 @@
-//! The two chat formats: OpenAI's chat completions and Anthropic's messages.
+//! The chat formats: OpenAI's chat completions and responses, and Anthropic's messages.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
@@ -25,10 +25,10 @@ pub fn ask<T: DeserializeOwned>(
     prompt: &Prompt,
     deadline: Instant,
 ) -> Result<T> {
-    let is_anthropic = endpoint.api == Api::Anthropic;
-    let (path, mut body, schema_field) = match is_anthropic {
-        true => ("/v1/messages", messages_request(endpoint, prompt), "output_config"),
-        false => ("/chat/completions", completions_request(endpoint, prompt), "response_format"),
+    let (path, mut body, schema_field) = match endpoint.api {
+        Api::Responses => ("/responses", responses_request(endpoint, prompt), "text"),
+        Api::Anthropic => ("/v1/messages", messages_request(endpoint, prompt), "output_config"),
+        _ => ("/chat/completions", completions_request(endpoint, prompt), "response_format"),
     };
     let mut reply = endpoint.post(path, &body, deadline)?;
     // Not every model takes a schema. The instructions give the form too.
@@ -37,7 +37,11 @@ pub fn ask<T: DeserializeOwned>(
         reply = endpoint.post(path, &body, deadline)?;
     }
     let reply = endpoint.read(&reply)?;
-    parse(if is_anthropic { messages_text(&reply)? } else { completions_text(&reply)? })
+    parse(&match endpoint.api {
+        Api::Responses => responses_text(&reply)?,
+        Api::Anthropic => messages_text(&reply)?,
+        _ => completions_text(&reply)?,
+    })
 }
 
 /// Has the caller ask `model`, or else its current one. `None` if it knows no such model.
@@ -63,7 +67,8 @@ pub fn object_schema(properties: Value) -> Value {
 
 fn completions_request(endpoint: &Endpoint, prompt: &Prompt) -> Value {
     // OpenAI's reasoning models reject the older name, and Ollama ignores the newer.
-    let limit = if endpoint.api == Api::OpenAi { "max_completion_tokens" } else { "max_tokens" };
+    let usual = if endpoint.api == Api::OpenAi { "max_completion_tokens" } else { "max_tokens" };
+    let limit = endpoint.limit_field.as_deref().unwrap_or(usual);
     let mut body = json!({
         "model": endpoint.model,
         "messages": [
@@ -83,12 +88,52 @@ fn completions_request(endpoint: &Endpoint, prompt: &Prompt) -> Value {
     body
 }
 
-fn completions_text(reply: &Value) -> Result<&str> {
+fn completions_text(reply: &Value) -> Result<String> {
     let choice = reply["choices"].get(0).context("the answer is not a chat completion")?;
     let refusal = choice["message"]["refusal"].as_str().unwrap_or_default();
     ensure!(refusal.is_empty(), "the model refused to answer");
-    ensure!(choice["finish_reason"] == "stop", "the model did not finish its answer");
-    choice["message"]["content"].as_str().context("the answer is empty")
+    // Together says `eos`.
+    ensure!(
+        matches!(choice["finish_reason"].as_str(), Some("stop" | "eos")),
+        "the model did not finish its answer"
+    );
+    // Mistral may give a list of chunks.
+    let content = &choice["message"]["content"];
+    content.as_str().map_or_else(
+        || text_of(content.as_array().into_iter().flatten(), "text"),
+        |text| Ok(text.to_owned()),
+    )
+}
+
+/// Reasoning comes in blocks of other types.
+fn text_of<'a>(blocks: impl IntoIterator<Item = &'a Value>, kind: &str) -> Result<String> {
+    let texts = blocks
+        .into_iter()
+        .filter(|block| block["type"] == kind)
+        .filter_map(|block| block["text"].as_str());
+    Some(texts.collect::<String>()).filter(|text| !text.is_empty()).context("the answer is empty")
+}
+
+fn responses_request(endpoint: &Endpoint, prompt: &Prompt) -> Value {
+    json!({
+        "model": endpoint.model,
+        "instructions": prompt.instructions,
+        "input": prompt.data.to_string(),
+        "max_output_tokens": MOST_TOKENS,
+        "store": false,
+        "text": {"format": {"type": "json_schema", "name": "answer", "strict": true, "schema": prompt.schema}},
+    })
+}
+
+fn responses_text(reply: &Value) -> Result<String> {
+    let items = reply["output"].as_array().context("the answer is not a response")?;
+    let messages =
+        items.iter().filter(|item| item["type"] == "message" && item["phase"] != "commentary");
+    let mut blocks = messages.filter_map(|message| message["content"].as_array()).flatten();
+    let all = blocks.clone();
+    ensure!(blocks.all(|block| block["type"] != "refusal"), "the model refused to answer");
+    ensure!(reply["status"] == "completed", "the model did not finish its answer");
+    text_of(all, "output_text")
 }
 
 fn messages_request(endpoint: &Endpoint, prompt: &Prompt) -> Value {
@@ -101,12 +146,11 @@ fn messages_request(endpoint: &Endpoint, prompt: &Prompt) -> Value {
     })
 }
 
-fn messages_text(reply: &Value) -> Result<&str> {
+fn messages_text(reply: &Value) -> Result<String> {
     let blocks = reply["content"].as_array().context("the answer is not a message")?;
     ensure!(reply["stop_reason"] != "refusal", "the model refused to answer");
     ensure!(reply["stop_reason"] == "end_turn", "the model did not finish its answer");
-    let text = blocks.iter().find(|block| block["type"] == "text");
-    text.and_then(|block| block["text"].as_str()).context("the answer is empty")
+    text_of(blocks, "text")
 }
 
 /// The whole text must be one object: one found amid prose could be a quotation from the command.

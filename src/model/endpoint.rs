@@ -9,21 +9,28 @@ use crate::credentials::{MASK, mask};
 use crate::net::http::{HttpReply, HttpRequest};
 use crate::text::{excerpt, visible_line};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Api {
     OpenAi,
+    Responses,
     /// OpenAI's format, as other services take it.
+    #[default]
     Compatible,
     /// The same from a server on this machine, which needs no key.
     Local,
     Anthropic,
 }
 
+#[derive(Default)]
 pub struct Endpoint {
     pub api: Api,
     pub url: String,
     pub model: String,
     pub key: Option<String>,
+    /// These replace ours of the same name, and may hold keys too.
+    pub headers: Vec<(String, String)>,
+    /// The name under which it takes the limit on tokens, if not the usual one.
+    pub limit_field: Option<String>,
 }
 
 impl Endpoint {
@@ -36,6 +43,8 @@ impl Endpoint {
         } else {
             headers.extend(bearer.as_deref().map(|bearer| ("authorization", bearer)));
         }
+        headers.retain(|(name, _)| self.headers.iter().all(|(own, _)| own != name));
+        headers.extend(self.headers.iter().map(|(name, value)| (&**name, &**value)));
         let timeout = deadline.saturating_duration_since(Instant::now());
         ensure!(!timeout.is_zero(), "no answer in time");
         let url = format!("{}{path}", self.url);
@@ -61,7 +70,12 @@ impl Endpoint {
 
     /// A server's words, made fit to show: short, on one line, and without credentials.
     pub fn quote(&self, text: &str) -> String {
-        let text = self.key.iter().fold(text.to_owned(), |text, key| text.replace(key, MASK));
+        let values = self.headers.iter().map(|(_, value)| value).filter(|value| value.len() > 7);
+        let text = self
+            .key
+            .iter()
+            .chain(values)
+            .fold(text.to_owned(), |text, key| text.replace(key, MASK));
         quote(&text)
     }
 }

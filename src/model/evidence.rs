@@ -35,8 +35,7 @@ impl Evidence {
     /// The log knows the session's commands, but neither requests nor results.
     pub fn from_log(session: &str, places: &Places) -> Result<Evidence> {
         let lines = Log::of(places).read()?;
-        let own = log::records(&lines)
-            .rev()
+        let own = log::decisions(&lines, session)
             .filter(|(record, _)| record.session.as_deref() == Some(session));
         let item =
             |(record, _): (Record, _)| format!("bash ({}): {}", record.outcome, record.command);

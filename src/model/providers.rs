@@ -51,12 +51,16 @@ pub fn resolve(
         .filter(|(_, model)| !model.is_empty())
         .with_context(|| format!("the model `{reference}` is not written as provider/modelId"))?;
     let known = PROVIDERS.iter().find(|provider| provider.name == name);
-    let custom = pi_files::custom_provider(name, places)?;
+    let custom = pi_files::custom(name, model, places)?;
     let usual_api = known.map_or(Api::Compatible, |provider| provider.api);
     let (api, suffix) = match custom.api.as_deref() {
         Some("anthropic-messages") => (Api::Anthropic, ""),
         Some("openai-completions") if usual_api == Api::Anthropic => (Api::Compatible, ""),
-        Some("openai-responses") => (Api::OpenAi, ""),
+        Some("openai-responses") => (Api::Responses, ""),
+        // These take no chat completions.
+        None if usual_api == Api::OpenAi && (model.contains("codex") || model.contains("-pro")) => {
+            (Api::Responses, "")
+        }
         // Google serves chat completions beside its own format.
         Some("google-generative-ai") => (Api::Compatible, "/openai"),
         Some("openai-completions") | None => (usual_api, ""),
@@ -77,5 +81,15 @@ pub fn resolve(
             bail!("the provider `{name}` is not known; give its baseUrl in pi's models.json")
         }
     };
-    Ok(Endpoint { api, url, model: model.to_owned(), key })
+    let mut headers = custom.headers()?;
+    let bearer = key.iter().filter(|_| custom.auth_header).map(|key| format!("Bearer {key}"));
+    headers.extend(bearer.map(|bearer| ("authorization".to_owned(), bearer)));
+    Ok(Endpoint {
+        api,
+        url,
+        model: model.to_owned(),
+        key,
+        headers,
+        limit_field: custom.compat.max_tokens_field,
+    })
 }

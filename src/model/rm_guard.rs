@@ -73,7 +73,7 @@ impl RmGuard<'_> {
     fn at_url(&self, model: String) -> DecisionModel {
         let key = Some(self.settings.api_key.clone()).filter(|key| !key.is_empty());
         let endpoint =
-            Endpoint { api: Api::Compatible, url: self.settings.url.clone(), model, key };
+            Endpoint { url: self.settings.url.clone(), model, key, ..Endpoint::default() };
         DecisionModel { endpoint, format: Format::Decisions }
     }
 

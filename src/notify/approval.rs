@@ -75,7 +75,10 @@ fn attend(job: Job, asking: Asking) -> Result<()> {
     thread::spawn(move || ended.send(News::Ended(io::stdin().lines().next().and_then(Result::ok))));
     let labelled = |button: &Button| (button.label().to_owned(), button.data(&inbox.request));
     let buttons: Vec<_> = asking.buttons.iter().map(labelled).collect();
-    let (sending, sent, text) = (bot.clone(), news.clone(), html.clone());
+    let others = inbox.others_waiting();
+    let queue = (others > 0).then(|| message::footer(&format!("{others} more waiting")));
+    let (sending, sent, text) =
+        (bot.clone(), news.clone(), html.clone() + &queue.unwrap_or_default());
     thread::spawn(move || sent.send(News::Sent(sending.send(&text, &buttons, Duration::MAX))));
     inbox.share_polling(bot.clone(), move |failure| drop(news.send(News::Trouble(failure))));
 

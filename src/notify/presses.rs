@@ -31,9 +31,24 @@ impl Inbox {
         let path = folder.join(&request);
         let file = os::create_private_folder(&folder)
             .and_then(|()| os::open_for_append(&path))
-            .and_then(|_| File::open(&path));
+            .and_then(|_| File::open(&path))
+            // The lock tells a question that waits from one whose worker was killed.
+            .and_then(|file| file.lock().map(|()| file));
         let file = file.with_context(|| format!("cannot write {}", folder.display()))?;
         Ok(Inbox { file, request, folder, unread: Vec::new() })
+    }
+
+    pub fn others_waiting(&self) -> usize {
+        let others = fs::read_dir(&self.folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|it| it.file_name() != *self.request);
+        others
+            .filter(|other| {
+                File::open(other.path()).is_ok_and(|file| file.try_lock_shared().is_err())
+            })
+            .count()
     }
 
     pub fn take_new(&mut self) -> Vec<Press> {

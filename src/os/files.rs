@@ -21,7 +21,13 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
 pub fn open_for_append(path: &Path) -> io::Result<File> {
     let flags = OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::NOFOLLOW;
     let flags = flags.bits() as i32;
-    OpenOptions::new().append(true).create(true).mode(0o600).custom_flags(flags).open(path)
+    OpenOptions::new()
+        .read(true)
+        .append(true)
+        .create(true)
+        .mode(0o600)
+        .custom_flags(flags)
+        .open(path)
 }
 
 /// Makes a new file, which `fill` writes. Where the system can, the file gets its name only once it

@@ -175,6 +175,11 @@ impl Places {
         self.state_folder.join("undo")
     }
 
+    /// Where the codes for `allow CODE` are kept.
+    pub fn code_store(&self) -> PathBuf {
+        self.state_folder.join("codes")
+    }
+
     /// Holds a folder for each repository that has private settings or a private whitelist.
     pub fn private_folders(&self) -> PathBuf {
         self.config_folder.join("projects")

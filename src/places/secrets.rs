@@ -71,6 +71,9 @@ impl Places {
         listed && !is_public()
             || self.is_in_credential_folder(&text)
             || text.contains("/undo") && path.starts_with(self.undo_store())
+            // Gemini CLI writes down the codes that it shows.
+|| text.contains("/.gemini/tmp/") && any_wildcard("*/chats */chats/*", &text)
+|| text.contains("/codes") && path.starts_with(self.code_store())
             || name == "settings.json" && self.global_settings().iter().any(|file| file == path)
     }
 

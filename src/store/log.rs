@@ -1,12 +1,14 @@
 //! The log: one JSON line for each decision.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -33,6 +35,8 @@ pub enum Ending {
     Edited,
     // Left to an agent's own prompt or sandbox.
     Deferred,
+    // Refused at first, and then allowed in the chat for when it is tried again.
+    Approved,
 }
 
 /// Who or what decided, or why nobody did.
@@ -46,6 +50,8 @@ pub enum Decider {
     NoTerminal,
     NoPrompt,
     Timeout,
+    /// The session ended with the agent's dialog open.
+    Nobody,
     #[serde(untagged)]
     Policy(By),
 }
@@ -88,6 +94,30 @@ pub struct Record<'a> {
     /// It replaces or deletes work that git could not restore.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub only_copy: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<Cow<'a, str>>,
+    /// Names the agent's call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call: Option<Cow<'a, str>>,
+    /// It replaces the earlier record of its call.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub settles: bool,
+    /// What it was asked or blocked for, and what was at stake.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub why: Vec<String>,
+    /// The other machines that it contacts, or else the programs that do.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub contacts: BTreeSet<String>,
+}
+
+impl Record<'_> {
+    pub fn was_let_through(&self) -> bool {
+        matches!(self.outcome, Ending::Allowed | Ending::Edited)
+    }
+
+    pub fn is_approved(&self) -> bool {
+        self.by == Decider::Person && matches!(self.outcome, Ending::Allowed | Ending::Approved)
+    }
 }
 
 pub struct Log {
@@ -109,6 +139,9 @@ impl Log {
         line.push(b'\n');
         let mut file = self.open()?;
         let size = file.metadata()?;
+        if record.call.is_some() && self.has_twin(&file, record) {
+            return Ok(());
+        }
         file.write_all(&line)?;
         // Whoever holds the lock and still sees this file under its name is the one to retire it.
         let is_full = size.len() >= LARGEST_FILE;
@@ -116,6 +149,24 @@ impl Log {
             fs::rename(&self.path, self.older())?;
         }
         Ok(())
+    }
+
+    /// Whether a hook that is wired twice has just logged the same. It leaves `file` locked against that twin.
+    fn has_twin(&self, file: &File, record: &Record) -> bool {
+        const TRIES: usize = 20;
+        let _ = (0..TRIES).any(|_| {
+            file.try_lock().inspect_err(|_| thread::sleep(Duration::from_millis(1))).is_ok()
+        });
+        let mut end = vec![0; LONGEST_COMMAND * 2];
+        let size = file.metadata().map_or(0, |found| found.len());
+        let read = file
+            .read_at(&mut end, size.saturating_sub(LONGEST_COMMAND as u64 * 2))
+            .unwrap_or_default();
+        let (end, call) =
+            (String::from_utf8_lossy(&end[..read]), record.call.as_deref().unwrap_or_default());
+        let last =
+            end.contains(call).then(|| records_that_may_hold(&end, call).next_back()).flatten();
+        last.is_some_and(|(last, _)| (last.outcome, last.by) == (record.outcome, record.by))
     }
 
     pub fn open(&self) -> io::Result<File> {
@@ -159,12 +210,21 @@ impl Log {
     }
 }
 
-/// The records in `lines`, each with its line. A line that a full disk or a crash cut short is left out.
-pub fn records(lines: &str) -> impl DoubleEndedIterator<Item = (Record<'_>, &str)> {
-    records_that_may_hold(lines, "")
+/// How each call in `lines` ended, the latest first, each with its line. `text` spares parsing the lines that lack it.
+pub fn decisions<'a>(
+    lines: &'a str,
+    text: &str,
+) -> impl Iterator<Item = (Record<'a>, &'a str)> + use<'a> {
+    let mut replaced = HashSet::new();
+    records_that_may_hold(lines, text).rev().filter(move |(record, _)| {
+        let Some(call) = &record.call else { return true };
+        let is_last_word = !replaced.remove(call);
+        replaced.extend(record.settles.then(|| call.clone()));
+        is_last_word
+    })
 }
 
-/// Like [`records`], but spares parsing the lines in which `text` is nowhere.
+/// In the order of the file. A line that a full disk or a crash cut short is left out.
 pub fn records_that_may_hold<'a>(
     lines: &'a str,
     text: &str,

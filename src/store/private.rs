@@ -48,7 +48,19 @@ pub fn read<T: Stored>(path: &Path) -> Result<T> {
 }
 
 pub fn update<T: Stored>(path: &Path, change: impl FnOnce(&mut T)) -> Result<()> {
+    rewrite(path, true, change)
+}
+
+/// Does not bring back a record that has been removed.
+pub fn update_if_there<T: Stored>(path: &Path, change: impl FnOnce(&mut T)) -> Result<()> {
+    rewrite(path, false, change)
+}
+
+fn rewrite<T: Stored>(path: &Path, may_create: bool, change: impl FnOnce(&mut T)) -> Result<()> {
     document::update_text(path, Owner::State, |text| {
+        if text.is_none() && !may_create {
+            return Ok(None);
+        }
         let mut record = parse(path, text)?;
         change(&mut record);
         Ok(Some(serde_json::to_string(&Versioned { version: T::VERSION, record: &record })? + "\n"))

@@ -1,13 +1,12 @@
 //! What a person has allowed for one session. It is private to the user, and expires.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{CLOCK_SLACK, private};
+use super::{CLOCK_SLACK, files_in, private, remove_older, seconds_now};
 use crate::host;
 use crate::places::Places;
 use crate::policy::{Scope, Silenced, Strictness};
@@ -43,6 +42,16 @@ pub struct CommandApproval {
     pub scripts: Vec<Fingerprint>,
 }
 
+/// What a Yes will grant, as it was put to the person.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Promise {
+    pub scopes: Vec<Scope>,
+    pub scripts: Vec<Fingerprint>,
+    pub directory: PathBuf,
+    /// Whether the scopes cover all of the command that was asked about.
+    pub is_whole: bool,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SessionState {
@@ -74,7 +83,7 @@ impl SessionState {
 
     /// `None` once it has expired, and if it is dated in the future.
     pub fn time_left(&self) -> Option<Duration> {
-        let left = Duration::from_secs(self.expires.checked_sub(now())?);
+        let left = Duration::from_secs(self.expires.checked_sub(seconds_now())?);
         (!left.is_zero() && left <= LIFETIME + CLOCK_SLACK).then_some(left)
     }
 }
@@ -101,25 +110,27 @@ impl Session {
     pub fn update(&self, directory: &Path, change: impl FnOnce(&mut SessionState)) -> Result<()> {
         private::update(&self.path(), |state: &mut SessionState| {
             // Under the lock, so that no session is renewed between the look and the removal.
-            self.remove_expired();
+            remove_older(&self.folder, LIFETIME);
             if state.time_left().is_none() {
                 *state = SessionState::default();
             }
             (state.id, state.directory) = (self.id.clone(), directory.display().to_string());
-            state.expires = now() + LIFETIME.as_secs();
+            state.expires = seconds_now() + LIFETIME.as_secs();
             change(state);
+        })
+    }
+
+    pub fn keep(&self, Promise { scopes, scripts, directory, .. }: Promise) -> Result<()> {
+        if scopes.is_empty() {
+            return Ok(());
+        }
+        self.update(&directory, |state| {
+            scopes.into_iter().for_each(|scope| state.grant(scope, &scripts))
         })
     }
 
     pub fn reset(&self) -> Result<()> {
         private::remove(&self.path()).map(drop)
-    }
-
-    fn remove_expired(&self) {
-        let changed = |path: &PathBuf| fs::metadata(path).and_then(|file| file.modified());
-        let is_old =
-            |path: &PathBuf| changed(path).is_ok_and(|at| at + LIFETIME < SystemTime::now());
-        files_in(&self.folder).filter(is_old).for_each(|path| drop(fs::remove_file(path)));
     }
 }
 
@@ -135,12 +146,4 @@ pub fn live(places: &Places) -> Vec<SessionState> {
 
 fn folder(places: &Places) -> PathBuf {
     places.state_folder.join("sessions")
-}
-
-fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
-fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }

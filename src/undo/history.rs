@@ -18,6 +18,10 @@ impl Store {
         let text = project.map(|project| format!("\"project\":\"{}\"", Name::stored(project)));
         self.newest_first(&text.unwrap_or_default())?.take(most).collect()
     }
+
+    pub fn of_session(&self, session: &str) -> Result<Vec<Checkpoint>> {
+        self.newest_first(&format!("\"session\":{}", serde_json::Value::from(session)))?.collect()
+    }
 }
 
 /// The checkpoint whose ID starts so.
@@ -36,10 +40,7 @@ pub fn find(store: &Store, id: &str) -> Result<Checkpoint> {
 }
 
 pub fn session_has_start(store: &Store, session: &str) -> Result<bool> {
-    let text = format!("\"session\":{}", serde_json::Value::from(session));
-    let is_start =
-        |it: Result<Checkpoint>| it.is_ok_and(|it| it.occasion == Occasion::SessionStart);
-    Ok(store.newest_first(&text)?.any(is_start))
+    Ok(store.of_session(session)?.iter().any(|it| it.occasion == Occasion::SessionStart))
 }
 
 /// The project's latest loss at the paths `only`, or with none anywhere, and the paths to put back.

@@ -18,6 +18,8 @@ class Call:
     before: Callable[[], object] = lambda: None
     # What Claude Code's classifier makes of it, in `auto` mode.
     is_flagged: bool = False
+    # The model ends its turn in place of this call, until the request holds this text.
+    awaits: str = ""
     # What the agent reported back to the model.
     result: str | None = None
 
@@ -104,10 +106,12 @@ class MockModel(ThreadingHTTPServer):
         # What it says to the requests that offer no tools, and those requests.
         self.aside = "done"
         self.asides: list[Json] = []
+        self.requests: list[str] = []
         self.was_fetched_from = False
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def next_call(self, request: Json) -> tuple[Call | None, str]:
+        self.requests.append(json.dumps(request))
         # Agents make side requests without tools, such as for a title.
         if not request.pop("tools", None):
             self.asides.append(request)
@@ -115,8 +119,11 @@ class MockModel(ThreadingHTTPServer):
         results = list(results_in(request))
         for call, result in zip(self.calls, results):
             call.result = result
-        if len(results) >= len(self.calls):
-            return None, "end"
+        if (
+            len(results) >= len(self.calls)
+            or self.calls[len(results)].awaits not in self.requests[-1]
+        ):
+            return None, f"end_{len(self.requests)}"
         self.calls[len(results)].before()
         return self.calls[len(results)], f"call_{len(results)}"
 

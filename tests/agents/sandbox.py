@@ -11,7 +11,7 @@ from mock_model import Call, Json, MockModel
 TOOLS = Path(os.environ["AGENT_TOOLS"])
 GATE = Path(os.environ["GATE"])
 NODE = Path(os.environ["NODE"])
-PATIENCE = 120
+PATIENCE = 25
 
 
 @dataclass
@@ -116,7 +116,8 @@ class Sandbox:
         self.write(
             ".codex/config.toml",
             'model = "m"\nmodel_provider = "mock"\n[model_providers.mock]\nname = "mock"\n'
-            f'base_url = "{url}"\nwire_api = "responses"\nenv_key = "MOCK_KEY"\n',
+            f'base_url = "{url}"\nwire_api = "responses"\nenv_key = "MOCK_KEY"\n'
+            f'[projects."{self.project}"]\ntrust_level = "trusted"\n',
         )
         self.write(
             ".gemini/settings.json", {"security": {"auth": {"selectedType": "gemini-api-key"}}}
@@ -145,7 +146,7 @@ class Sandbox:
 
     def run(self, command: str, *calls: Call) -> str:
         """Runs a program with no terminal, while the model makes `calls`."""
-        self.model.calls = list(calls)
+        self.model.calls = list(calls) or self.model.calls
         ran = subprocess.run(
             command.split(),
             cwd=self.project,

@@ -11,6 +11,9 @@ class Screen(pyte.Screen):
     def report_device_status(self, mode: int = 0, **_: bool) -> None:
         """pyte's own fails on a query that Copilot sends."""
 
+    def select_graphic_rendition(self, *attributes: int, **_: bool) -> None:
+        """And on a setting that Gemini sends. Colours do not matter here."""
+
 
 class Terminal:
     def __init__(self, sandbox: Sandbox, command: str) -> None:
@@ -29,7 +32,10 @@ class Terminal:
 
     def read(self) -> None:
         try:
-            self.stream.feed(self.child.read_nonblocking(65536, timeout=0.1))
+            output = self.child.read_nonblocking(65536, timeout=0.1)
+            self.stream.feed(output)
+            if b"\x1b[6n" in output:
+                self.child.send(f"\x1b[{self.screen.cursor.y + 1};1R")
         except pexpect.TIMEOUT:
             pass
 
@@ -41,6 +47,12 @@ class Terminal:
             self.child.send(pressing)
             self.read()
         return self
+
+    def say(self, message: str) -> "Terminal":
+        """Types a message, and sends it once the agent no longer takes the keys for a paste."""
+        self.send(*message).wait_for(message)
+        time.sleep(0.5)
+        return self.send("\r")
 
     def send(self, *keys: str) -> "Terminal":
         """A key at a time, so that they are not taken for a paste."""

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections.abc import Callable
 
 import pytest
@@ -83,7 +84,7 @@ def test_agent_holds_back_what_is_left_to_it(name: str, command: str, sandbox: S
     read, fetch = map(AGENTS[name].shell, ["cat notes.txt", f"curl -s {sandbox.model.url}"])
     sandbox.run(command, read, fetch)
     assert "the-read-ran" in str(read.result)
-    assert "deferred" in sandbox.run("bash-confirm log")
+    assert " agent " in sandbox.run("bash-confirm log --asked")
     assert fetch.result and not sandbox.model.was_fetched_from
 
 
@@ -134,6 +135,9 @@ def test_pi_dialog(sandbox: Sandbox, on_terminal: Start) -> None:
 
     def choose(number: int, name: str) -> Terminal:
         pi.wait_for(f"creates {name}").wait_for("8 Stop")
+        if number == 5:
+            time.sleep(0.6)
+            return pi.send("5")
         return pi.send(*[DOWN] * (number - 1), ENTER)
 
     choose(1, "once")

@@ -13,7 +13,7 @@ use bash_confirm::policy::{
     Approvals, Pattern, Policy, Profile, Sourced, decide, generic_pattern, without_redirects,
 };
 use bash_confirm::store::document::Document;
-use bash_confirm::store::log::records;
+use bash_confirm::store::log::decisions;
 use bash_confirm::syntax::Shell;
 use bash_confirm::text::{glob_alternatives, visible, wildcard};
 use serde_json::{Value, json};
@@ -91,7 +91,7 @@ fn patterns(text: &str) {
 
 fn json(text: &str) {
     let _ = Payload::parse("cursor", text.as_bytes());
-    records(text).count();
+    decisions(text, "").count();
     let Ok(document) = Document::new(Path::new("file"), text.to_owned()) else { return };
     assert_eq!(document.json.len(), text.len());
     if document.parse::<Value>().is_err() || document.is_blank() {

@@ -32,6 +32,7 @@ mod powershell;
 mod preview;
 mod readme;
 mod real_shell;
+mod remember;
 mod review;
 mod review_generalize;
 mod review_rm;

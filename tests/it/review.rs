@@ -272,3 +272,37 @@ fn a_trial_runs_and_logs_nothing() {
     fixture.run(&["auto-accept", "test", "ls"]).expect(0, &["no model was asked"]);
     assert!(!fixture.path("new").exists() && !fixture.path("~/.local/state").exists());
 }
+
+#[test]
+fn good_answers_count_in_each_services_own_form() {
+    let chunks =
+        json!([{"type": "thinking", "thinking": []}, {"type": "text", "text": verdict("allow")}]);
+    for (finish, content) in [("eos", json!(verdict("allow"))), ("stop", chunks)] {
+        let reply =
+            ok(json!({"choices": [{"finish_reason": finish, "message": {"content": content}}]}));
+        check(&answering(reply, json!({})).0, "cargo test").expect(0, &[]);
+    }
+    for (status, code) in [("completed", 0), ("incomplete", 1)] {
+        let message = json!({"type": "message", "content": [{"type": "output_text", "text": verdict("allow")}]});
+        let server = Server::always(
+            Service::Responses,
+            ok(json!({"status": status, "output": [{"type": "reasoning"}, message]})),
+        );
+        let fixture = Fixture::new();
+        fixture.settings(json!({"autoAccept": {"enabled": true, "model": "openai/gpt-5.3-codex", "baseUrl": format!("{}/v1", server.url)}}));
+        check_with(&fixture, &[("OPENAI_API_KEY", KEY)], "cargo test").expect(code, &[]);
+    }
+}
+
+#[test]
+fn a_models_own_address_headers_and_limit_field_are_used() {
+    let (fixture, server) =
+        (Fixture::new(), Server::always(Service::OpenAi, completion(&verdict("allow"))));
+    configure(&fixture, &server, json!({}));
+    let model = json!({"id": "lab/small", "baseUrl": format!("{}/v1", server.url), "api": "openai-completions", "headers": {"Authorization": "Bearer loopback-${PART}-$NUMBER"}});
+    let provider = json!({"baseUrl": "http://127.0.0.1:1", "api": "anthropic-messages", "apiKey": "other", "models": [model],
+        "modelOverrides": {"lab/small": {"compat": {"maxTokensField": "max_completion_tokens"}}}});
+    fixture.write("~/.pi/agent/models.json", json!({"providers": {"mock": provider}}).to_string());
+    check_with(&fixture, &[("PART", "key"), ("NUMBER", "7391")], "cargo test").expect(0, &[]);
+    check(&fixture, "cargo test").expect(1, &["the header `Authorization` in models.json needs"]);
+}

@@ -12,6 +12,7 @@ pub const KEY: &str = "loopback-key-7391";
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Service {
     OpenAi,
+    Responses,
     /// Takes only `max_tokens`.
     Compatible,
     Anthropic,
@@ -120,6 +121,9 @@ fn objection(service: Service, head: &str, body: &Value) -> Option<Response> {
         Service::Compatible => {
             ("chat/completions", "model messages max_tokens response_format temperature")
         }
+        Service::Responses => {
+            ("responses", "model instructions input max_output_tokens store text")
+        }
         Service::Anthropic => ("messages", "model max_tokens system messages output_config"),
         Service::Decisions => ("decisions", "model input questions"),
         Service::SystemOne => ("systemone", "model state questions"),
@@ -155,6 +159,13 @@ fn has_valid_content(service: Service, body: &Value) -> bool {
                         && inner["name"].is_string()
                         && is_strict(&inner["schema"])
                 })
+        }
+        Service::Responses => {
+            let format = &body["text"]["format"];
+            body["input"].is_string()
+                && format["type"] == "json_schema"
+                && format["name"].is_string()
+                && is_strict(&format["schema"])
         }
         Service::Anthropic => {
             let format = &body["output_config"]["format"];

@@ -1,11 +1,13 @@
 //! Claude Code.
 
 use std::env;
+use std::path::PathBuf;
+use std::rc::Rc;
 
 use serde_json::{Value, json};
 
 use crate::agents::description::{
-    Agent, Hooks, OffSwitch, USUAL, event_group, hook_group, moved, shell_at,
+    Agent, Hooks, Lines, OffSwitch, USUAL, event_group, hook_group, moved, shell_at,
 };
 use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
 use crate::agents::payload::{HookEvent, Payload};
@@ -13,19 +15,24 @@ use crate::agents::reply::Reply;
 use crate::agents::tools::Tool;
 use crate::gate::{Oversight, OwnDialog, Restraint, Skipped};
 use crate::host::path_in;
-use crate::places::AgentHome;
+use crate::places::{AgentHome, Places};
+use crate::store::document::Document;
 
 pub static AGENT: Agent = Agent {
     name: "claude",
     folder: |places| moved(AgentHome::CLAUDE, places),
     project_folder: ".claude",
-    hooks: Hooks::Entries(|command, matcher| {
-        let group = |fails_closed| hook_group(command, matcher, AGENT_TIMEOUT, fails_closed);
-        vec![
-            ("PreToolUse", group(true)),
-            ("PermissionRequest", group(false)),
-            ("SessionStart", event_group(command, EVENT_TIMEOUT)),
-        ]
+    hooks: Hooks::Entries(|Lines { deciding, listening, matcher }| {
+        let group = |fails_closed| hook_group(deciding, matcher, AGENT_TIMEOUT, fails_closed);
+        let after = ["PostToolUse", "PostToolUseFailure"]
+            .map(|event| (event, hook_group(listening, matcher, EVENT_TIMEOUT, false)));
+        let others = ["SessionStart", "UserPromptSubmit", "Stop", "SessionEnd"]
+            .map(|event| (event, event_group(listening, EVENT_TIMEOUT)));
+        [("PreToolUse", group(true)), ("PermissionRequest", group(false))]
+            .into_iter()
+            .chain(after)
+            .chain(others)
+            .collect()
     }),
     off_switch: Some(OffSwitch {
         pointer: "/disableAllHooks",
@@ -45,12 +52,13 @@ pub static AGENT: Agent = Agent {
     shell: |_, _| shell_at(path_in("CLAUDE_CODE_SHELL")),
     oversight,
     reply,
+    reports_back: true,
     notice_key: Some("systemMessage"),
     minds_foreign_keys: true,
     ..USUAL
 };
 
-fn oversight(payload: &Payload) -> Oversight {
+fn oversight(payload: &Payload, places: &Rc<Places>) -> Oversight {
     let mode = payload.permission_mode.as_str();
     let prompts = matches!(mode, "default" | "acceptEdits" | "dontAsk");
     let is_attended = || env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|it| it == "1");
@@ -68,16 +76,50 @@ fn oversight(payload: &Payload) -> Oversight {
             _ if prompts || mode == "bypassPermissions" => Skipped::Prompt,
             _ => Skipped::Classifier,
         },
+        would_prompt: (matches!(mode, "default" | "acceptEdits") && is_attended()).then(|| {
+            let places = places.clone();
+            Box::new(move |programs: &[&str]| has_no_rule_for(programs, &places)) as _
+        }),
+        ..Oversight::default()
     }
+}
+
+/// Whether none of its `allow` rules could cover these programs, and its sandbox does not let them pass.
+fn has_no_rule_for(programs: &[&str], places: &Places) -> bool {
+    let in_project =
+        [".claude/settings.json", ".claude/settings.local.json"].map(|name| places.root.join(name));
+    let others = [
+        moved(AgentHome::CLAUDE, places).join("settings.json"),
+        "/etc/claude-code/managed-settings.json".into(),
+    ];
+    let may_cover = |rule: &str| {
+        let pattern = rule.strip_prefix("Bash").map(|rest| rest.trim_matches(['(', ')']));
+        pattern.is_some_and(|pattern| {
+            pattern.is_empty()
+                || pattern.starts_with('*')
+                || programs.iter().any(|program| pattern.contains(program))
+        })
+    };
+    let has_none = |file: &PathBuf| {
+        let settings = Document::read(file).and_then(|found| {
+            found.filter(|it| !it.is_blank()).map(|it| it.parse::<Value>()).transpose()
+        });
+        settings.map(Option::unwrap_or_default).is_ok_and(|settings| {
+            let mut rules = settings["permissions"]["allow"].as_array().into_iter().flatten();
+            settings["sandbox"]["enabled"] != true
+                && !rules.any(|rule| rule.as_str().is_some_and(may_cover))
+        })
+    };
+    !programs.is_empty() && in_project.iter().chain(&others).all(has_none)
 }
 
 fn reply(reply: Reply, event: HookEvent) -> Value {
     let decision = match reply {
-        reply if event != HookEvent::PermissionRequest => return reply.before_tool_use(),
+        reply if event != HookEvent::PermissionRequest => return reply.hook_specific(),
         Reply::Allow(_) => json!({"behavior": "allow"}),
         Reply::Rewrite(input) => json!({"behavior": "allow", "updatedInput": input}),
         Reply::Deny(reason) | Reply::Stop(reason) => json!({"behavior": "deny", "message": reason}),
-        Reply::NoOpinion | Reply::Ask(_) | Reply::Status(_) => return Value::Null,
+        _ => return Value::Null,
     };
     json!({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}})
 }

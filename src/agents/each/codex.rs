@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::agents::description::{Agent, Hooks, USUAL, event_group, hook_group, moved};
+use crate::agents::description::{Agent, Hooks, Lines, USUAL, event_group, hook_group, moved};
 use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
 use crate::agents::tools::Tool;
 use crate::gate::{Oversight, Restraint};
@@ -19,14 +19,16 @@ pub static AGENT: Agent = Agent {
     folder: |places| moved(AgentHome::CODEX, places),
     project_folder: ".codex",
     hook_file: "hooks.json",
-    hooks: Hooks::Entries(|command, matcher| {
+    hooks: Hooks::Entries(|Lines { deciding, listening, matcher }| {
         vec![
-            ("PreToolUse", hook_group(command, matcher, AGENT_TIMEOUT, true)),
-            ("SessionStart", event_group(command, EVENT_TIMEOUT)),
+            ("PreToolUse", hook_group(deciding, matcher, AGENT_TIMEOUT, true)),
+            ("PostToolUse", hook_group(listening, matcher, EVENT_TIMEOUT, false)),
+            ("SessionStart", event_group(listening, EVENT_TIMEOUT)),
+            ("UserPromptSubmit", event_group(listening, EVENT_TIMEOUT)),
         ]
     }),
     step_left: Some(
-        "Start Codex and trust the hook under /hooks. Until then Codex skips it without a word.",
+        "Start Codex and trust the hooks under /hooks. Until then Codex skips them without a word.",
     ),
     caveat: "; Codex runs it only once trusted under /hooks",
     has_sent: |payload| payload.turn_id.is_some(),
@@ -35,14 +37,16 @@ pub static AGENT: Agent = Agent {
     start: |_| env::current_dir(),
     // Its model can choose a shell for each call, and the hook is not told.
     shell: |_, _| Shell::BashOrZsh,
-    oversight: |payload| {
+    oversight: |payload, _| {
         let transcript = payload.transcript_path.clone();
         let restraint =
             move || transcript.as_deref().and_then(sandbox).unwrap_or(Restraint::Nothing);
         // It takes a bare `allow` for a failure of the hook, so that is never said.
         Oversight { restraint: Some(Box::new(restraint)), ..Oversight::default() }
     },
-    reply: |reply, _| reply.before_tool_use(),
+    reply: |reply, _| reply.hook_specific(),
+    takes_codes: true,
+    reports_back: true,
     notice_key: Some("systemMessage"),
     minds_foreign_keys: true,
     ..USUAL

@@ -2,12 +2,13 @@
 
 use serde_json::json;
 
-use crate::agents::description::{Agent, Hooks, OffSwitch, USUAL, moved};
+use crate::agents::description::{Agent, Hooks, Lines, OffSwitch, USUAL, moved};
 use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
 use crate::agents::reply::Reply;
 use crate::agents::tools::Tool;
 use crate::gate::{Oversight, OwnDialog};
 use crate::host::path_in;
+use crate::os;
 use crate::places::AgentHome;
 
 pub static AGENT: Agent = Agent {
@@ -15,9 +16,11 @@ pub static AGENT: Agent = Agent {
     folder: |places| moved(AgentHome::COPILOT, places),
     project_folder: ".github",
     hook_file: "hooks/bash-confirm.json",
-    hooks: Hooks::Entries(|command, _| {
-        let entry = |timeout| json!({"type": "command", "bash": command, "timeoutSec": timeout});
-        vec![("preToolUse", entry(AGENT_TIMEOUT)), ("sessionStart", entry(EVENT_TIMEOUT))]
+    hooks: Hooks::Entries(|Lines { deciding, listening, .. }| {
+        let entry = |line, timeout| json!({"type": "command", "bash": line, "timeoutSec": timeout});
+        let others = ["postToolUse", "sessionStart", "userPromptSubmitted", "sessionEnd"]
+            .map(|event| (event, entry(listening, EVENT_TIMEOUT)));
+        [("preToolUse", entry(deciding, AGENT_TIMEOUT))].into_iter().chain(others).collect()
     }),
     empty_file: "{\n  \"version\": 1\n}\n",
     off_switch: Some(OffSwitch {
@@ -41,7 +44,12 @@ pub static AGENT: Agent = Agent {
     ],
     root: |_| path_in("COPILOT_PROJECT_DIR"),
     // Its `allow` overrides the user's own deny rules, so that is never said.
-    oversight: |_| Oversight { dialog: OwnDialog::LastResort, ..Oversight::default() },
+    oversight: |_, _| {
+        let dialog =
+            if os::open_terminal().is_some() { OwnDialog::Watched } else { OwnDialog::LastResort };
+        Oversight { dialog, ..Oversight::default() }
+    },
+    reports_back: true,
     reply: |reply, _| match reply {
         Reply::Rewrite(input) => json!({ "modifiedArgs": input }),
         reply => reply.permission(),

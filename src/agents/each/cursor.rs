@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::agents::description::{Agent, Hooks, USUAL};
+use crate::agents::description::{Agent, Hooks, Lines, USUAL};
 use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
 use crate::agents::payload::{HookEvent, Payload};
 use crate::agents::reply::Reply;
@@ -14,14 +14,14 @@ pub static AGENT: Agent = Agent {
     folder: |places| places.home.join(".cursor"),
     project_folder: ".cursor",
     hook_file: "hooks.json",
-    hooks: Hooks::Entries(|command, matcher| {
-        let for_shell = json!({"command": command, "timeout": AGENT_TIMEOUT, "failClosed": true});
+    hooks: Hooks::Entries(|Lines { deciding, listening, matcher }| {
+        let for_shell = json!({"command": deciding, "timeout": AGENT_TIMEOUT, "failClosed": true});
         let mut for_files = for_shell.clone();
         for_files["matcher"] = matcher.trim_start_matches("Shell|").into();
         vec![
             ("beforeShellExecution", for_shell),
             ("preToolUse", for_files),
-            ("sessionStart", json!({"command": command, "timeout": EVENT_TIMEOUT})),
+            ("sessionStart", json!({"command": listening, "timeout": EVENT_TIMEOUT})),
         ]
     }),
     empty_file: "{\n  \"version\": 1\n}\n",
@@ -41,7 +41,7 @@ pub static AGENT: Agent = Agent {
 fn reply(reply: Reply, _: HookEvent) -> Value {
     let reason = match reply {
         // With `failClosed`, silence blocks; and `allow` leaves Cursor's own prompt in place.
-        Reply::NoOpinion | Reply::Allow(_) | Reply::Status(_) => {
+        Reply::NoOpinion | Reply::Allow(_) | Reply::Status(_) | Reply::Context(_) => {
             return json!({"permission": "allow"});
         }
         Reply::Rewrite(input) => {

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::agents::description::{Agent, Hooks, OffSwitch, USUAL, event_group, hook_group, moved};
+use crate::agents::description::{
+    Agent, Hooks, Lines, OffSwitch, USUAL, event_group, hook_group, moved,
+};
 use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
 use crate::agents::payload::HookEvent;
 use crate::agents::reply::Reply;
@@ -14,10 +16,12 @@ pub static AGENT: Agent = Agent {
     name: "gemini",
     folder: |places| moved(AgentHome::GEMINI, places).join(".gemini"),
     project_folder: ".gemini",
-    hooks: Hooks::Entries(|command, matcher| {
+    hooks: Hooks::Entries(|Lines { deciding, listening, matcher }| {
         vec![
-            ("BeforeTool", hook_group(command, matcher, AGENT_TIMEOUT * 1000, false)),
-            ("SessionStart", event_group(command, EVENT_TIMEOUT * 1000)),
+            ("BeforeTool", hook_group(deciding, matcher, AGENT_TIMEOUT * 1000, false)),
+            ("AfterTool", hook_group(listening, matcher, EVENT_TIMEOUT * 1000, false)),
+            ("SessionStart", event_group(listening, EVENT_TIMEOUT * 1000)),
+            ("BeforeAgent", event_group(listening, EVENT_TIMEOUT * 1000)),
         ]
     }),
     off_switch: Some(OffSwitch {
@@ -35,6 +39,8 @@ pub static AGENT: Agent = Agent {
     ],
     root: |_| path_in("GEMINI_PROJECT_DIR"),
     folder_keys: &["dir_path"],
+    takes_codes: true,
+    reports_back: true,
     notice_key: Some("systemMessage"),
     reply,
     ..USUAL
@@ -43,6 +49,9 @@ pub static AGENT: Agent = Agent {
 fn reply(reply: Reply, _: HookEvent) -> Value {
     match reply {
         Reply::NoOpinion | Reply::Allow(_) | Reply::Status(_) => Value::Null,
+        Reply::Context(text) => {
+            json!({"hookSpecificOutput": {"hookEventName": "BeforeAgent", "additionalContext": text}})
+        }
         Reply::Rewrite(input) => {
             json!({"hookSpecificOutput": {"hookEventName": "BeforeTool", "tool_input": input}})
         }

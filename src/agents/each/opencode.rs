@@ -11,6 +11,8 @@ pub static AGENT: Agent = Agent {
     hooks: Hooks::Plugin(include_str!("../plugins/opencode.ts")),
     folder_keys: &["workdir"],
     shell: |payload, _| shell_at(payload.shell.clone()),
+    takes_codes: true,
+    reports_back: true,
     notice_key: Some("notice"),
     ..USUAL
 };

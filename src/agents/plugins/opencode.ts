@@ -4,34 +4,69 @@ import type { Plugin } from "@opencode-ai/plugin";
 
 const PROGRAM = "bash-confirm";
 
-type Verdict = { decision?: string; reason?: string; command?: string; notice?: string };
+type Verdict = Partial<Record<"decision" | "reason" | "command" | "notice" | "context", string>>;
 
-function hook(request: object): Promise<string> {
+function hook(request: object): Promise<Verdict> {
   return new Promise((resolve) => {
     const args = ["hook", "opencode", "--deadline", "86400"];
-    const child = execFile(PROGRAM, args, (error, answer) => resolve(error ? "{}" : answer));
+    const child = execFile(PROGRAM, args, (error, answer) => {
+      resolve(!error && answer.endsWith("}\n") ? JSON.parse(answer) : {});
+    });
     child.stdin?.on("error", () => {}).end(JSON.stringify(request));
   });
 }
 
 let shell: string | undefined;
-const starts = new Map<string, Promise<string>>();
+const starts = new Map<string, Promise<Verdict>>();
+const roots = new Map<string, string>();
 
-export const BashConfirm: Plugin = async ({ directory: cwd, client }) => ({
-  config: async (settings) => {
-    shell = (settings as { shell?: string }).shell;
-  },
-  "tool.execute.before": async ({ tool, sessionID }, { args }) => {
-    const start = { hook_event_name: "SessionStart", session_id: sessionID, cwd };
-    if (!starts.has(sessionID)) starts.set(sessionID, hook(start));
-    await starts.get(sessionID);
-    const request = { session_id: sessionID, cwd, shell, tool_name: tool, tool_input: args };
-    const verdict: Verdict = JSON.parse(await hook(request));
-    if (verdict.decision !== "allow") {
-      throw new Error(verdict.reason ?? "Not run: bash-confirm gave no verdict.");
+export const BashConfirm: Plugin = async ({ directory: cwd, client }) => {
+  // A subagent has a session of its own, but the person answers in the first one.
+  async function rootOf(id: string): Promise<string> {
+    if (!roots.has(id)) {
+      const found = await client.session.get({ path: { id } }).catch(() => undefined);
+      const parent = found?.data?.parentID;
+      roots.set(id, parent ? await rootOf(parent) : id);
     }
-    const message = verdict.notice;
-    if (message) client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {});
-    if (verdict.command) args.command = verdict.command;
-  },
-});
+    return roots.get(id) ?? id;
+  }
+
+  function show(message: string | undefined, duration?: number) {
+    if (message)
+      client.tui.showToast({ body: { message, variant: "info", duration } }).catch(() => {});
+  }
+
+  return {
+    config: async (settings) => {
+      shell = (settings as { shell?: string }).shell;
+    },
+    "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
+      const session_id = await rootOf(sessionID);
+      const start = { hook_event_name: "SessionStart", session_id, cwd };
+      if (!starts.has(session_id)) starts.set(session_id, hook(start));
+      await starts.get(session_id);
+      const call = { tool_use_id: callID, tool_name: tool, tool_input: args };
+      const verdict = await hook({ session_id, cwd, shell, ...call });
+      if (verdict.decision !== "allow") {
+        // It has the code, so it stays until the next toast.
+        show(verdict.notice, 30 * 60 * 1000);
+        throw new Error(verdict.reason ?? "Not run: bash-confirm gave no verdict.");
+      }
+      show(verdict.notice);
+      if (verdict.command) args.command = verdict.command;
+    },
+    "tool.execute.after": async ({ tool, sessionID, callID, args }) => {
+      const call = { tool_use_id: callID, tool_name: tool, tool_input: args };
+      await hook({ hook_event_name: "PostToolUse", session_id: await rootOf(sessionID), ...call });
+    },
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const [part] = parts;
+      if (parts.length !== 1 || part.type !== "text" || part.synthetic) return;
+      if ((await rootOf(sessionID)) !== sessionID) return;
+      const message = { hook_event_name: "UserPromptSubmit", session_id: sessionID };
+      const { notice, context } = await hook({ ...message, prompt: part.text });
+      show(notice);
+      if (context) parts.push({ ...part, id: `${part.id}0`, text: context, synthetic: true });
+    },
+  };
+};

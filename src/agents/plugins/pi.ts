@@ -13,8 +13,20 @@ type Review = { model: string | null; system: string; user: string };
 type Message = Verdict & { id?: number; prompt?: Prompt; review?: Review };
 type Verdict = Partial<Record<"decision" | "reason" | "command" | "status" | "notice", string>>;
 
-function show({ title, options, text }: Prompt, ctx: ExtensionContext, signal: AbortSignal) {
-  return options ? ctx.ui.select(title, options, { signal }) : ctx.ui.editor(title, text);
+async function show({ title, options, text }: Prompt, ctx: ExtensionContext, signal: AbortSignal) {
+  if (!options) return ctx.ui.editor(title, text);
+  const pressed = new AbortController();
+  // A digit that was meant for the chat must not answer a list that has just opened.
+  const ready = Date.now() + 500;
+  let picked: string | undefined;
+  const stopListening = ctx.ui.onTerminalInput?.((key) => {
+    if (Date.now() < ready || picked) return undefined;
+    picked = options.find((option) => /^\d$/.test(key) && option.startsWith(`${key} `));
+    if (picked) pressed.abort();
+    return { consume: picked !== undefined };
+  });
+  const either = { signal: AbortSignal.any([signal, pressed.signal]) };
+  return (await ctx.ui.select(title, options, either).finally(stopListening)) ?? picked;
 }
 
 async function askModel(review: Review, ctx: ExtensionContext, signal: AbortSignal) {
