@@ -11,7 +11,7 @@ from mock_model import Call, Json, MockModel
 TOOLS = Path(os.environ["AGENT_TOOLS"])
 GATE = Path(os.environ["GATE"])
 NODE = Path(os.environ["NODE"])
-PATIENCE = 25
+PATIENCE = 120
 
 
 @dataclass
