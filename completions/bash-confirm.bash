@@ -1133,7 +1133,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__hook)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --deadline --help claude codex gemini copilot cursor pi opencode connectonion"
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --deadline --listen --help claude codex gemini copilot cursor pi opencode connectonion"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1306,7 +1306,7 @@ _bash__confirm() {
                     return 0
                     ;;
                 --outcome)
-                    COMPREPLY=($(compgen -W "allowed blocked edited deferred" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "allowed blocked edited deferred approved" -- "${cur}"))
                     return 0
                     ;;
                 --effect)

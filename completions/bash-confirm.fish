@@ -264,6 +264,7 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l confi
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l whitelist -d 'Read this file in place of the global whitelist' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l deadline -d 'Deny after this long. Keep it below the agent\'s own time-out for the hook' -r
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -l listen -d 'The event needs no verdict, so say nothing if anything goes wrong'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand hook" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l cwd -d 'Where the command will run' -r -F
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand init" -l root -d 'The project\'s root [env: BASH_CONFIRM_ROOT]' -r -F
@@ -499,7 +500,7 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and n
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "list" -d 'Show the sessions that were active lately'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "status" -d 'Show what is allowed for a session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "status" -d 'Show what is allowed for a session, and what happened in it'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "revoke" -d 'Take back one approval, by its number in `session status`'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "reset" -d 'Forget a session\'s approvals, and ask again'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and not __fish_seen_subcommand_from list status revoke reset off on help" -f -a "off" -d 'Stop the questions for a session. Blocks, ask rules and tamper still hold'
@@ -609,7 +610,7 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and _
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -l trust-project -d 'Apply the project\'s files without a trust record [env: BASH_CONFIRM_TRUST_PROJECT=1]'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from on" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "list" -d 'Show the sessions that were active lately'
-complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "status" -d 'Show what is allowed for a session'
+complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "status" -d 'Show what is allowed for a session, and what happened in it'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "revoke" -d 'Take back one approval, by its number in `session status`'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "reset" -d 'Forget a session\'s approvals, and ask again'
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "off" -d 'Stop the questions for a session. Blocks, ask rules and tamper still hold'
@@ -632,7 +633,8 @@ complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -s n -l l
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l outcome -d 'Only those with this outcome' -r -f -a "allowed\t''
 blocked\t''
 edited\t''
-deferred\t''"
+deferred\t''
+approved\t''"
 complete -c bash-confirm -n "__fish_bash_confirm_using_subcommand log" -l effect -d 'Only those with this effect' -r -f -a "read\t''
 write\t''
 run\t''

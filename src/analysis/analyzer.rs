@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::budget::Budget;
 use super::files::changes::Changes;
 use super::files::{Files, Memo};
+use super::known::Workspaces;
 use super::known::{Dialect, Scope, State, Value, Watcher};
 use super::part::Part;
 use super::report::Report;
@@ -58,10 +59,15 @@ pub struct Analyzer<'a> {
     /// The states in which `break` or `continue`, and `return`, were reached.
     pub left_loop: Vec<State>,
     pub left_function: Vec<State>,
+    /// Those of `break 2` and the like, which may go on at any of the loops around it.
+    pub left_outer_loops: Vec<State>,
     /// The functions and files that are being followed, outermost first.
     pub following: Vec<String>,
     /// For a variable that was set from `${NAME:-word}`, that word.
     pub defaults: BTreeMap<String, String>,
+    /// The tasks that the current command has run, by what was asked and how much had been written. Each has its environment, and whether it was found.
+    pub tasks_read: BTreeMap<(String, usize), (State, bool)>,
+    pub workspaces: BTreeMap<(PathBuf, bool), Rc<Workspaces>>,
 }
 
 impl<'a> Analyzer<'a> {
@@ -81,8 +87,11 @@ impl<'a> Analyzer<'a> {
             process_output: None,
             left_loop: Vec::new(),
             left_function: Vec::new(),
+            left_outer_loops: Vec::new(),
             following: Vec::new(),
             defaults: BTreeMap::new(),
+            tasks_read: BTreeMap::new(),
+            workspaces: BTreeMap::new(),
         }
     }
 

@@ -51,6 +51,8 @@ pub struct Call {
     pub cwd: Option<PathBuf>,
     /// Whether it was found in an existing script or recipe.
     pub in_file: bool,
+    /// It runs on another machine or in a container.
+    pub is_elsewhere: bool,
     /// Whether it runs on this machine, with no word that is computed.
     pub is_certain: bool,
 }

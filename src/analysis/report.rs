@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::budget::Budget;
 use super::known::{Position, Scope};
 use super::part::Part;
-use crate::effect::{Cause, Effect, Kind, Span};
+use crate::effect::{Cause, Effect, Kind, Span, Target};
 
 /// Each takes about a kilobyte.
 const MOST_PARTS: usize = 65_000;
@@ -18,6 +18,10 @@ pub struct Report {
     by_place: BTreeMap<(usize, usize, Option<Box<str>>), usize>,
     /// How many `run` effects there have been.
     runs: usize,
+    /// Grows with each program or script whose work is not all seen.
+    pub unseen: usize,
+    /// Whether anything was opaque, and so may have set variables unseen.
+    pub was_opaque: bool,
 }
 
 impl Report {
@@ -66,6 +70,12 @@ impl Report {
     /// What is unknown in an existing file stays plain `run`, and so adds nothing.
     pub fn add(&mut self, scope: &Scope, budget: &mut Budget, effect: Effect, cause: &Span) {
         self.runs += usize::from(effect.kind == Kind::Run);
+        self.unseen += usize::from(
+            matches!(effect.kind, Kind::Unknown | Kind::Opaque)
+                && effect.target.path().is_none()
+                && !matches!(effect.target, Target::Setting(_)),
+        );
+        self.was_opaque |= effect.kind == Kind::Opaque;
         let is_vague = matches!(effect.kind, Kind::Unknown | Kind::Opaque)
             || effect.kind.is_routine() && !effect.target.is_located();
         if scope.origin.is_none() || !is_vague {

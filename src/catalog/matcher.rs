@@ -6,7 +6,7 @@ use super::rows::{Entry, Flag, Kinds, Text, Traits};
 use super::scanner::{Certainty, CommandWord, Scan, ValueStart};
 use super::vocabulary::{Language, Prints, Role, Trait};
 use crate::effect::{Action, Kind};
-use crate::text::excerpt;
+use crate::text::{excerpt, is_alphanumeric_or, is_listed};
 
 /// An effect that a command has whatever its operands are.
 pub struct Declared {
@@ -105,8 +105,26 @@ pub fn invocation(program: &'static Entry, words: &[CommandWord]) -> Invocation 
 
 fn asks_for_help(scan: &Scan) -> bool {
     let last = scan.words[scan.words.len() - 1].text;
-    scan.words.len() == scan.levels.len() + 1
-        && scan.entry().help.get().split_whitespace().any(|flag| flag == last)
+    // The catalog lists only some of such a program's subcommands.
+    let is_subcommand = |word: &CommandWord| {
+        word.certainty == Certainty::Exact
+            && word.text.starts_with(char::is_lowercase)
+            && is_alphanumeric_or("-", word.text)
+            && !is_listed("exec run x ssh", word.text)
+    };
+    let hands_on = |role: Role| role.ends_flags() || matches!(role, Role::Recipe | Role::CodeFile);
+    let is_deep = || {
+        // A word that the program itself does not know may be a plugin.
+        last == "--help"
+            && (scan.level() > 0 || scan.entry().does.has(Kind::Network))
+            && scan.levels[0].0.has(Trait::DeepHelp)
+            && !scan.entry().has(Trait::FlagsFirst)
+            && !scan.roles().iter().any(|it| hands_on(it.role))
+            && scan.words[1..scan.words.len() - 1].iter().all(is_subcommand)
+    };
+    is_deep()
+        || scan.words.len() == scan.levels.len() + 1
+            && scan.entry().help.get().split_whitespace().any(|flag| flag == last)
 }
 
 /// Returns the flags that the cases give another role.
@@ -194,7 +212,7 @@ fn assign_roles(scan: &Scan, recast: &[&Flag], found: &mut Invocation) {
     }
 
     let default = scan.entry().default.get();
-    let names_recipe = found.language == Some(Language::PackageJson)
+    let names_recipe = matches!(found.language, Some(Language::PackageJson | Language::Tasks))
         && roles.iter().all(|operand| operand.role != Role::Recipe);
     found.implied = match repeating {
         _ if default.is_empty() => None,

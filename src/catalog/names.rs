@@ -35,6 +35,11 @@ const STEERING_VARIABLES: &str = "
     GIT_INDEX_FILE GIT_*OBJECT_DIRECTOR* GIT_CONFIG* GIT_EXEC_PATH GIT_EXTERNAL_DIFF GIT_SSH*
     GIT_PROXY_COMMAND GIT_TEMPLATE_DIR GIT_TRACE* GIT_ALLOW_PROTOCOL";
 
+/// With these values they only leave settings out, or trace to the terminal.
+const IDLE_SETTINGS: &str = "
+    GIT_CONFIG_NOSYSTEM=1 GIT_CONFIG_NOSYSTEM=true GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_SYSTEM=/dev/null GIT_TRACE=0 GIT_TRACE=1
+    GIT_TRACE=2 GIT_TRACE=true GIT_TRACE_PACKET=1 GIT_TRACE_PERFORMANCE=1 GIT_TRACE_SETUP=1 SHELL=/bin/sh SHELL=/bin/bash";
+
 const HARMLESS_VARIABLES: &str = "
     LANG LANGUAGE LC_* TZ TERM COLORTERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR* GREP_COLOR*
     LS_COLORS CI DEBUG VERBOSE TIMEFORMAT TIME_STYLE QUOTING_STYLE DEBIAN_FRONTEND GIT_AUTHOR_*
@@ -66,6 +71,18 @@ pub fn is_routing_variable(name: &str) -> bool {
         && any_wildcard(ROUTING_VARIABLES, &name.to_ascii_uppercase())
 }
 
+pub fn is_proxy_variable(name: &str) -> bool {
+    any_wildcard("*_PROXY *_proxy", name)
+}
+
+/// Whether it chooses the account or cluster that a cloud's libraries work on.
+pub fn is_cloud_account(name: &str) -> bool {
+    any_wildcard(
+        "AWS_*PROFILE AWS_ROLE_ARN AWS_VAULT CLOUDSDK_ACTIVE_CONFIG_NAME GOOGLE_APPLICATION_CREDENTIALS AZURE_SUBSCRIPTION_ID ARM_SUBSCRIPTION_ID KUBECONFIG KUBE_CONTEXT",
+        name,
+    )
+}
+
 pub fn is_plain_variable(name: &str) -> bool {
     !is_routing_variable(name) && !any_wildcard(WEIGHTY_VARIABLES, &name.to_ascii_uppercase())
 }
@@ -85,6 +102,9 @@ pub fn variable_influence(name: &str, value: Option<&str>) -> Influence {
         && AGENT_HOMES.iter().any(|home| home.variable == name)
     {
         return Influence::Gate;
+    }
+    if value.is_some_and(|value| any_wildcard(IDLE_SETTINGS, &format!("{name}={value}"))) {
+        return Influence::Harmless;
     }
     let lists = [
         (GATE_VARIABLES, Influence::Gate),

@@ -20,6 +20,7 @@ pub enum Role {
     Edit,
     Backup,
     Unpack,
+    Output,
     Delete,
     DeleteTree,
     ModeTree,
@@ -49,6 +50,7 @@ pub enum Role {
     CodeFile,
     Recipe,
     RecipeFile,
+    Workspace,
     FindExpression,
     Trap,
     Judged,
@@ -89,6 +91,7 @@ pub enum Language {
     Sql,
     Patch,
     PackageJson,
+    Tasks,
     Make,
     Just,
 }
@@ -112,6 +115,7 @@ pub enum Prints {
     TempPath,
     Cwd,
     GitRoot,
+    GitFolder,
     Files,
     Listing,
     Input,
@@ -142,6 +146,7 @@ pub enum Trait {
     SubcommandFirst,
     AfterDashes,
     EmptySuffix,
+    DeepHelp,
     // How it runs another command
     Assignments,
     SameShell,
@@ -167,6 +172,7 @@ pub enum Trait {
     Inverted,
     NamesOnly,
     ShowsGitSettings,
+    ShowsGoProxy,
     // What it loses, beyond what the roles say
     DropsChanges,
     DropsStaged,
@@ -192,6 +198,9 @@ pub enum Trait {
     UsesComposeFile,
     UsesDockerfile,
     Repeatable,
+    // Which packages a task runs in
+    AllWorkspaces,
+    NamesProject,
     // The session and its set-up
     SwitchesBranch,
     AddsWorktree,

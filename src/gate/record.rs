@@ -85,7 +85,7 @@ fn log(gate: &Gate, request: &Request, answer: &Answer) -> Option<String> {
         why: if judgement.decision.verdict == Verdict::Allow { Vec::new() } else { answer.why() },
         contacts: judgement
             .ruled()
-            .filter_map(|(part, effect, _)| contact(part, effect))
+            .filter_map(|(part, effect, _)| contact(part, effect, &judgement.line))
             .take(MOST_NAMES)
             .collect(),
     };
@@ -93,10 +93,15 @@ fn log(gate: &Gate, request: &Request, answer: &Answer) -> Option<String> {
     (answer.verdict == Verdict::Ask).then(|| serde_json::to_string(&record).ok())?
 }
 
-fn contact(part: &Part, effect: &Effect) -> Option<String> {
+fn contact(part: &Part, effect: &Effect, line: &str) -> Option<String> {
     let is_local =
         matches!(effect.circumstance, Some(Circumstance::Loopback | Circumstance::LocalDaemon));
-    let name = || effect.target.real_host().map(str::to_owned).or_else(|| part.name());
+    // A password that is taken for an address must not get into the log that way.
+    let is_shown = |host: &&str| {
+        !line.to_lowercase().contains(host) || mask(line).to_lowercase().contains(host)
+    };
+    let name =
+        || effect.target.real_host().filter(is_shown).map(str::to_owned).or_else(|| part.name());
     (effect.kind == Kind::Network && !is_local).then(name)?.map(|name| excerpt(&mask(&name), 60))
 }
 

@@ -12,7 +12,7 @@ mod jq;
 mod lexer;
 pub mod manifests;
 mod patch;
-mod recipes;
+pub mod recipes;
 mod sed;
 mod sql;
 #[cfg(test)]
@@ -59,31 +59,9 @@ pub fn read_code(language: Language, code: &str) -> Vec<LineFact> {
             code::read(language, code, &mut found);
             code::joined::read(code, &mut found);
         }
-        Language::PackageJson | Language::Make | Language::Just => {
+        Language::PackageJson | Language::Tasks | Language::Make | Language::Just => {
             found.opaque("runs recipes that are given as code")
         }
     }
     found.with_lines(code)
-}
-
-/// The names that a file of recipes goes by, in the order that its tool tries them.
-pub fn recipe_files(language: Language) -> &'static [&'static str] {
-    match language {
-        Language::PackageJson => &["package.json"],
-        Language::Make => &["GNUmakefile", "makefile", "Makefile"],
-        Language::Just => &["justfile", "Justfile", "JUSTFILE", ".justfile"],
-        _ => &[],
-    }
-}
-
-/// What running `name` (or with none, the default recipe) does, with all that it depends on.
-/// `None` when the file has no such recipe.
-pub fn read_recipe(language: Language, file: &str, name: Option<&str>) -> Option<Vec<LineFact>> {
-    let file = file.trim_start_matches('\u{feff}');
-    match language {
-        Language::PackageJson => recipes::package::read(file, name?),
-        Language::Make => recipes::make::read(file, name),
-        Language::Just => recipes::just::read(file, name),
-        _ => None,
-    }
 }

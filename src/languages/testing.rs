@@ -1,10 +1,23 @@
 //! Runs the cases that stand beside each reader.
 
+use super::recipes::{Book, Surroundings, Wanted};
 use super::*;
 use crate::effect::Kind;
 
 /// Texts with their findings, written as `describe` does. A file of recipes runs the one named `a`.
 pub type Cases = &'static [(&'static str, &'static str)];
+
+struct Alone;
+
+impl Surroundings for Alone {
+    fn files(&mut self, _: &str) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    fn variable(&self, _: &str) -> Option<Option<String>> {
+        None
+    }
+}
 
 fn all_cases() -> impl Iterator<Item = (Language, &'static str, &'static str)> {
     use Language::*;
@@ -17,10 +30,14 @@ fn all_cases() -> impl Iterator<Item = (Language, &'static str, &'static str)> {
 }
 
 fn describe(language: Language, text: &str) -> String {
-    let is_code = recipe_files(language).is_empty();
-    let found = is_code
-        .then(|| read_code(language, text))
-        .or_else(|| read_recipe(language, text, Some("a")));
+    let found = match Book::all_for(language, "").first() {
+        Some(book) => book.read(
+            text,
+            &Wanted { name: Some("a"), file: "package.json", ..Wanted::default() },
+            &mut Alone,
+        ),
+        None => Some(read_code(language, text)),
+    };
     let word = |finding: LineFact| match finding.fact {
         Fact::Value(Role::Argument, _) => None,
         Fact::Value(role, value) => Some(format!("{role:?}({value})")),

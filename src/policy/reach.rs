@@ -89,6 +89,10 @@ impl<'a> Deed<'a> {
             (_, Target::Package(name) | Target::Program(name) | Target::Script(name)) => {
                 Reach::Named(name.clone())
             }
+            (Kind::Network, Target::Setting(account)) => Reach::Named(account.clone()),
+            (Kind::System, _) if let Note::SaysOutside(_, folder) = &self.effect.note => {
+                Reach::Path(folder.clone())
+            }
             (Kind::Unknown, Target::Unnamed) if self.effect.origin.is_none() => {
                 let word = &self.part.text[self.effect.cause.span()?.clone()];
                 if is_alphanumeric_or("-_:", word) {
@@ -180,6 +184,7 @@ impl<'a> Deed<'a> {
             });
             setting.extend(outside.map(|cwd| cwd.display().to_string()));
             setting.push(call.names.join(" "));
+            setting.extend(call.is_elsewhere.then(|| "elsewhere".to_owned()));
             let has_selectors = !is_located && !call.traits.has(Trait::Requests);
             for (at, word) in call.words.iter().enumerate().filter(|_| has_selectors) {
                 let (flag, value) = word
@@ -220,7 +225,9 @@ impl<'a> Deed<'a> {
             },
             // All else of this kind may be a matter of privilege.
             Kind::System => {
-                *action == Action::Signal || *note == Note::Outside && *action != Action::Delete
+                *action == Action::Signal
+                    || matches!(note, Note::Outside | Note::SaysOutside(..))
+                        && *action != Action::Delete
             }
             _ => false,
         }

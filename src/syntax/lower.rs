@@ -214,17 +214,19 @@ impl Lowering<'_> {
     }
 
     fn case(&mut self, start: usize, subject: &Node, patterns: &[CasePattern]) -> Result<Command> {
-        let mut words = vec![self.loose_word(subject)?];
+        let subject = self.loose_word(subject)?;
         let head = start..self.cursor;
         let mut arms = Vec::new();
         for arm in patterns {
-            for pattern in &arm.patterns {
-                words.push(self.loose_word(pattern)?);
-            }
-            arms.push(self.optional(arm.body.as_ref()));
+            let patterns = arm
+                .patterns
+                .iter()
+                .map(|pattern| self.loose_word(pattern))
+                .collect::<Result<_>>()?;
+            arms.push((patterns, self.optional(arm.body.as_ref())));
         }
         let falls_through = patterns.iter().any(|arm| arm.terminator.contains('&'));
-        Ok(Command::Case { head, words, arms, falls_through })
+        Ok(Command::Case { head, subject, arms, falls_through })
     }
 
     fn test(&mut self, expression: &Node) -> Result<Vec<(String, Word)>> {

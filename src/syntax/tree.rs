@@ -35,8 +35,9 @@ pub enum Command {
     /// `words` holds the subject and every pattern.
     Case {
         head: Span,
-        words: Vec<Word>,
-        arms: Vec<Command>,
+        subject: Word,
+        /// Each with its patterns.
+        arms: Vec<(Vec<Word>, Command)>,
         falls_through: bool,
     },
     Function {

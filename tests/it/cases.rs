@@ -96,3 +96,8 @@ fn losses() {
 fn autopilot() {
     judge_in(Fixture::with_services, "autopilot");
 }
+
+#[test]
+fn tasks_launchers_and_remotes() {
+    judge_file("deeper");
+}

@@ -7,7 +7,8 @@ use bash_confirm::analysis::analyze;
 use bash_confirm::catalog::Language::*;
 use bash_confirm::config::json;
 use bash_confirm::credentials::{blanked, mask};
-use bash_confirm::languages::{read_code, read_recipe};
+use bash_confirm::languages::read_code;
+use bash_confirm::languages::recipes::{Book, Surroundings, Wanted};
 use bash_confirm::places::Places;
 use bash_confirm::policy::{
     Approvals, Pattern, Policy, Profile, Sourced, decide, generic_pattern, without_redirects,
@@ -60,11 +61,37 @@ fn command(line: &str, shell: Shell, places: &Places) {
     assert!(!visible(line).contains(|c: char| c.is_control() && c != '\n'));
 }
 
+/// Each file that a text includes is that text again.
+struct Mirror<'a>(&'a str);
+
+impl Surroundings for Mirror<'_> {
+    fn files(&mut self, glob: &str) -> Vec<(String, String)> {
+        vec![(glob.to_owned(), self.0.to_owned())]
+    }
+
+    fn variable(&self, _: &str) -> Option<Option<String>> {
+        None
+    }
+}
+
 fn code(text: &str) {
     let languages = [Sed, Awk, Jq, Python, Javascript, Ruby, Perl, Php, Sql, Patch];
     let in_code = languages.into_iter().flat_map(|language| read_code(language, text));
-    let recipes = [PackageJson, Make, Just].into_iter().flat_map(|language| {
-        [None, Some("a")].into_iter().filter_map(move |name| read_recipe(language, text, name))
+    let runners = ["task", "mise", "composer", "poe", "nx"].map(|runner| (Tasks, runner));
+    let books = [(PackageJson, ""), (Make, ""), (Just, "")]
+        .into_iter()
+        .chain(runners)
+        .flat_map(|(language, runner)| Book::all_for(language, runner));
+    let recipes = books.flat_map(|book| {
+        let wanted = move |name| Wanted {
+            name,
+            arguments: &[Some("b"), None],
+            file: book.files().next().unwrap(),
+            ..Wanted::default()
+        };
+        [None, Some("a")]
+            .into_iter()
+            .filter_map(move |name| book.read(text, &wanted(name), &mut Mirror(text)))
     });
     for finding in in_code.chain(recipes.flatten()) {
         assert!((1..=text.split('\n').count()).contains(&finding.line), "{finding:?}");

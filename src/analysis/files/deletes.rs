@@ -31,6 +31,15 @@ impl Files<'_> {
                 }
                 _ => self.locate(arg, state, false),
             };
+            if path.is_none() && self.is_some_build_output(arg, state) {
+                self.change_working_folder(
+                    Action::Delete,
+                    "deletes build output".into(),
+                    &arg.span,
+                    state,
+                );
+                continue;
+            }
             let Some(path) = path else {
                 let target = Target::Computed(self.scope.spelling(arg));
                 let effect = Effect::new(Kind::Destroy, Action::Delete, target)

@@ -34,6 +34,8 @@ pub struct Memo {
     resolved: BTreeMap<(String, OsString, bool), Option<PathBuf>>,
     /// The files that were looked into, and whether each holds a secret.
     examined: BTreeMap<PathBuf, bool>,
+    /// For a repository and a folder's name, whether git tracks nothing in any such folder.
+    untracked_names: BTreeMap<(PathBuf, String), bool>,
     /// The links among the guarded paths, each with where it leads. Only a change needs them.
     guarded_links: OnceCell<Vec<(PathBuf, PathBuf)>>,
 }

@@ -99,6 +99,15 @@ impl Files<'_> {
                 Role::Read | Role::Search => self.read(*role, arg, &search, state),
                 Role::EnvFile => drop(self.load_env_file(arg, state)),
                 Role::Delete | Role::DeleteTree => deleted.push((*role, arg)),
+                Role::Output => {
+                    let path = self.access(Role::Unpack, arg, state);
+                    let holds_anything = |path: PathBuf| {
+                        crate::host::kind_of(&path).is_some()
+                            || self.changes.moved_to.iter().any(|it| it.starts_with(&path))
+                    };
+                    deleted
+                        .extend(path.is_none_or(holds_anything).then_some((Role::DeleteTree, arg)));
+                }
                 Role::Argument
                 | Role::List
                 | Role::Data

@@ -11,6 +11,7 @@ use crate::catalog::Traits;
 use crate::effect::{Action, Effect, Extent, Kind, Note, Target};
 use crate::host::{self, FileKind, Found, Repository, Step};
 use crate::places::{self, Zone};
+use crate::text::is_listed;
 
 impl Files<'_> {
     /// For each path, whether it is or lies in a folder with such a name, in which nothing is tracked; is
@@ -53,6 +54,31 @@ impl Files<'_> {
         verdicts
     }
 
+    /// Whether a project's own script deletes `$somewhere/dist`, and the project tracks nothing in any folder of that name.
+    pub fn is_some_build_output(&mut self, arg: &Arg, state: &State) -> bool {
+        let Some((start, name)) = arg.text().trim_end_matches(['/', '*']).rsplit_once('/') else {
+            return false;
+        };
+        let is_output = places::manifests_for(name).is_some_and(|manifests| !manifests.is_empty());
+        let is_own = self.scope.origin.is_some()
+            && !start.starts_with('/')
+            && !start.contains("..")
+            && !name.contains(HOLE);
+        let Some(Repository { top }) = state
+            .repository()
+            .filter(|it| is_output && is_own && self.places.zone(&it.top) == Zone::Project)
+        else {
+            return false;
+        };
+        let mut tracked =
+            || self.budget.git_in(&top).ask(&["ls-files", "--", &format!(":(glob)**/{name}/**")]);
+        *self
+            .memo
+            .untracked_names
+            .entry((top.clone(), name.to_owned()))
+            .or_insert_with(|| tracked().is_some_and(|files| files.is_empty()))
+    }
+
     /// Whether there is no repository, worktree or secret at or under `path`.
     fn holds_nothing_precious(&mut self, path: &Path, goes_by_content: bool) -> bool {
         let (places, mut suspects) = (self.places, Suspects::default());
@@ -79,7 +105,11 @@ impl Files<'_> {
     pub fn finds_only_scratch(&mut self, files: &FileSet, root: &Root) -> bool {
         let is_untouched =
             self.places.zone(&root.real) == Zone::Project && self.changes.moved_to.is_empty();
-        if !is_untouched || !files.takes_only_names(places::is_scratch_name) {
+        if !is_untouched
+            || !files.takes_only_names(|glob| {
+                places::is_scratch_name(glob) || is_listed("*.py[co] *.py[oc] *.py[cod]", glob)
+            })
+        {
             return false;
         }
         let mut found_paths = Vec::new();

@@ -6,6 +6,7 @@ mod scope;
 mod state;
 mod usage;
 mod value;
+mod workspaces;
 
 pub use file_set::{FileSet, Root, Test};
 pub use input::{Input, PROCESS_PATH, any_line, numbered_line};
@@ -13,3 +14,4 @@ pub use scope::{Frame, Position, Scope, ScriptPlace};
 pub use state::{Dialect, Flow, Folder, Function, State, Variable, Watcher, merge, widen};
 pub use usage::{Usage, usage_of};
 pub use value::{Arg, HOLE, Known, UNSPELLED, Value, values_of, with_items};
+pub use workspaces::Workspaces;

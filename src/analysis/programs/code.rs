@@ -1,5 +1,6 @@
 //! Code in languages other than the shell: where a program gets it, and what the readers find in it.
 
+use super::hints::Guess;
 use super::versions::Version;
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::files::changes::Content;
@@ -19,11 +20,13 @@ pub struct CodeSource<'a> {
     pub connects: bool,
     /// Whether a patch is applied in reverse.
     pub reverses: bool,
+    /// What `"$@"` holds in a task's lines.
+    pub arguments: &'a [Value],
 }
 
 impl<'a> CodeSource<'a> {
     pub fn new(language: Language, cause: &'a Span) -> Self {
-        CodeSource { language, cause, connects: false, reverses: false }
+        CodeSource { language, cause, connects: false, reverses: false, arguments: &[] }
     }
 }
 
@@ -31,12 +34,16 @@ impl Analyzer<'_> {
     /// Judges the code and recipes that a catalogued program is given.
     pub fn use_code(&mut self, usage: &Usage, state: &State) {
         let Some(language) = usage.invocation.language else { return };
-        if matches!(language, Language::PackageJson | Language::Make | Language::Just) {
+        if matches!(
+            language,
+            Language::PackageJson | Language::Tasks | Language::Make | Language::Just
+        ) {
             return self.use_recipes(usage, language, state);
         }
         let connects = usage.invocation.does(Kind::Network);
         let reverses = usage.has(Trait::Reverses);
-        let general = CodeSource { language, cause: &UNSPELLED, connects, reverses };
+        let general =
+            CodeSource { language, cause: &UNSPELLED, connects, reverses, arguments: &[] };
         let inline: Vec<_> = usage.with_role(&[Role::Code]).collect();
         if let Some(first) = inline.first() {
             let code = Value::joined(inline.iter().map(|arg| &arg.value), "\n");
@@ -50,6 +57,11 @@ impl Analyzer<'_> {
             // `python backend/manage.py migrate`
             if let Some(entry) = self.catalog.project_tool(&name_of(file.text().as_ref())) {
                 self.catalogued(entry, &usage.args[position..], state.clone());
+            } else if usage.invocation.does(Kind::Run)
+                && usage.invocation.operands.first() == Some(&position)
+                && usage.has(Trait::StdinCode)
+            {
+                self.guess(Guess::OwnProgram, &usage.args[position..], state);
             }
             if usage.invocation.does(Kind::Run) {
                 self.doubt_foreign_script(file, state);
@@ -197,7 +209,7 @@ impl Analyzer<'_> {
         let cause = source.cause;
         let shell = |this: &mut Self, text: &str| {
             this.scope.in_loop = false;
-            this.shell_text(&Arg::exact(text, cause), state.child(None, Vec::new()));
+            this.shell_text(&Arg::exact(text, cause), state.child(None, source.arguments.to_vec()));
         };
         match fact {
             Fact::Effect(Effect { kind: Kind::Publish, note: Note::Says(says), .. })

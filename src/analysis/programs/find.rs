@@ -96,6 +96,10 @@ impl<'a> Parser<'a> {
                 self.max_depth = depth.unwrap_or(usize::MAX);
                 return Ok(Test::TRUE);
             }
+            // On macOS it can take a number, and is then a test.
+            "-depth" if self.rest.first().is_some_and(|it| it.text().parse::<i32>().is_ok()) => {
+                return self.next().map(|_| Test::Maybe);
+            }
             "-mindepth" | "-regextype" => return self.next().map(|_| Test::TRUE),
             "-print" | "-print0" => FindAction::Print,
             "-ls" => FindAction::Describe,

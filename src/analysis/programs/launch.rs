@@ -5,9 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::forges::drop_posting_of_queries;
+use super::hints::Guess;
 use super::hosts::{Destination, may_upload};
 use crate::analysis::analyzer::Analyzer;
-use crate::analysis::known::{Arg, Flow, HOLE, Input, Known, State, Usage, Value, usage_of};
+use crate::analysis::known::{
+    Arg, Flow, HOLE, Input, Known, Position, State, Usage, Value, usage_of,
+};
 use crate::analysis::part::Call;
 use crate::analysis::report::push_tightly;
 use crate::catalog::{Declared, Entry, Invocation, Role, Trait};
@@ -15,9 +18,6 @@ use crate::effect::{Action, Circumstance, Effect, Kind, Loss, Note, Target};
 use crate::host;
 use crate::places::{self, Zone};
 use crate::text::is_listed;
-
-/// The catalog's entry for an installed tool that it lacks. No program can have this name.
-const ANY_TOOL: &str = "any/tool";
 
 /// Who starts the program, which says what it is if the catalog lacks it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,10 +63,13 @@ impl Analyzer<'_> {
             {
                 self.catalog.project_tool(name)
             }
-            _ if launch == Launch::Tool && self.launched_file(program, &state) => None,
+            _ if launch == Launch::Tool && self.launched_file(program, &state) => {
+                self.guess(Guess::OwnProgram, args, &state);
+                None
+            }
             _ if launch == Launch::Package && !program.text().starts_with(['.', '/']) => {
                 self.package(program, &state).or_else(|| {
-                    self.guess_from_task_names(args, &state);
+                    self.guess(Guess::Tool, args, &state);
                     None
                 })
             }
@@ -75,10 +78,21 @@ impl Analyzer<'_> {
             }
             _ => self.catalog.lookup(name).or_else(|| {
                 match launch {
-                    Launch::Direct => self.add(runs_unknown(name), &program.span),
+                    Launch::Direct => {
+                        self.add(runs_unknown(name), &program.span);
+                        // In a task that stays `run`, since it is most likely a tool that the project has installed.
+                        if self
+                            .scope
+                            .origin
+                            .as_ref()
+                            .is_some_and(|place| matches!(place.position, Position::Line(_)))
+                        {
+                            self.guess(Guess::Tool, args, &state);
+                        }
+                    }
                     _ => {
                         self.add(runs(name), &program.span);
-                        self.guess_from_task_names(args, &state);
+                        self.guess(Guess::Tool, args, &state);
                     }
                 }
                 None
@@ -87,7 +101,15 @@ impl Analyzer<'_> {
         // WSL runs Windows' programs. One may differ from its namesake, so it stays `unknown` or `run` as well.
         match entry.or_else(|| self.catalog.lookup(name.strip_suffix(".exe")?)) {
             Some(entry) => self.catalogued(entry, args, state),
-            None => self.uncatalogued(args, state),
+            None => {
+                if launch != Launch::Direct || folder.is_some() || self.scope.origin.is_some() {
+                    let addresses = args[1..].iter().filter(|arg| arg.text().contains("://"));
+                    // A script's own functions print addresses, and may come from a file that was not found.
+                    let is_in_script = folder.is_none() && self.scope.frame.is_file;
+                    self.handed_remotes(addresses.filter(|_| !is_in_script), &program.span, &state);
+                }
+                self.uncatalogued(args, state)
+            }
         }
     }
 
@@ -134,26 +156,20 @@ impl Analyzer<'_> {
             None => self.add(runs(program.text()), &program.span),
         }
         if in_bin && entry.is_none() {
-            self.guess_from_task_names(args, state);
+            self.guess(Guess::Tool, args, state);
         }
-        if !is_as_catalogued {
-            self.executable(program, &args[1..], state);
+        if !is_as_catalogued
+            && !self.executable(program, &args[1..], state)
+            && !in_bin
+            && entry.is_none()
+        {
+            self.guess(Guess::OwnProgram, args, state);
         }
         entry
     }
 
-    /// An installed tool that the catalog lacks is `run`, unless it is told to `deploy` or the like.
-    fn guess_from_task_names(&mut self, args: &[Arg], state: &State) {
-        let Some(mut usage) = self.catalog.lookup(ANY_TOOL).map(|entry| usage_of(entry, args))
-        else {
-            return;
-        };
-        let declared = &mut usage.invocation.declared;
-        declared.retain(|effect| (Kind::Network..=Kind::Destroy).contains(&effect.kind));
-        self.declared_effects(&usage, state);
-    }
-
     fn uncatalogued(&mut self, args: &[Arg], state: State) -> Flow {
+        self.report.unseen += 1;
         self.note_call(args, None, &state);
         for arg in &args[1..] {
             self.files().may_use(arg, &state);
@@ -188,6 +204,7 @@ impl Analyzer<'_> {
         self.attach_losses(first_effect, losses, &usage, &state);
         self.changes.has_rewritten |=
             usage.has(Trait::RewritesFolder) && usage.invocation.language.is_some();
+        self.use_remotes(&usage, &state);
         self.use_code(&usage, &state);
         self.use_install_scripts(&usage, declared.clone(), &state);
         self.use_judged_text(&usage, &state);
@@ -221,7 +238,7 @@ impl Analyzer<'_> {
         }
     }
 
-    fn declared_effects(&mut self, usage: &Usage, state: &State) {
+    pub fn declared_effects(&mut self, usage: &Usage, state: &State) {
         let destinations = self.connections(usage, state);
         for &Declared { kind, action, ref says, cause } in &usage.invocation.declared {
             let (name, cause) = (usage.invocation.names.join(" "), &usage.args[cause].span);
@@ -290,6 +307,9 @@ impl Analyzer<'_> {
                 None => self.opaque("prints a variable whose name is computed", &name.span),
             }
         }
+        if usage.has(Trait::ShowsGoProxy) {
+            self.go_proxy_shown(&usage.subject().span, state);
+        }
         let names: Vec<_> = usage.with_role(&[Role::Assign]).collect();
         let takes_a_line = names.len() == 1 && usage.has(Trait::AssignsLine);
         for name in names {
@@ -351,6 +371,7 @@ impl Analyzer<'_> {
             operands,
             cwd: state.real_cwd().map(Into::into),
             in_file,
+            is_elsewhere: self.scope.elsewhere,
             is_certain: !self.scope.elsewhere && args.iter().all(|arg| arg.as_exact().is_some()),
         };
         let calls = &mut self.part().calls;

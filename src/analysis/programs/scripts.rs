@@ -44,9 +44,10 @@ impl Analyzer<'_> {
         }
     }
 
-    /// A file that is run directly, in the language that its first line names.
-    pub fn executable(&mut self, file: &Arg, arguments: &[Arg], state: &State) {
-        let Some(path) = self.code_path(file, state) else { return };
+    /// A file that is run directly, in the language that its first line names. True if it was read as a shell script.
+    pub fn executable(&mut self, file: &Arg, arguments: &[Arg], state: &State) -> bool {
+        let Some(path) = self.code_path(file, state) else { return false };
+        let mut is_shell = false;
         self.each_version(&path, "", &file.span, |this, version| {
             let text = match version {
                 Version::OnDisk(text) => text,
@@ -65,6 +66,7 @@ impl Analyzer<'_> {
                     this.code_version(version, &CodeSource::new(language, &file.span), state)
                 }
                 Some((None, true, traits)) => {
+                    is_shell = true;
                     let child = state.child(Some(file.value.clone()), values_of(arguments));
                     this.capture(|this| {
                         this.shell_version(version, file, child.in_dialect(Dialect::of(traits)))
@@ -73,5 +75,6 @@ impl Analyzer<'_> {
                 _ => this.opaque("runs a script in a language that is not read", &file.span),
             }
         });
+        is_shell
     }
 }

@@ -37,7 +37,7 @@ impl Analyzer<'_> {
     }
 
     /// Any write may have been skipped, so every version counts.
-    fn versions(&mut self, path: &Path, cause: &Span) -> Vec<Version> {
+    pub fn versions(&mut self, path: &Path, cause: &Span) -> Vec<Version> {
         let mut is_cut = false;
         let mut on_disk = |path: &Path| {
             let text = match host::read_script(path, LONGEST_FILE) {
@@ -122,6 +122,7 @@ impl Analyzer<'_> {
     }
 
     pub fn runs_script(&mut self, file: &Arg) {
+        self.report.unseen += 1;
         let script = Target::Script(file.text().into());
         self.add(Effect::new(Kind::Run, Action::Run, script), &file.span);
     }

@@ -124,9 +124,11 @@ impl Analyzer<'_> {
             ("return", [] | [_]) if self.scope.in_function => {
                 merge(&mut self.left_function, [state.clone()])
             }
-            ("break" | "continue", [_, ..]) if !matches!(args, [levels] if levels.as_exact() == Some("1")) =>
+            ("break" | "continue", [_, ..])
+                if self.scope.in_loop
+                    && !matches!(args, [levels] if levels.as_exact() == Some("1")) =>
             {
-                self.opaque("leaves several loops at once", &args[0].span);
+                merge(&mut self.left_outer_loops, [state.clone()])
             }
             ("break" | "continue", _) if self.scope.in_loop => {
                 merge(&mut self.left_loop, [state.clone()])

@@ -12,6 +12,7 @@ use crate::catalog::names;
 use crate::effect::Processes;
 use crate::effect::{Effect, Kind, Span};
 use crate::syntax::{Command, Status, Word};
+use crate::text::{is_alphanumeric_or, wildcard};
 
 /// Rounds of a loop that are followed exactly, before what keeps changing is taken as unknown.
 const EXACT_ROUNDS: usize = 3;
@@ -64,13 +65,8 @@ impl Analyzer<'_> {
             Command::For { head, name, words, body } => {
                 self.in_each(states, |this, state| this.for_loop(head, name, words, body, state))
             }
-            Command::Case { head, words, arms, falls_through } => {
-                let states = self.evaluate(head, states, |this, state| {
-                    for word in words {
-                        state.perhaps(|state| this.expand_whole(&word.pieces, head, state));
-                    }
-                });
-                self.case(arms, *falls_through, states.all())
+            Command::Case { head, subject, arms, falls_through } => {
+                self.case(head, subject, arms, *falls_through, states)
             }
             Command::Function { span, name, body } => {
                 self.in_each(states, |this, state| this.define(span, name, body, state))
@@ -126,7 +122,7 @@ impl Analyzer<'_> {
         &mut self,
         span: &Span,
         states: Vec<State>,
-        work: impl Fn(&mut Self, &mut State),
+        mut work: impl FnMut(&mut Self, &mut State),
     ) -> Flow {
         self.in_each(states, |this, mut state| {
             this.in_part(span.clone(), |this| work(this, &mut state));
@@ -268,9 +264,42 @@ impl Analyzer<'_> {
         Flow::either(flow.all())
     }
 
-    fn case(&mut self, arms: &[Command], falls_through: bool, mut states: Vec<State>) -> Flow {
+    fn case(
+        &mut self,
+        head: &Span,
+        subject: &Word,
+        arms: &[(Vec<Word>, Command)],
+        falls_through: bool,
+        states: Vec<State>,
+    ) -> Flow {
+        let mut is_reached = vec![false; arms.len()];
+        let states = self.evaluate(head, states, |this, state| {
+            let mut value_of =
+                |word: &Word| state.perhaps(|state| this.expand_whole(&word.pieces, head, state));
+            let subject = value_of(subject);
+            let patterns: Vec<Vec<_>> = arms
+                .iter()
+                .map(|(patterns, _)| patterns.iter().map(&mut value_of).collect())
+                .collect();
+            // A script is judged for the arguments that it gets. On the line itself, every arm counts.
+            let is_script = this.scope.origin.is_some() || state.script_name.is_some();
+            let word = subject
+                .as_exact()
+                .filter(|_| is_script && !falls_through && !this.report.was_opaque);
+            for (reached, patterns) in is_reached.iter_mut().zip(&patterns) {
+                *reached |=
+                    word.is_none_or(|word| patterns.iter().any(|pattern| may_match(pattern, word)));
+                if word.is_some_and(|word| {
+                    is_alphanumeric_or("-_:.", word)
+                        && patterns.iter().any(|it| it.as_exact() == Some(word))
+                }) {
+                    break;
+                }
+            }
+        });
+        let mut states = states.all();
         let mut flow = Flow::either(states.clone());
-        for arm in arms {
+        for ((_, arm), _) in arms.iter().zip(is_reached).filter(|(_, is_reached)| *is_reached) {
             let after = self.branch(arm, states.clone(), &[]);
             if falls_through {
                 merge(&mut states, after.succeeded.iter().chain(&after.failed).cloned());
@@ -286,12 +315,15 @@ impl Analyzer<'_> {
         work: impl FnOnce(&mut Self) -> Vec<State>,
         done: &mut Vec<State>,
     ) -> Vec<State> {
-        let outer = take(&mut self.left_loop);
+        let (outer, outer_far) = (take(&mut self.left_loop), take(&mut self.left_outer_loops));
         let mut next = self.scoped(|this| {
             (this.scope.in_loop, this.scope.conditional) = (true, true);
             work(this)
         });
-        let jumped = std::mem::replace(&mut self.left_loop, outer);
+        let mut jumped = std::mem::replace(&mut self.left_loop, outer);
+        let far = std::mem::replace(&mut self.left_outer_loops, outer_far);
+        merge(&mut self.left_outer_loops, far.iter().filter(|_| self.scope.in_loop).cloned());
+        merge(&mut jumped, far);
         merge(done, jumped.iter().cloned());
         merge(&mut next, jumped);
         next
@@ -418,4 +450,10 @@ impl Analyzer<'_> {
         }
         flow
     }
+}
+
+/// Whether a `case` pattern could match, under any of the shell's options.
+fn may_match(pattern: &Value, word: &str) -> bool {
+    let plain = pattern.as_exact().filter(|it| is_alphanumeric_or("-_:.*=/ ", it));
+    plain.is_none_or(|glob| wildcard(&glob.to_lowercase(), &word.to_lowercase()))
 }

@@ -76,7 +76,21 @@ impl Analyzer<'_> {
             }
             Prints::Word => Some(Value::computed(Known::AsWord)),
             Prints::Folder => Some(Value::new(format!("/{HOLE}"), Known::AsWord)),
-            Prints::TempPath => Some(self.new_temp_path()),
+            Prints::TempPath => {
+                match usage.invocation.operands.first().map(|&at| &usage.args[at]) {
+                    Some(template) if template.text().starts_with('/') => {
+                        template.as_exact().map(|it| self.new_temp_path(Path::new(it).parent()))
+                    }
+                    _ => Some(self.new_temp_path(None)),
+                }
+            }
+            // In the top folder, git prints it as a relative path.
+            Prints::GitFolder => {
+                state.repository().map(|repository| match repository.git_folder() {
+                    folder if folder.parent() == state.real_cwd() => line(".git".as_ref()),
+                    folder => line(&folder),
+                })
+            }
             Prints::Cwd => {
                 state.cwd.as_ref().filter(|cwd| cwd.logical == cwd.real).map(|cwd| line(&cwd.real))
             }
@@ -124,9 +138,9 @@ impl Analyzer<'_> {
         known.unwrap_or_else(Value::unknown)
     }
 
-    fn new_temp_path(&mut self) -> Value {
+    fn new_temp_path(&mut self, folder: Option<&Path>) -> Value {
         self.changes.temp_paths += 1;
-        let folder = self.places.temp.as_deref().unwrap_or("/tmp".as_ref());
+        let folder = folder.or(self.places.temp.as_deref()).unwrap_or("/tmp".as_ref());
         let path = folder.join(format!("tmp.{HOLE}{}", self.changes.temp_paths));
         self.changes.created.push(path.clone());
         Value::new(path.to_string_lossy().into_owned(), Known::AsWord)

@@ -165,6 +165,22 @@ impl Analyzer<'_> {
         flow
     }
 
+    /// Go takes it from the environment or from a file of its own, and a proxy's address may hold a password.
+    pub fn go_proxy_shown(&mut self, span: &Span, state: &State) {
+        let folder =
+            host::path_in("XDG_CONFIG_HOME").unwrap_or_else(|| self.places.home.join(".config"));
+        let files =
+            [folder.join("go/env"), self.places.home.join("Library/Application Support/go/env")];
+        let stored = files
+            .into_iter()
+            .chain(host::path_in("GOENV"))
+            .filter_map(|file| host::read_text(&file, 1 << 16));
+        let is_moved = state.exported().any(|name| any_wildcard("GOENV XDG_* HOME", name));
+        if is_moved || stored.chain(host::variable("GOPROXY")).any(|text| text.contains('@')) {
+            self.add(Effect::secret(Action::Read, Target::Setting("GOPROXY".into())), span);
+        }
+    }
+
     pub fn variable_shown(&mut self, name: &str, span: &Span) {
         if is_secret_variable(name) || self.changes.loaded.contains(name) {
             self.add(Effect::secret(Action::Read, Target::Setting(name.to_owned())), span);

@@ -44,6 +44,8 @@ pub enum Purpose {
     Start,
     /// Takes a program, then a list of its arguments.
     Spawn,
+    /// Is one of git's subcommands, and takes its words.
+    Git,
     Eval,
     Sql,
 }

@@ -50,6 +50,18 @@ impl<'a> CodeReader<'a> {
                 if let Some(path) = self.home_path(receiver.as_ref()).or(self.home_path(first)) {
                     self.found.value(role, path);
                 }
+                if paths == [None]
+                    && let Some(argument) = first.filter(|_| self.path(receiver.as_ref()).is_none())
+                {
+                    if self.is_new_temp_folder(argument) {
+                        return self
+                            .found
+                            .effect(Kind::Write, "deletes a temporary folder of its own");
+                    } else if let Some(name) = self.last_name_in(argument) {
+                        let text = format!("rm -rf -- \"${{CODE_VALUE}}/{name}\"");
+                        return self.found.value(Role::Shell, text);
+                    }
+                }
                 for path in paths {
                     match path {
                         Some(path) if !self.has_moved || path.starts_with('/') => {
@@ -104,6 +116,12 @@ impl<'a> CodeReader<'a> {
             }
             Purpose::Shell => self.shell(self.text(first)),
             Purpose::Start | Purpose::Spawn => self.start(action, &arguments),
+            Purpose::Git => {
+                let start = ["git", origin.name].map(|word| Some(word.to_owned()));
+                self.found.add(Fact::Command(
+                    start.into_iter().chain(arguments.iter().map(|it| self.word(it))).collect(),
+                ))
+            }
             // Perl's `eval { … }` only catches errors.
             Purpose::Eval if matches!(next, Token::Open(b'{', _)) => {}
             Purpose::Eval => self.found.opaque(format!("runs computed code with {name}")),

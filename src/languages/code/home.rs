@@ -1,4 +1,4 @@
-//! Paths that code builds from the home folder: `Path.home() / "a"`, `join(os.homedir(), "a")`.
+//! Paths that code builds from the home folder or the root: `Path.home() / "a"`, `join(os.homedir(), "a")`.
 
 use super::CodeReader;
 use super::arguments::Argument;
@@ -51,6 +51,7 @@ impl CodeReader<'_> {
                         let rest = name.strip_prefix("~/").or((name == "~").then_some(""))?;
                         format!("{HOME}/{rest}")
                     }
+                    (name, _) if name.starts_with('/') => name,
                     _ => return None,
                 },
                 _ => return None,

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod calls;
+mod computed;
 mod effects;
 mod environment;
 mod home;
@@ -39,6 +40,7 @@ impl<'a> Provenance<'a> {
 
 struct CodeReader<'a> {
     language: Language,
+    code: &'a str,
     tokens: &'a Tokens<'a>,
     found: &'a mut Facts,
     /// What the expression that ends at each token stands for.
@@ -66,6 +68,7 @@ pub fn read(language: Language, code: &str, found: &mut Facts) {
     let (aliases, strings, home_paths, starred, printing) = Default::default();
     CodeReader {
         language,
+        code,
         tokens,
         found,
         origins,
