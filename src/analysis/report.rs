@@ -20,7 +20,7 @@ pub struct Report {
     runs: usize,
     /// Grows with each program or script whose work is not all seen.
     pub unseen: usize,
-    /// Whether anything was opaque, and so may have set variables unseen.
+    /// Whether anything in this shell or its parents was opaque, and so may have set variables unseen.
     pub was_opaque: bool,
 }
 
@@ -75,7 +75,8 @@ impl Report {
                 && effect.target.path().is_none()
                 && !matches!(effect.target, Target::Setting(_)),
         );
-        self.was_opaque |= effect.kind == Kind::Opaque;
+        self.was_opaque |=
+            effect.kind == Kind::Opaque && !matches!(effect.target, Target::Computed(_));
         let is_vague = matches!(effect.kind, Kind::Unknown | Kind::Opaque)
             || effect.kind.is_routine() && !effect.target.is_located();
         if scope.origin.is_none() || !is_vague {

@@ -9,6 +9,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::files::{kind_of, read_text};
+use super::git_index::GitIndex;
 use crate::os;
 
 /// Settings under which a read-only git command could start a program.
@@ -271,12 +272,23 @@ pub fn restorable(files: &[&Path], deadline: Instant) -> HashSet<PathBuf> {
         let repository = Repository::around(files.first()?)?;
         let mut files = files.to_vec();
         files.retain(|file| Repository::around(file).as_ref() == Some(&repository));
+        let mut held = Vec::new();
+        // The index settles most without starting git.
+        if let Some(index) = GitIndex::of(&repository) {
+            let is_held =
+                |file: &mut &Path| file.symlink_metadata().is_ok_and(|now| index.holds(file, &now));
+            held.extend(files.extract_if(.., is_held).map(Path::to_owned));
+            files.retain(|file| index.lists(file));
+        }
+        if files.is_empty() {
+            return Some(held);
+        }
         let git = Git::new(&repository.top, deadline);
         let tracked = git.tracked(&files)?;
         files.retain(|file| tracked.contains_key(*file));
         let ids = git.content_ids(files.first().and(Some(&files))?)?;
         let unchanged = files.iter().zip(ids).filter(|(file, id)| tracked[**file] == *id);
-        Some(unchanged.map(|(file, _)| file.to_path_buf()).collect::<Vec<_>>())
+        Some(unchanged.map(|(file, _)| file.to_path_buf()).chain(held).collect())
     };
     files.chunks(4 * MOST_PATHS).filter_map(among).flatten().collect()
 }

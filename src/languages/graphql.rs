@@ -21,6 +21,8 @@ pub fn mutations(document: &str) -> Option<Vec<String>> {
             ('}', 1) if operation == Some("mutation") && names.is_empty() => return None,
             ('}', 1) => (depth, operation) = (0, None),
             ('}' | ')', _) => depth = depth.checked_sub(1)?,
+            // A computed word could be `mutation`, or a mutation's name.
+            (_, 0 | 1) if !first.is_ascii() => return None,
             // `@file` has the client read the query from there.
             ('@', 0) if operation.is_none() => return None,
             _ if !is_name_char(first) => {}
@@ -71,6 +73,7 @@ mod tests {
             ("mutation { reset }", None),
             ("@query.graphql", None),
             ("query { a", None),
+            ("\u{e000} { closeIssue(id: 1) }", None),
         ] {
             assert_eq!(
                 super::mutations(document).map(|it| it.join(" ")).as_deref(),

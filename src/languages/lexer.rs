@@ -313,7 +313,11 @@ impl<'a> Lexer<'a> {
         }
         let opener = self.open.last().map(|&(index, _)| self.tokens.get(index));
         let in_list = opener.is_some_and(|token| !matches!(token, Token::Open(b'{', _)));
+        // A chain of calls may go on with a dot on the next line.
+        let goes_on = matches!(self.language, Language::Javascript | Language::Ruby)
+            && self.cursor.rest().iter().find(|byte| !b" \t".contains(byte)) == Some(&b'.');
         if !in_list
+            && !goes_on
             && !matches!(self.previous(), Token::End | Token::Dot | Token::Mark(b',' | b'=' | b'+'))
         {
             self.push(Token::End);

@@ -40,6 +40,7 @@ fn describe(language: Language, text: &str) -> String {
     };
     let word = |finding: LineFact| match finding.fact {
         Fact::Value(Role::Argument, _) => None,
+        Fact::Value(Role::Export, name) => Some(format!("Variable({name})")),
         Fact::Value(role, value) => Some(format!("{role:?}({value})")),
         Fact::Effect(effect) => Some(effect.kind.to_string()),
         Fact::Unread(_) => Some(Kind::Opaque.to_string()),

@@ -17,7 +17,7 @@ const FOLDERS: [(&str, &str); 17] = [
     ("obj", "*.csproj *.fsproj *.vbproj"),
     (
         "node_modules coverage .next .nuxt .output .turbo .vite .parcel-cache .svelte-kit .astro .angular
-        .nyc_output test-results playwright-report storybook-static",
+        .nyc_output .react-router .docusaurus .expo .vinxi test-results playwright-report storybook-static",
         "package.json",
     ),
     (".venv venv .tox .nox .eggs htmlcov .pytest_cache .mypy_cache .ruff_cache .hypothesis", PYTHON),
@@ -32,8 +32,7 @@ const FOLDERS: [(&str, &str); 17] = [
     ("CMakeFiles cmake-build-*", "CMakeLists.txt"),
     ("tmp temp .tmp .temp .cache", ""),
 ];
-const FILES: &str =
-    ".coverage coverage.out .eslintcache *.tsbuildinfo *.pyc *.pyo *.o *.class *.tmp .DS_Store";
+const FILES: &str = ".coverage .coverage.* coverage.xml coverage.out .eslintcache *.tsbuildinfo *.pyc *.pyo *.o *.class *.tmp .DS_Store";
 
 /// People put files of their own in these. Tools keep keys of their own making in the others, as Next.js does.
 const FILLED_BY_PEOPLE: &str = "tmp temp .tmp .temp dist build out";

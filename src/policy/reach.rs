@@ -226,6 +226,7 @@ impl<'a> Deed<'a> {
             // All else of this kind may be a matter of privilege.
             Kind::System => {
                 *action == Action::Signal
+                    || self.has(Trait::SetsUpHooks) && *target == Target::Unnamed
                     || matches!(note, Note::Outside | Note::SaysOutside(..))
                         && *action != Action::Delete
             }

@@ -1,21 +1,25 @@
 //! What the line has done to the disk so far, which a look at the disk would not show.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::analysis::known::Value;
 
 #[derive(Default)]
 pub struct Changes {
-    pub written: Vec<(PathBuf, Content)>,
+    /// What each file has been given, in order.
+    pub written: BTreeMap<PathBuf, Vec<Content>>,
+    pub writes: usize,
     /// Paths that did not exist before.
-    pub created: Vec<PathBuf>,
+    pub created: BTreeSet<PathBuf>,
     pub links: BTreeSet<PathBuf>,
-    /// Copies and moves, as source and destination.
-    pub relocated: BTreeSet<(PathBuf, PathBuf)>,
+    /// The destination of each copy and move, with those of its sources that are on the disk.
+    pub relocated: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
     /// Where work that may exist nowhere else was moved to.
     pub moved_to: BTreeSet<PathBuf>,
     pub moves: Vec<Move>,
+    /// Where each of those leads.
+    pub moved_here: BTreeSet<PathBuf>,
     pub removed: BTreeSet<PathBuf>,
     /// What commands have read or printed, in order. `Scope::fed_from` says which feed the current one.
     pub sources: Vec<Source>,
@@ -69,20 +73,25 @@ pub enum Content {
 
 impl Changes {
     pub fn is_written(&self, path: &Path) -> bool {
-        self.written.iter().any(|(written, _)| written == path)
+        self.written.contains_key(path)
+    }
+
+    pub fn contents_of(&self, path: &Path) -> &[Content] {
+        self.written.get(path).map_or(&[], Vec::as_slice)
     }
 
     /// Whether the line may have changed or removed the file at `path`.
     pub fn has_touched(&self, path: &Path) -> bool {
         self.is_written(path)
-            || self.relocated.iter().any(|(_, to)| path.starts_with(to))
-            || self.removed.iter().any(|gone| path.starts_with(gone))
+            || path
+                .ancestors()
+                .any(|it| self.relocated.contains_key(it) || self.removed.contains(it))
     }
 
     /// Grows with each change.
     pub fn count(&self) -> usize {
         let sets =
             self.links.len() + self.relocated.len() + self.moved_to.len() + self.removed.len();
-        self.written.len() + self.created.len() + sets
+        self.writes + self.created.len() + sets
     }
 }

@@ -95,7 +95,7 @@ impl Files<'_> {
             _ if places::runs_later(path) => Cost::Work,
             _ if kind.is_none()
                 && is_exact
-                && self.changes.created.iter().any(|created| path.starts_with(created)) =>
+                && path.ancestors().any(|it| self.changes.created.contains(it)) =>
             {
                 Cost::None(Note::MadeByLine)
             }

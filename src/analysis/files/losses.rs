@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Files;
-use super::changes::Move;
+use super::changes::{Changes, Move};
 use crate::analysis::known::{Arg, FileSet, HOLE, Known, Root, State};
 use crate::catalog::{Role, Trait};
 use crate::effect::Loss;
@@ -73,6 +73,12 @@ impl Files<'_> {
 
     /// Where that which the line has moved to `path`, or under it, lies now.
     pub fn moved_into(&mut self, path: &Path) -> Vec<Loss> {
+        let Changes { moved_here, .. } = &*self.changes;
+        let below =
+            moved_here.range(path.to_owned()..).next().is_some_and(|to| to.starts_with(path));
+        if !below && !path.ancestors().any(|it| moved_here.contains(it)) {
+            return Vec::new();
+        }
         self.budget.afford(self.changes.moves.len() / 8);
         let mut places = vec![path.to_owned()];
         for Move { from, to, .. } in self.changes.moves.iter().rev() {

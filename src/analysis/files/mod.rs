@@ -19,11 +19,13 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::budget::Budget;
 use super::known::{Arg, HOLE, Known, Scope};
 use super::report::Report;
-use crate::effect::{Circumstance, Effect, Extent, Kind, Naming, Note, Span, Target};
+use crate::effect::{Action, Circumstance, Effect, Extent, Kind, Naming, Note, Span, Target};
+use crate::host::Listing;
 use crate::places::Places;
 use changes::{Changes, Content};
 
@@ -36,6 +38,8 @@ pub struct Memo {
     examined: BTreeMap<PathBuf, bool>,
     /// For a repository and a folder's name, whether git tracks nothing in any such folder.
     untracked_names: BTreeMap<(PathBuf, String), bool>,
+    /// How often each repository was asked for its new files, and all of those once that was often.
+    new_files: BTreeMap<PathBuf, (usize, Option<Rc<Listing>>)>,
     /// The links among the guarded paths, each with where it leads. Only a change needs them.
     guarded_links: OnceCell<Vec<(PathBuf, PathBuf)>>,
 }
@@ -51,7 +55,11 @@ pub struct Files<'a> {
 
 impl Files<'_> {
     pub fn add(&mut self, mut effect: Effect, cause: &Span) {
-        self.changes.acts_elsewhere |= self.scope.elsewhere && effect.kind != Kind::Read;
+        // A download that is only shown is asked about by itself.
+        let only_looks = effect.kind == Kind::Read
+            || effect.kind == Kind::Network
+                && matches!(effect.action, Action::Fetch | Action::Read);
+        self.changes.acts_elsewhere |= self.scope.elsewhere && !only_looks;
         let outside = match &effect.note {
             Note::Outside if effect.kind == Kind::System => effect.target.path(),
             Note::SaysOutside(_, folder) => Some(folder.as_path()),
@@ -82,10 +90,11 @@ impl Files<'_> {
     }
 
     pub fn note_written(&mut self, path: PathBuf, content: Content) {
-        self.budget.afford(self.changes.written.len() / 64);
-        let entry = (path, content);
-        if matches!(entry.1, Content::Appended(_)) || !self.changes.written.contains(&entry) {
-            self.changes.written.push(entry);
+        let contents = self.changes.written.entry(path).or_default();
+        self.budget.afford(contents.len() / 64);
+        if matches!(content, Content::Appended(_)) || !contents.contains(&content) {
+            contents.push(content);
+            self.changes.writes += 1;
         }
     }
 }

@@ -29,17 +29,23 @@ impl Files<'_> {
             || text.len() > LONGEST_PATH
             // It stands for bytes that are not UTF-8, so this is not the real name.
             || text.contains(char::REPLACEMENT_CHARACTER)
-            || !self.budget.afford(8 + self.changes.relocated.len() / 8)
+            || !self.budget.afford(8)
         {
             return None;
         }
         let base = if text.starts_with('/') { Path::new("/") } else { state.real_cwd()? };
         let is_made_link = |path: &Path| {
-            let was_link = |(from, to): &(PathBuf, PathBuf)| {
-                let before = path.strip_prefix(to).map(|inner| without_dots(&from.join(inner)));
-                before.is_ok_and(|before| host::kind_of(&before) == Some(FileKind::Link))
+            let was_link = |to: &Path| {
+                let Some((sources, inner)) =
+                    self.changes.relocated.get(to).zip(path.strip_prefix(to).ok())
+                else {
+                    return false;
+                };
+                sources.iter().any(|from| {
+                    host::kind_of(&without_dots(&from.join(inner))) == Some(FileKind::Link)
+                })
             };
-            self.changes.links.contains(path) || self.changes.relocated.iter().any(was_link)
+            self.changes.links.contains(path) || path.ancestors().any(was_link)
         };
         let follows = follow_last || text.ends_with('/') || text.ends_with("/.");
         let resolve = || host::resolve(base, text.as_ref(), follows, &is_made_link);
@@ -80,6 +86,7 @@ impl Files<'_> {
                     | ShellWords
                     | FindExpression
                     | Placeholder
+                    | Url
             )
         };
         // A search of a folder there may show a secret, and that cannot be seen from here.

@@ -1,7 +1,9 @@
 //! Whether what has the name of build output or scratch really is that, so that deleting it loses nothing.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::Files;
 use super::secrets::Suspects;
@@ -9,7 +11,7 @@ use crate::analysis::known::{Arg, FileSet, HOLE, Root, State};
 use crate::analysis::search::Search;
 use crate::catalog::Traits;
 use crate::effect::{Action, Effect, Extent, Kind, Note, Target};
-use crate::host::{self, FileKind, Found, Repository, Step};
+use crate::host::{self, FileKind, Found, GitIndex, Repository, Step};
 use crate::places::{self, Zone};
 use crate::text::is_listed;
 
@@ -35,8 +37,17 @@ impl Files<'_> {
         for (top, candidates) in by_repository {
             let git = self.budget.git_in(&top);
             let subjects: Vec<_> = candidates.iter().map(|&(_, _, named)| named).collect();
-            let Some(tracked) = git.list_tracked(&subjects) else { continue };
-            let new = std::cell::LazyCell::new(|| git.list_new(&subjects));
+            let index_file = GitIndex::of(&Repository { top: top.clone() });
+            let listed = LazyCell::new(|| git.list_tracked(&subjects));
+            let is_tracked = |path: &Path| match &index_file {
+                Some(known) => known.lists(path) || known.has_under(path),
+                None => listed.as_ref().is_none_or(|it| it.has(path)),
+            };
+            // A loop asks again and again, and then one list of everything is cheaper.
+            let (asked, all) = self.memo.new_files.get(&top).cloned().unwrap_or_default();
+            let new = LazyCell::new(|| {
+                all.or_else(|| git.list_new(if asked < 2 { &subjects } else { &[] }).map(Rc::new))
+            });
             for (index, path, named) in candidates {
                 let is_ignored = || {
                     let is_by_product =
@@ -46,9 +57,12 @@ impl Files<'_> {
                 let is_output = host::kind_of(path).is_none()
                     || self.places.scratch_named(path).any(host::is_beside_its_manifest);
                 let goes_by_content = places::is_filled_by_people(&places::name_of(named));
-                verdicts[index] = !tracked.has(named)
+                verdicts[index] = !is_tracked(named)
                     && (is_output || is_ignored())
                     && self.holds_nothing_precious(path, goes_by_content);
+            }
+            if let Some(new) = LazyCell::get(&new) {
+                self.memo.new_files.insert(top, (asked + 1, new.clone().filter(|_| asked >= 2)));
             }
         }
         verdicts

@@ -9,11 +9,12 @@ use crate::analysis::known::{FileSet, Root};
 use crate::analysis::search::Search;
 use crate::catalog::{Trait, Traits};
 use crate::credentials;
-use crate::host::{self, FileKind, Found, Repository, Step};
+use crate::host::{self, FileKind, Found, GitIndex, Repository, Step};
 use crate::places::{self, Zone};
 
 /// Settings are never so long. Of a larger file, such as a data set, only this much is examined.
 const LONGEST_EXAMINED: usize = 4 << 20;
+const LONGEST_SEARCHED_FIRST: usize = 64 << 10;
 /// Past either of these, asking git which files are tracked is quicker than reading them all.
 const MOST_READ_BLINDLY: usize = 256;
 const MOST_BYTES_READ_BLINDLY: usize = 1 << 20;
@@ -130,6 +131,12 @@ impl Files<'_> {
             return known;
         }
         let content = host::read_data(file, LONGEST_EXAMINED).unwrap_or_default();
+        // Asking the index costs less than searching a long text.
+        let content = if content.len() > LONGEST_SEARCHED_FIRST && self.is_tracked(file) {
+            String::new()
+        } else {
+            content
+        };
         self.budget.afford(content.len() / 256);
         let holds = content_is_secret(file, &content) && !self.is_tracked(file);
         self.memo.examined.insert(file.to_owned(), holds);
@@ -138,8 +145,11 @@ impl Files<'_> {
 
     /// `None` outside a repository, and if git does not answer.
     fn git_tracks(&mut self, file: &Path) -> Option<bool> {
-        let top = Repository::around(file)?.top;
-        Some(self.budget.git_in(&top).list_tracked(&[file])?.has(file))
+        let repository = Repository::around(file)?;
+        match GitIndex::of(&repository) {
+            Some(index) => Some(index.lists(file) || index.has_under(file)),
+            None => Some(self.budget.git_in(&repository.top).list_tracked(&[file])?.has(file)),
+        }
     }
 
     fn is_tracked(&mut self, file: &Path) -> bool {
@@ -178,7 +188,9 @@ impl Files<'_> {
             let content =
                 readable.and_then(|it| host::read_data(it, LONGEST_EXAMINED)).unwrap_or_default();
             bytes_read += content.len();
-            let shows_secret = search.may_show_text(&content) && content_is_secret(file, &content);
+            let is_settled = content.len() > LONGEST_SEARCHED_FIRST && self.is_tracked(file);
+            let shows_secret =
+                !is_settled && search.may_show_text(&content) && content_is_secret(file, &content);
             if shows_secret && !self.is_tracked(file) && !self.git_hides(file, root, traits) {
                 return Ok(Some(file.clone()));
             }

@@ -163,8 +163,7 @@ impl Files<'_> {
         let inside = name.map(|name| destination.join(name));
         // A folder that the line makes is not on the disk yet, and with `-T` or rsync's `source/` a folder's
         // content lands in the destination itself.
-        let may_be_folder =
-            is_folder || self.changes.created.iter().any(|created| created == destination);
+        let may_be_folder = is_folder || self.changes.created.contains(destination);
         // What is not there yet may be a folder that the line makes.
         let is_tree = from.as_ref().is_some_and(|from| {
             host::is_folder(from) || host::kind_of(from).is_none() && !self.changes.is_written(from)
@@ -204,7 +203,12 @@ impl Files<'_> {
             if let Some(from) = from.as_ref().filter(|_| role == Role::Move && is_reported) {
                 self.note_move(from, &landing, index == likely);
             }
-            self.changes.relocated.extend(from.clone().map(|from| (from, landing)));
+            if let Some(from) = from {
+                let sources = self.changes.relocated.entry(landing).or_default();
+                sources.extend(host::kind_of(from).map(|_| from.clone()));
+                // Each later path under it is held against them all.
+                self.budget.afford(sources.len());
+            }
         }
     }
 
@@ -243,7 +247,9 @@ impl Files<'_> {
         if from.as_deref() == Some(Path::new("/dev/null")) {
             self.report_emptied(landing, into);
         } else if role == Role::Move
-            && (is_one_of_many || self.changes.moves.iter().any(is_another))
+            && (is_one_of_many
+                || self.changes.moved_here.contains(landing)
+                    && self.changes.moves.iter().any(is_another))
         {
             let effect = Effect::new(
                 Kind::Destroy,
@@ -260,8 +266,11 @@ impl Files<'_> {
             && self.places.zone(from) != Zone::Temp
             && self.places.scratch_named(from).next().is_none();
         let holds_work = is_likely && (is_old_work || self.holds_moved_work(from));
-        let left = self.changes.moves.iter_mut().filter(|earlier| earlier.to == from);
-        left.for_each(|earlier| earlier.holds_work = false);
+        if self.changes.moved_here.contains(from) {
+            let left = self.changes.moves.iter_mut().filter(|earlier| earlier.to == from);
+            left.for_each(|earlier| earlier.holds_work = false);
+        }
+        self.changes.moved_here.insert(to.to_owned());
         self.changes.moves.push(Move { from: from.to_owned(), to: to.to_owned(), holds_work });
     }
 

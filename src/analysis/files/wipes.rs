@@ -66,7 +66,8 @@ impl Files<'_> {
     }
 
     pub fn holds_moved_work(&self, path: &Path) -> bool {
-        self.changes.moves.iter().any(|moved| moved.holds_work && moved.to == path)
+        self.changes.moved_here.contains(path)
+            && self.changes.moves.iter().any(|moved| moved.holds_work && moved.to == path)
     }
 
     /// Judges an archive that is unpacked into `folder`, which may come straight from git.

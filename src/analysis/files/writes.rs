@@ -80,10 +80,7 @@ impl Files<'_> {
             Zone::Project | Zone::Temp => (Kind::Write, Note::None),
         };
         self.add(Effect::new(kind, action, target).noted(note).losing(losses), span);
-        if !exists && !self.changes.created.iter().any(|created| created == path) {
-            self.budget.afford(self.changes.created.len() / 64);
-            self.changes.created.push(path.to_owned());
-        }
+        self.changes.created.extend((!exists).then(|| path.to_owned()));
     }
 
     /// Reports a disaster if `arg` stands for the whole of a vital folder.

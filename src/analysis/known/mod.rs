@@ -14,4 +14,4 @@ pub use scope::{Frame, Position, Scope, ScriptPlace};
 pub use state::{Dialect, Flow, Folder, Function, State, Variable, Watcher, merge, widen};
 pub use usage::{Usage, usage_of};
 pub use value::{Arg, HOLE, Known, UNSPELLED, Value, values_of, with_items};
-pub use workspaces::Workspaces;
+pub use workspaces::{Member, Workspaces};

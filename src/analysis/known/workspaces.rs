@@ -1,13 +1,20 @@
 //! The packages of a monorepo, and which of them a filter chooses.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::text::wildcard;
 
 pub struct Workspaces {
     pub top: PathBuf,
-    /// Each folder with its package's name.
-    pub members: Vec<(PathBuf, String)>,
+    pub members: Vec<Member>,
+}
+
+pub struct Member {
+    pub folder: PathBuf,
+    pub name: String,
+    /// The names of the packages that it depends on.
+    pub needs: BTreeSet<String>,
 }
 
 impl Workspaces {
@@ -15,27 +22,39 @@ impl Workspaces {
         self.members.iter().any(|member| self.is_named(member, name))
     }
 
-    /// All of them, unless each filter plainly names some. `None` is one that is computed.
+    /// All of them and the top, unless each filter is understood. `None` is one that is computed.
     pub fn chosen(&self, filters: &[Option<&str>]) -> Vec<&Path> {
         if filters == [Some("//")] {
             return vec![&self.top];
         }
-        // Others go by dependencies or by changes: `web...`, `[main]`, `!docs`.
-        let plain = filters
-            .iter()
-            .map(|filter| filter.filter(|it| self.has(it)))
-            .collect::<Option<Vec<_>>>();
-        let is_chosen = |member: &&(PathBuf, String)| match &plain {
-            Some(names) if !names.is_empty() => {
-                names.iter().any(|name| self.is_named(member, name))
-            }
-            _ => true,
+        let chosen =
+            filters.iter().map(|filter| self.chosen_by((*filter)?)).collect::<Option<Vec<_>>>();
+        let is_chosen = |at: &usize| {
+            chosen
+                .as_ref()
+                .is_none_or(|sets| sets.is_empty() || sets.iter().any(|set| set.contains(at)))
         };
-        let chosen = self.members.iter().filter(is_chosen).map(|(folder, _)| folder.as_path());
-        chosen.chain((self.members.is_empty() || plain.is_none()).then_some(&*self.top)).collect()
+        let folders =
+            (0..self.members.len()).filter(is_chosen).map(|at| self.members[at].folder.as_path());
+        folders.chain((self.members.is_empty() || chosen.is_none()).then_some(&*self.top)).collect()
     }
 
-    fn is_named(&self, (folder, name): &(PathBuf, String), filter: &str) -> bool {
+    /// `web...` is also what web needs, and `web^...` only that. Filters such as `[main]` or `!docs` name nothing.
+    fn chosen_by(&self, filter: &str) -> Option<BTreeSet<usize>> {
+        let name = filter.trim_end_matches("...").trim_end_matches('^');
+        let all = || self.members.iter().enumerate();
+        let named: BTreeSet<_> =
+            all().filter(|(_, member)| self.is_named(member, name)).map(|(at, _)| at).collect();
+        let mut pending = Vec::from_iter(named.iter().copied().filter(|_| name != filter));
+        let mut chosen = if filter.ends_with("^...") { BTreeSet::new() } else { named.clone() };
+        while let Some(at) = pending.pop() {
+            let needed = all().filter(|(_, member)| self.members[at].needs.contains(&member.name));
+            pending.extend(needed.map(|(at, _)| at).filter(|&at| chosen.insert(at)));
+        }
+        (!named.is_empty()).then_some(chosen)
+    }
+
+    fn is_named(&self, Member { folder, name, .. }: &Member, filter: &str) -> bool {
         let inner = folder.strip_prefix(&self.top).unwrap_or(folder);
         let path = filter.trim_start_matches("./").trim_end_matches('/');
         wildcard(filter, name)

@@ -191,7 +191,10 @@ impl Analyzer<'_> {
                     origin.position = Position::Line(line);
                 }
                 if this.budget.afford(1) {
+                    // Each line has a shell of its own.
+                    let was_opaque = this.report.was_opaque;
                     this.capture(|this| this.judge_fact(fact, source, &state));
+                    this.report.was_opaque = was_opaque;
                 }
             }
             state.into()
@@ -220,7 +223,11 @@ impl Analyzer<'_> {
             Fact::Unread(why) => self.files().add_unread(Effect::told(Kind::Opaque, why), cause),
             Fact::Effect(effect) => effect.stacked().for_each(|effect| self.add(effect, cause)),
             Fact::Value(Role::Shell, text) => shell(self, &text),
-            Fact::Value(Role::Variable, name) => self.variable_shown(&name, cause),
+            // A project's own program takes its keys from the environment all the time. Ruby, Perl and PHP print without brackets.
+            Fact::Value(Role::Export, _)
+                if self.scope.origin.is_some()
+                    && matches!(source.language, Language::Python | Language::Javascript) => {}
+            Fact::Value(Role::Variable | Role::Export, name) => self.variable_shown(&name, cause),
             Fact::Value(Role::CodeFile, path) => {
                 self.code_file(&Arg::exact(&path, cause), source, state)
             }

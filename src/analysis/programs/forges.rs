@@ -92,10 +92,12 @@ fn mutations(usage: &Usage) -> Option<Vec<String>> {
             || field.text().split_once('=').is_some_and(|(key, _)| is_name(key))
     };
     let is_whole = fields.iter().all(has_known_key) && !usage.invocation.flags.contains(&"--input");
-    let queries = fields
-        .iter()
-        .filter(names_query)
-        .map(|field| graphql::mutations(field.value.as_code()?.strip_prefix("query=")?));
+    let queries = fields.iter().filter(names_query).map(|field| {
+        // A computed name, such as an id, cannot close a string or a bracket.
+        let text =
+            field.value.as_code().or((field.value.known == Known::AsWord).then(|| field.text()));
+        graphql::mutations(text?.strip_prefix("query=")?)
+    });
     let queries =
         queries.collect::<Option<Vec<_>>>().filter(|queries| is_whole && !queries.is_empty())?;
     Some(queries.concat())

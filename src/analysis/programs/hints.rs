@@ -34,6 +34,20 @@ impl Analyzer<'_> {
         self.declared_effects(&usage, state);
     }
 
+    /// A project's build of `goreleaser` most likely publishes as the installed one does.
+    pub fn guess_from_namesake(&mut self, name: &str, args: &[Arg], state: &State) {
+        let Some(mut usage) = self.catalog.lookup(name).map(|entry| usage_of(entry, args)) else {
+            return;
+        };
+        if usage.invocation.does(Kind::Publish) {
+            usage
+                .invocation
+                .declared
+                .retain(|effect| matches!(effect.kind, Kind::Network | Kind::Publish));
+            self.declared_effects(&usage, state);
+        }
+    }
+
     /// For a catalogued program that runs the project's code itself, and not through a command that is judged too.
     pub fn use_remotes(&mut self, usage: &Usage, state: &State) {
         let launches = usage

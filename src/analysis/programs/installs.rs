@@ -86,7 +86,7 @@ impl Analyzer<'_> {
         let given =
             usage.with_role(&[Role::Read]).map(|file| self.files().resolve(file, state, true));
         let Some(given) = given.collect::<Option<Vec<_>>>() else { return unknowable() };
-        let mut written = self.changes.written.iter().map(|(file, _)| file);
+        let mut written = self.changes.written.keys();
         if is_touched
             || self.changes.has_rewritten
             || written.any(|file| is_manifest(file) || given.contains(file))

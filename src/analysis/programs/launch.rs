@@ -164,6 +164,7 @@ impl Analyzer<'_> {
             && entry.is_none()
         {
             self.guess(Guess::OwnProgram, args, state);
+            self.guess_from_namesake(name, args, state);
         }
         entry
     }

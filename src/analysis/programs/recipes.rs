@@ -80,7 +80,7 @@ impl Analyzer<'_> {
         let is_single_package = language == Language::PackageJson && !spans_workspaces(usage);
         // A task's name is all there is to go by where it is not found, or hands its work to something that is not read.
         if self.report.unseen > unseen
-            || !found && !is_single_package && !(is_tool && self.catalog.lookup(text).is_some())
+            || !(found || is_single_package || is_tool && self.catalog.lookup(text).is_some())
         {
             self.guess(Guess::Task, &[usage.subject().clone(), name.clone()], state);
         }
@@ -249,7 +249,14 @@ impl Analyzer<'_> {
             .collect();
         let arguments: Vec<_> = task.arguments.iter().map(Arg::as_exact).collect();
         let (file_name, folder_name) = (file.to_string_lossy(), folder.to_string_lossy());
+        let filters: Vec<_> = task
+            .usage
+            .with_role(&[Role::Workspace])
+            .map(Arg::as_exact)
+            .collect::<Option<_>>()
+            .unwrap_or_default();
         let wanted = Wanted {
+            filters: &filters,
             name: task.name,
             arguments: &arguments,
             settings: &settings,
@@ -257,7 +264,7 @@ impl Analyzer<'_> {
             folder: &folder_name,
         };
         // Tasks often depend on the same one.
-        let key = (format!("{wanted:?}"), self.changes.written.len());
+        let key = (format!("{wanted:?}"), self.changes.writes);
         let environment = state.child(None, Vec::new());
         if let Some((_, found)) =
             self.tasks_read.get(&key).filter(|(before, _)| *before == environment)
@@ -273,7 +280,7 @@ impl Analyzer<'_> {
         let mut found = None;
         self.each_version(
             file,
-            &format!("{:?}{arguments:?}", task.name),
+            &format!("{:?}{arguments:?}{filters:?}", task.name),
             task.cause,
             |this, version| {
                 let found = found.get_or_insert(false);

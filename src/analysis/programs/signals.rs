@@ -23,7 +23,7 @@ impl Analyzer<'_> {
         let text = host::read_text(&path, 256).unwrap_or_default();
         let mut all =
             vec![Processes::Ids(text.split_whitespace().map(process_id).collect::<Option<_>>()?)];
-        for (_, content) in self.changes.written.iter().filter(|(written, _)| *written == path) {
+        for content in self.changes.contents_of(&path) {
             let (Content::Text(value) | Content::Appended(value)) = content else { return None };
             all.push(Processes::clone(value.processes.as_ref()?));
         }

@@ -58,7 +58,7 @@ impl Analyzer<'_> {
             Some(Version::OnDisk(text)) => Value::exact(&**text),
             _ => Value::exact(""),
         };
-        for (_, content) in self.changes.written.iter().filter(|(written, _)| written == path) {
+        for content in self.changes.contents_of(path) {
             match content {
                 Content::Text(text) => latest = text.clone(),
                 Content::Appended(text) if latest.text.len() < LONGEST_COMMAND => latest.push(text),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::uncommitted::text_of;
 use crate::analysis::analyzer::Analyzer;
-use crate::analysis::known::Workspaces;
+use crate::analysis::known::{Member, Workspaces};
 use crate::host::{self, FileKind, Step};
 use crate::languages::recipes::parse;
 use crate::places::{self, name_of};
@@ -87,10 +87,18 @@ impl Analyzer<'_> {
                 .iter()
                 .map(|name| folder.join(name))
                 .find(|file| host::kind_of(file).is_some())?;
-            let name = document(&manifest)["name"]
-                .as_str()
-                .map_or_else(|| name_of(&folder).into(), str::to_owned);
-            Some((folder, name))
+            let manifest = document(&manifest);
+            let name = manifest["name"].as_str().map_or_else(|| name_of(&folder), str::to_owned);
+            let lists = manifest
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter(|(key, _)| key.ends_with("ependencies"));
+            let needs = lists
+                .filter_map(|(_, list)| list.as_object())
+                .flat_map(|list| list.keys().cloned())
+                .collect();
+            Some(Member { folder, name, needs })
         };
         let found = Rc::new(Workspaces {
             top: top.to_owned(),

@@ -12,10 +12,12 @@ use crate::catalog::names;
 use crate::effect::Processes;
 use crate::effect::{Effect, Kind, Span};
 use crate::syntax::{Command, Status, Word};
-use crate::text::{is_alphanumeric_or, wildcard};
+use crate::text::is_digits;
 
 /// Rounds of a loop that are followed exactly, before what keeps changing is taken as unknown.
 const EXACT_ROUNDS: usize = 3;
+/// A loop over more numbers than this is followed once, for any number.
+const MOST_COUNTED: usize = 24;
 
 impl Analyzer<'_> {
     pub fn run(&mut self, command: &Command, states: Vec<State>) -> Flow {
@@ -49,10 +51,7 @@ impl Analyzer<'_> {
                 Flow { succeeded: flow.failed, failed: flow.succeeded }
             }
             Command::If { condition, then, otherwise } => {
-                let tested = self.run(condition, states.clone());
-                let mut flow = self.branch(then, tested.succeeded, &states);
-                flow.add(self.branch(otherwise, tested.failed, &states));
-                flow
+                self.choose(condition, then, otherwise, states)
             }
             Command::Loop { condition, continues_on, body } => {
                 self.repeat(states, |this, states, done| {
@@ -118,7 +117,7 @@ impl Analyzer<'_> {
     }
 
     /// A part that only works out words.
-    fn evaluate(
+    pub fn evaluate(
         &mut self,
         span: &Span,
         states: Vec<State>,
@@ -132,7 +131,7 @@ impl Analyzer<'_> {
 
     /// Runs a command that depends on a condition. One that no path reaches is still part of the line,
     /// so it is judged in the `fallback` states.
-    fn branch(&mut self, command: &Command, states: Vec<State>, fallback: &[State]) -> Flow {
+    pub fn branch(&mut self, command: &Command, states: Vec<State>, fallback: &[State]) -> Flow {
         self.scoped(|this| {
             this.scope.conditional = true;
             if states.is_empty() {
@@ -264,51 +263,6 @@ impl Analyzer<'_> {
         Flow::either(flow.all())
     }
 
-    fn case(
-        &mut self,
-        head: &Span,
-        subject: &Word,
-        arms: &[(Vec<Word>, Command)],
-        falls_through: bool,
-        states: Vec<State>,
-    ) -> Flow {
-        let mut is_reached = vec![false; arms.len()];
-        let states = self.evaluate(head, states, |this, state| {
-            let mut value_of =
-                |word: &Word| state.perhaps(|state| this.expand_whole(&word.pieces, head, state));
-            let subject = value_of(subject);
-            let patterns: Vec<Vec<_>> = arms
-                .iter()
-                .map(|(patterns, _)| patterns.iter().map(&mut value_of).collect())
-                .collect();
-            // A script is judged for the arguments that it gets. On the line itself, every arm counts.
-            let is_script = this.scope.origin.is_some() || state.script_name.is_some();
-            let word = subject
-                .as_exact()
-                .filter(|_| is_script && !falls_through && !this.report.was_opaque);
-            for (reached, patterns) in is_reached.iter_mut().zip(&patterns) {
-                *reached |=
-                    word.is_none_or(|word| patterns.iter().any(|pattern| may_match(pattern, word)));
-                if word.is_some_and(|word| {
-                    is_alphanumeric_or("-_:.", word)
-                        && patterns.iter().any(|it| it.as_exact() == Some(word))
-                }) {
-                    break;
-                }
-            }
-        });
-        let mut states = states.all();
-        let mut flow = Flow::either(states.clone());
-        for ((_, arm), _) in arms.iter().zip(is_reached).filter(|(_, is_reached)| *is_reached) {
-            let after = self.branch(arm, states.clone(), &[]);
-            if falls_through {
-                merge(&mut states, after.succeeded.iter().chain(&after.failed).cloned());
-            }
-            flow.add(after);
-        }
-        flow
-    }
-
     /// One round of a loop: the states in which the next one starts, or the loop is left.
     fn round(
         &mut self,
@@ -361,7 +315,12 @@ impl Analyzer<'_> {
         body: &Command,
         mut state: State,
     ) -> Flow {
-        let items = self.in_part(head.clone(), |this| this.expand_words(words, &mut state));
+        let mut items = self.in_part(head.clone(), |this| this.expand_words(words, &mut state));
+        if items.len() > MOST_COUNTED
+            && items.iter().all(|item| item.as_exact().is_some_and(is_digits))
+        {
+            items = vec![Arg::new(Value::number(), head)];
+        }
         let visit = |this: &mut Self, value: &Value, mut states: Vec<State>| {
             for state in &mut states {
                 this.in_part(head.clone(), |this| {
@@ -450,10 +409,4 @@ impl Analyzer<'_> {
         }
         flow
     }
-}
-
-/// Whether a `case` pattern could match, under any of the shell's options.
-fn may_match(pattern: &Value, word: &str) -> bool {
-    let plain = pattern.as_exact().filter(|it| is_alphanumeric_or("-_:.*=/ ", it));
-    plain.is_none_or(|glob| wildcard(&glob.to_lowercase(), &word.to_lowercase()))
 }

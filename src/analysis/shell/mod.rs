@@ -1,7 +1,8 @@
 //! Follows the shell from one command to the next.
 
 pub mod builtins;
-pub mod declarations;
+pub mod choices;
+mod declarations;
 pub mod flow;
 pub mod nested;
 pub mod output;

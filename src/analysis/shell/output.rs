@@ -76,14 +76,7 @@ impl Analyzer<'_> {
             }
             Prints::Word => Some(Value::computed(Known::AsWord)),
             Prints::Folder => Some(Value::new(format!("/{HOLE}"), Known::AsWord)),
-            Prints::TempPath => {
-                match usage.invocation.operands.first().map(|&at| &usage.args[at]) {
-                    Some(template) if template.text().starts_with('/') => {
-                        template.as_exact().map(|it| self.new_temp_path(Path::new(it).parent()))
-                    }
-                    _ => Some(self.new_temp_path(None)),
-                }
-            }
+            Prints::TempPath => self.made_by_mktemp(usage),
             // In the top folder, git prints it as a relative path.
             Prints::GitFolder => {
                 state.repository().map(|repository| match repository.git_folder() {
@@ -130,19 +123,44 @@ impl Analyzer<'_> {
                     Some(("", _)) => line("/".as_ref()),
                     Some((folder, _)) => line(folder.as_ref()),
                 }),
-            Prints::Realpath => only
-                .filter(|arg| arg.as_exact().is_some())
-                .and_then(|arg| self.files().resolve(arg, state, true))
-                .map(|path| line(&path)),
+            Prints::Realpath => only.and_then(|arg| {
+                let is_new_temp = arg.value.known == Known::AsWord
+                    && self.changes.created.contains(Path::new(arg.text()));
+                match is_new_temp {
+                    true => Some(arg.value.clone()),
+                    false => arg
+                        .as_exact()
+                        .and_then(|_| self.files().resolve(arg, state, true))
+                        .map(|path| line(&path)),
+                }
+            }),
         };
         known.unwrap_or_else(Value::unknown)
+    }
+
+    fn made_by_mktemp(&mut self, usage: &Usage) -> Option<Value> {
+        let template = usage.invocation.operands.first().map(|&at| &usage.args[at]);
+        let is_template =
+            |arg: &&Arg| arg.span.is_empty() || template.is_some_and(|it| it.span == arg.span);
+        let is_in_temp =
+            usage.invocation.flags.iter().any(|flag| matches!(*flag, "-t" | "--tmpdir"));
+        let folder =
+            match (usage.with_role(&[Role::Create]).find(|arg| !is_template(arg)), template) {
+                (_, Some(template)) if template.text().contains("..") => return None,
+                (Some(folder), _) => Some(Path::new(folder.as_exact()?)),
+                (None, Some(template)) if !is_in_temp => {
+                    Some(Path::new(template.as_exact()?).parent()?)
+                }
+                _ => None,
+            };
+        folder.is_none_or(Path::is_absolute).then(|| self.new_temp_path(folder))
     }
 
     fn new_temp_path(&mut self, folder: Option<&Path>) -> Value {
         self.changes.temp_paths += 1;
         let folder = folder.or(self.places.temp.as_deref()).unwrap_or("/tmp".as_ref());
         let path = folder.join(format!("tmp.{HOLE}{}", self.changes.temp_paths));
-        self.changes.created.push(path.clone());
+        self.changes.created.insert(path.clone());
         Value::new(path.to_string_lossy().into_owned(), Known::AsWord)
     }
 }

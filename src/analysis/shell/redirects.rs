@@ -108,7 +108,7 @@ impl Analyzer<'_> {
     fn fill_all(&mut self, filled: Vec<(Written, Value)>) {
         let was_redirecting = std::mem::replace(&mut self.scope.redirecting, true);
         for (Written { path, appends, word, .. }, content) in filled {
-            self.budget.afford(self.changes.written.len() / 16);
+            self.budget.afford(self.changes.contents_of(&path).len() / 16);
             if !appends {
                 self.files().judge_filling(&path, &content, &word);
             }

@@ -3,7 +3,7 @@
 use crate::address::remote_host_in;
 use crate::analysis::analyzer::Analyzer;
 use crate::analysis::budget::{BYTES_PER_COST, LONGEST_COMMAND};
-use crate::analysis::known::{Arg, Flow, HOLE, Known, State, Value, Variable};
+use crate::analysis::known::{Arg, Flow, HOLE, Known, Scope, State, Value, Variable};
 use crate::catalog::names::{self, Influence};
 use crate::effect::{Action, Circumstance, Effect, Kind, Note, Span, Target};
 use crate::places::{Zone, without_dots};
@@ -178,6 +178,23 @@ impl Analyzer<'_> {
         let is_moved = state.exported().any(|name| any_wildcard("GOENV XDG_* HOME", name));
         if is_moved || stored.chain(host::variable("GOPROXY")).any(|text| text.contains('@')) {
             self.add(Effect::secret(Action::Read, Target::Setting("GOPROXY".into())), span);
+        }
+    }
+
+    /// A script that only passes a secret on, as in `TOKEN="$GITHUB_TOKEN"`, shows it where it uses the new name.
+    pub fn variable_expanded(&mut self, name: &str, span: &Span) {
+        let Scope { frame, extent, origin, .. } = &self.scope;
+        let is_printed =
+            ["echo", "printf"].iter().any(|program| frame.slice(extent).starts_with(program));
+        let receiver = frame.slice(span).split_once('=').map(|(receiver, _)| receiver);
+        match receiver.filter(|it| {
+            origin.is_some() && !is_printed && is_name(it) && !it.contains(char::is_lowercase)
+        }) {
+            Some(receiver) if receiver == name => {}
+            Some(receiver) if is_secret_variable(name) || self.changes.loaded.contains(name) => {
+                _ = self.changes.loaded.insert(receiver.to_owned())
+            }
+            _ => self.variable_shown(name, span),
         }
     }
 

@@ -107,10 +107,8 @@ impl Analyzer<'_> {
             paths = matched;
         }
         if !glob.rsplit('/').next()?.contains(['*', '?', '[']) {
-            self.budget.afford(paths.len() * self.changes.created.len() / 16);
-            let exists = |path: &Path| {
-                host::kind_of(path).is_some() || self.changes.created.iter().any(|new| new == path)
-            };
+            let exists =
+                |path: &Path| host::kind_of(path).is_some() || self.changes.created.contains(path);
             paths.retain(|path| exists(&base.join(path)));
         }
         // A name that is not UTF-8 cannot be followed.

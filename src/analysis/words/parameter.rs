@@ -88,7 +88,7 @@ impl Analyzer<'_> {
             && !self.scope.testing
             && (state.variable(name).is_none() || self.changes.loaded.contains(name))
         {
-            self.variable_shown(name, span);
+            self.variable_expanded(name, span);
         }
         if (state.variable(name).is_some() || state.arguments.is_some())
             && let Some(part) = self.own_part()

@@ -26,7 +26,7 @@ impl CodeReader<'_> {
             (Mark(b'=' | b':'), _) => {}
             (Open(b'[' | b'{', close), _) if tokens.get(close + 1) == Mark(b'=') => {}
             (Open(b'{', _), Name(name)) if !name.starts_with('$') => {
-                self.found.value(Role::Variable, name)
+                self.found.value(self.variable_role(), name)
             }
             (Open(b'[' | b'{', close), _) => self.variable(Some(&(index + 2..close))),
             (Dot, Name("get" | "fetch" | "pop" | "setdefault")) => {
@@ -41,7 +41,7 @@ impl CodeReader<'_> {
             }
             (Dot, Name(name)) if self.language == Language::Javascript && name != "toObject" => {
                 if tokens.get(index + 3) != Mark(b'=') {
-                    self.found.value(Role::Variable, name);
+                    self.found.value(self.variable_role(), name);
                 }
             }
             (next, _) if is_handed_on && next != Dot => {}
@@ -52,8 +52,13 @@ impl CodeReader<'_> {
         }
     }
 
+    /// `Variable` is one that is printed, and `Export` one that the code only takes in.
+    pub fn variable_role(&self) -> Role {
+        if self.printing.last() == Some(&true) { Role::Variable } else { Role::Export }
+    }
+
     pub fn variable(&mut self, name: Option<&Argument>) {
         let why = "reads a variable whose name is computed";
-        self.found.value_or_opaque(Role::Variable, self.literal(name), why);
+        self.found.value_or_opaque(self.variable_role(), self.literal(name), why);
     }
 }

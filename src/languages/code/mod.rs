@@ -220,7 +220,7 @@ impl<'a> CodeReader<'a> {
                 (_, Token::Name(name))
                     if in_braces && self.action(whole) == Some(Purpose::Environment) =>
                 {
-                    self.found.value(Role::Variable, name);
+                    self.found.value(self.variable_role(), name);
                 }
                 (_, Token::Name(name)) => {
                     current = self.bind(name, if in_braces { whole.member(name) } else { whole })

@@ -29,6 +29,8 @@ pub struct Wanted<'a> {
     pub arguments: &'a [Option<&'a str>],
     /// Each `NAME=value` on the command line.
     pub settings: &'a [(&'a str, Option<&'a str>)],
+    /// The packages that it is to run in. With none, any.
+    pub filters: &'a [&'a str],
     /// The file of recipes, and the folder that they run in.
     pub file: &'a str,
     pub folder: &'a str,

@@ -254,6 +254,21 @@ impl<'a> TableReader<'a> {
                 value.map_or(format!("\"{UNKNOWN}\""), |it| shell_quote(&it).into())
             );
         }
+        // turbo runs `^build` in the packages that the chosen ones need, and `build` in those themselves.
+        let is_upstream = name.starts_with('^');
+        let filters = if is_upstream && self.wanted.filters.is_empty() {
+            &["*"]
+        } else {
+            self.wanted.filters
+        };
+        for filter in filters.iter().filter(|_| self.format.rerun.starts_with("turbo")) {
+            let filter = if is_upstream {
+                format!("{}^...", filter.trim_end_matches(['.', '^']))
+            } else {
+                filter.to_string()
+            };
+            words += &format!(" --filter {}", shell_quote(&filter));
+        }
         let rerun = self.format.rerun.replace('%', &shell_quote(self.wanted.file));
         self.found.push(shell(self.line_of(name), format!("{rerun} {words}")));
     }
@@ -279,9 +294,15 @@ impl<'a> TableReader<'a> {
             );
             self.found.push(shell(self.line_of(key), text));
         }
+        let before = self.found.len();
         let configured =
             items(&self.document["task_config"]["includes"]).iter().filter_map(Value::as_str);
-        for place in TASK_FOLDERS.split(' ').chain(configured).filter(|_| self.format.inherits) {
+        // The last place that has the task counts.
+        let places = configured.rev().chain(TASK_FOLDERS.split(' '));
+        for place in places.filter(|_| self.format.inherits) {
+            if self.found.len() > before && !name.contains('*') {
+                break;
+            }
             let glob = if place.ends_with(".toml") {
                 place.to_owned()
             } else {
