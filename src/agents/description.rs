@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
+use super::launcher::Launcher;
 use super::payload::{HookEvent, Payload};
 use super::reply::Reply;
 use super::tools::Tool;
@@ -57,6 +58,7 @@ pub struct Agent {
     pub takes_codes: bool,
     /// It tells its hook that a call has run.
     pub reports_back: bool,
+    pub launcher: Launcher,
     /// The key of its hook's answer that shows the person a line.
     pub notice_key: Option<&'static str>,
     pub reply: fn(Reply, HookEvent) -> Value,
@@ -122,6 +124,7 @@ pub const USUAL: Agent = Agent {
     asks_on: OwnChannel::None,
     takes_codes: false,
     reports_back: false,
+    launcher: Launcher::None,
     notice_key: None,
     reply: |reply, _| reply.for_plugin(),
     minds_foreign_keys: false,

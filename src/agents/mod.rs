@@ -6,6 +6,7 @@
 mod description;
 mod each;
 mod hook_line;
+pub mod launcher;
 mod payload;
 mod reply;
 mod respond;
@@ -16,6 +17,7 @@ mod wiring;
 
 pub use description::{Agent, OwnChannel};
 pub use each::AGENTS;
+pub use each::claude::has_own_sandbox;
 pub use payload::{HookEvent, Payload};
 pub use reply::Reply;
 pub use respond::{respond, sender_of, worded};

@@ -29,12 +29,20 @@ pub enum HookEvent {
     SessionEnd,
     /// From `debug`, and for pi's status bar.
     Status,
+    /// opencode's plugin asks what to make its shell.
+    Launcher,
 }
 
 impl HookEvent {
     /// Whether the hook only listens, so that it must hold nothing up, whatever goes wrong.
     pub fn needs_no_answer(self) -> bool {
-        !matches!(self, HookEvent::BeforeTool | HookEvent::PermissionRequest | HookEvent::Status)
+        !matches!(
+            self,
+            HookEvent::BeforeTool
+                | HookEvent::PermissionRequest
+                | HookEvent::Status
+                | HookEvent::Launcher
+        )
     }
 }
 
@@ -75,6 +83,8 @@ pub struct Payload {
     pub has_dialog: bool,
     /// The shell that opencode's settings name.
     pub shell: Option<PathBuf>,
+    /// Our plugin has put the launcher in its place.
+    pub has_launcher: bool,
 }
 
 impl Payload {
@@ -110,6 +120,7 @@ impl Payload {
                 HookEvent::BeforeTool
             }
             Some("PermissionRequest") => HookEvent::PermissionRequest,
+            Some("Launcher") => HookEvent::Launcher,
             Some("Status") => HookEvent::Status,
             Some(_) => bail!("the hook's input is for an event that the gate does not answer"),
         };

@@ -1,5 +1,7 @@
 //! A hook's answer, and the forms of it that several agents share.
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
 #[derive(Clone)]
@@ -17,6 +19,8 @@ pub enum Reply {
     Stop(String),
     /// Whether the gate is `on` or `off`, which is said in the same way to all.
     Status(&'static str),
+    /// What to make the agent's shell.
+    Launcher(PathBuf),
     /// For the model, with the person's message.
     Context(String),
 }
@@ -25,11 +29,13 @@ pub enum Reply {
 pub struct Response {
     pub reply: Reply,
     pub notice: Option<String>,
+    /// For our plugin to give to the launcher.
+    pub ticket: Option<String>,
 }
 
 impl From<Reply> for Response {
     fn from(reply: Reply) -> Response {
-        Response { reply, notice: None }
+        Response { reply, notice: None, ticket: None }
     }
 }
 
@@ -42,7 +48,9 @@ impl Reply {
             Reply::Rewrite(input) => {
                 return json!({"permissionDecision": "allow", "updatedInput": input});
             }
-            Reply::NoOpinion | Reply::Status(_) | Reply::Context(_) => return Value::Null,
+            Reply::NoOpinion | Reply::Status(_) | Reply::Context(_) | Reply::Launcher(_) => {
+                return Value::Null;
+            }
         };
         json!({"permissionDecision": decision, "permissionDecisionReason": reason})
     }
@@ -65,6 +73,7 @@ impl Reply {
         match self {
             Reply::NoOpinion | Reply::Allow(_) | Reply::Status(_) => json!({"decision": "allow"}),
             Reply::Context(text) => json!({"context": text}),
+            Reply::Launcher(shell) => json!({"launcher": shell}),
             Reply::Rewrite(input) => json!({"decision": "allow", "command": input["command"]}),
             Reply::Ask(reason) | Reply::Deny(reason) => {
                 json!({"decision": "deny", "reason": reason})

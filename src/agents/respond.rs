@@ -8,16 +8,20 @@ use serde_json::{Value, json};
 
 use super::description::{Agent, OwnChannel};
 use super::each::AGENTS;
+use super::each::claude::has_own_sandbox;
+use super::launcher::{self, Launcher};
 use super::payload::{HookEvent, Payload};
 use super::reply::{Reply, Response};
 use super::setup::is_outdated;
 use super::tools::{PATH_KEYS, ToolCall, read_call};
+use crate::confine::{Ticket, Tickets};
 use crate::gate::{
     self, Channels, Context, Gate, Handover, Outcome, Oversight, OwnDialog, Request,
 };
-use crate::host;
+use crate::store::log::Decider;
 use crate::syntax::Shell;
-use crate::text::visible_line;
+use crate::text::{digest, visible_line};
+use crate::{host, os};
 
 const IF_HEADLESS: &str = "\nIf no dialog opens, a person can run `bash-confirm approve` in another terminal; then retry.";
 
@@ -42,8 +46,25 @@ pub fn respond(
     deadline: Instant,
 ) -> Result<Response> {
     if payload.event == HookEvent::SessionStart {
-        Gate::open(&context(agent, &payload, given)?)?.save_session_start()?;
+        let gate = Gate::open(&context(agent, &payload, given)?)?;
+        if let (Launcher::EnvFile, Some(file), Some(session)) =
+            (agent.launcher, host::path_in("CLAUDE_ENV_FILE"), gate.session())
+            && launcher::is_wanted(&gate)
+            && !has_own_sandbox(&gate.places)
+        {
+            launcher::arm(&gate, &session.id, file)?;
+        }
+        gate.save_session_start()?;
         return Ok(Reply::NoOpinion.into());
+    } else if payload.event == HookEvent::Launcher {
+        let gate = Gate::open(&context(agent, &payload, given)?)?;
+        let shell = payload
+            .shell
+            .or(host::path_in("SHELL"))
+            .filter(|it| it.ends_with("bash") || it.ends_with("zsh"));
+        let shell = launcher::is_wanted(&gate)
+            .then(|| launcher::own_shell(&gate, &shell.unwrap_or("bash".into())));
+        return Ok(shell.transpose()?.map_or(Reply::NoOpinion, Reply::Launcher).into());
     } else if payload.event.needs_no_answer() {
         return listen(agent, &payload, given);
     } else if payload.event == HookEvent::Status {
@@ -68,6 +89,9 @@ pub fn respond(
         ToolCall::Powershell(text) => (text, Shell::Powershell, None),
         ToolCall::Files(files) => (files.line(), given.shell, Some(files)),
     };
+    let tickets = (files.is_none() && shell != Shell::Powershell)
+        .then(|| tickets_if_confined(agent, &payload, &gate))
+        .flatten();
     let places = gate.places.clone();
     let reports_back =
         agent.reports_back.then(|| Box::new(move || !is_outdated(agent, &places)) as _);
@@ -90,11 +114,38 @@ pub fn respond(
             ..(agent.oversight)(&payload, &gate.places)
         },
         call: Some(payload.call()),
+        is_confined: tickets.is_some(),
         ..Request::default()
     };
     let outcome = gate.decide(&request)?;
     let answer = outcome.answer();
+    let may_run =
+        !matches!(outcome, Outcome::Refused(_) | Outcome::Deferred(_, Handover::Untouched));
+    let issue = |tickets: Tickets| {
+        let by_person = answer.by == Decider::Person
+            || matches!(outcome, Outcome::Deferred(_, Handover::Dialog));
+        let ticket =
+            Ticket { is_subagents: payload.agent_id.is_some(), ..gate.ticket(answer, by_person) };
+        let call = if agent.launcher == Launcher::Prefix {
+            digest(os::random_bytes()?)
+        } else {
+            payload.call().key().to_owned()
+        };
+        tickets
+            .issue(&answer.judgement.line, &call, &ticket)
+            .context("cannot leave a ticket for the launcher")
+    };
+    let ticket = tickets.filter(|_| may_run).map(issue).transpose()?;
     let reply = match &outcome {
+        Outcome::Allowed(permit)
+            if let (Launcher::Prefix, Some(id)) = (agent.launcher, &ticket) =>
+        {
+            Reply::Rewrite(payload.input_with(&format!(
+                "{}; {}",
+                launcher::restarting_line("--ticket", id)?,
+                permit.command()
+            )))
+        }
         Outcome::Allowed(permit) if permit.is_edited() => {
             Reply::Rewrite(payload.input_with(permit.command()))
         }
@@ -112,7 +163,21 @@ pub fn respond(
         Outcome::Allowed(_) | Outcome::Deferred(..) => Reply::NoOpinion,
     };
     let saved = answer.saved.notice.as_deref().map(visible_line);
-    Ok(Response { reply, notice: answer.invitation.clone().or(saved) })
+    let ticket = ticket.filter(|_| agent.launcher == Launcher::OwnShell);
+    Ok(Response { reply, notice: answer.invitation.clone().or(saved), ticket })
+}
+
+/// Only where the command is sure to start under the launcher.
+fn tickets_if_confined(agent: &Agent, payload: &Payload, gate: &Gate) -> Option<Tickets> {
+    let tickets =
+        Tickets::of(&gate.places, &gate.session().filter(|_| gate.settings.confine.agents)?.id);
+    let is_in_place = match agent.launcher {
+        Launcher::None => false,
+        Launcher::EnvFile => launcher::is_armed(&tickets),
+        Launcher::Prefix => launcher::is_wanted(gate),
+        Launcher::OwnShell => payload.has_launcher,
+    };
+    is_in_place.then_some(tickets)
 }
 
 /// For an event that only says what has happened. It reads no settings, as most such events change nothing.
@@ -122,10 +187,25 @@ fn listen(agent: &Agent, payload: &Payload, given: &Context) -> Result<Response>
     };
     // The call may have removed its own folder, and only the state folder is needed.
     let places = host::locate(Some(Path::new("/")), Some(Path::new("/")), &[])?;
+    let tickets = Tickets::of(&places, &session);
     if payload.event == HookEvent::AfterTool {
+        // A call in the background is reported before it has started.
+        let command = payload.tool_input["command"].as_str().filter(|_| {
+            payload.tool_input["run_in_background"] != true
+                && payload.tool_name.as_deref() == Some("Bash")
+        });
+        if command.is_some_and(|command| tickets.withdraw(command, payload.call().key()))
+            && payload.hook_event_name.as_deref() == Some("PostToolUse")
+        {
+            launcher::disarm(&tickets)?;
+        }
         gate::has_run(&places, &session, &payload.call())?;
     } else if payload.agent_id.is_none() {
         let is_last = payload.event == HookEvent::SessionEnd;
+        // A message may be typed while a call is waiting.
+        if payload.event != HookEvent::Message {
+            tickets.clear(is_last);
+        }
         gate::turn_has_ended(&places, &session, is_last, payload.transcript_path.as_deref());
         let message = payload
             .prompt
@@ -137,6 +217,7 @@ fn listen(agent: &Agent, payload: &Payload, given: &Context) -> Result<Response>
             return Ok(Response {
                 reply: Reply::Context(heard.for_model),
                 notice: Some(heard.for_person),
+                ticket: None,
             });
         }
     }
@@ -168,7 +249,7 @@ fn context(agent: &Agent, payload: &Payload, given: &Context) -> Result<Context>
 
 /// The answer to `sender`, which has called the hook of `named`. All answers go with exit code 0.
 pub fn worded(
-    Response { reply, notice }: Response,
+    Response { reply, notice, ticket }: Response,
     sender: &Agent,
     named: &Agent,
     event: HookEvent,
@@ -188,6 +269,9 @@ pub fn worded(
     };
     if let Some((key, notice)) = sender.notice_key.zip(notice) {
         json[key] = notice.into();
+    }
+    if let Some(ticket) = ticket {
+        json["ticket"] = ticket.into();
     }
     if json.is_null() { String::new() } else { format!("{json}\n") }
 }

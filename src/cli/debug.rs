@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
+use crate::agents::has_own_sandbox;
+use crate::agents::launcher;
 use crate::config::KEYS;
 use crate::confine::Support;
 use crate::gate::{Context, Gate};
@@ -50,6 +52,17 @@ pub fn run(context: &Context) -> Result<String> {
         }
     }
     writeln!(report, "confine    {}", Support::probe())?;
+    if gate.settings.confine.agents {
+        problems.extend(
+            launcher::obstacle(&gate)
+                .map(|why| format!("agents' commands are not confined: that {why}")),
+        );
+        problems.extend(
+            has_own_sandbox(places).then(|| {
+                "Claude Code's commands are left to its own sandbox, which is on".to_owned()
+            }),
+        );
+    }
     let store = Store::of(places);
     writeln!(report, "undo       {}", places.show(&store.folder))?;
     let unwritable = gate.settings.undo.enabled.then(|| store.check_writable().err()).flatten();

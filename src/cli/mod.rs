@@ -6,6 +6,7 @@ mod check;
 mod ci;
 mod context;
 mod debug;
+mod enter;
 mod explain;
 mod generalize;
 mod hook;
@@ -97,6 +98,8 @@ enum Task {
     Debug,
     /// Send a Telegram message now, to check the settings
     TestNotify,
+    #[command(hide = true)]
+    Enter(enter::Args),
     #[command(name = notify::SUBCOMMAND, hide = true)]
     Worker,
 }
@@ -134,6 +137,7 @@ fn parse() -> Result<Cli, clap::Error> {
     let quick = match std::env::args_os().nth(1).unwrap_or_default().to_str() {
         Some("check") => alone(Task::Check),
         Some("hook") => alone(Task::Hook),
+        Some("enter") => alone(Task::Enter),
         Some("run") => alone(Task::Run),
         _ => None,
     };
@@ -150,6 +154,7 @@ fn run(Cli { command, context }: Cli) -> Result<Exit> {
         Task::Hook(_) => unreachable!("a hook never returns"),
         Task::Check(args) => return check::run(args, context),
         Task::Run(args) => return run::run(args, context),
+        Task::Enter(args) => return Ok(enter::run(args, context)),
         Task::Explain(args) => explain::run(args, context),
         Task::Undo(args) => undo::run(args, context),
         Task::Install(args) => install::install(&args, context),

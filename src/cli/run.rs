@@ -1,19 +1,17 @@
 //! `run`: checks a command, then becomes it.
 
-use std::io;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context as _, Result, ensure};
 
 use super::input::{ensure_readable, read_input, read_text};
-use super::output::{Exit, warn};
-use super::{ci, explain};
-use crate::config::{KEYS, Type};
+use super::output::Exit;
+use super::{ci, enter, explain};
 use crate::confine::{self, Support};
 use crate::gate::{Channels, Context, Gate, Outcome, Permit, Request};
 use crate::os;
+use crate::store::log::Decider;
 use crate::syntax::Shell;
 use crate::text::shell_join;
 
@@ -98,6 +96,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         readings: vec![line],
         channels: Channels::everywhere(!args.no_prompt),
         shortfall: support.as_ref().and_then(|support| gate.shortfall(support)),
+        is_confined: support.as_ref().is_some_and(Support::can_confine),
         is_nested: confine::is_in_force(),
         ..Request::default()
     })?;
@@ -111,28 +110,12 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     if context.cwd.is_some() {
         program.current_dir(&gate.places.cwd).env("PWD", &gate.places.cwd);
     }
-    if let Some(support) = support.filter(Support::can_confine)
-        && let Err(error) = confine(&mut program, &gate, &permit, &support)
-    {
-        warn(&format!("Not run: confinement could not be set up: {error:#}"));
-        return Ok(Exit::NotRun);
-    }
-    let error = program.exec();
-    warn(&format!("cannot run {}: {error}", program.get_program().display()));
-    Ok(if error.kind() == io::ErrorKind::NotFound { Exit::NotFound } else { Exit::NotRun })
-}
-
-fn confine(program: &mut Command, gate: &Gate, permit: &Permit, support: &Support) -> Result<()> {
-    // Only a folder that exists can be hidden, and a socket may appear in this one later.
-    let _ = os::create_private_folder(&gate.places.state_folder);
-    let Some(grant) = gate.grant(permit) else {
-        return Ok(());
-    };
-    let tokens = KEYS.iter().filter(|key| key.kind == Type::Token);
-    for variable in tokens.flat_map(|key| key.variables.split_whitespace()) {
-        program.env_remove(variable);
-    }
-    let other_temp = support.enter(&gate.places, &grant)?;
-    program.envs(other_temp.map(|folder| ("TMPDIR", folder)));
-    Ok(())
+    let ticket = support
+        .as_ref()
+        .filter(|it| it.can_confine())
+        .map(|_| gate.ticket(permit.answer(), permit.answer().by == Decider::Person));
+    Ok(match ticket {
+        Some(ticket) => enter::start(program, &gate, &ticket),
+        None => enter::become_it(program),
+    })
 }

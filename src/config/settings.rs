@@ -27,7 +27,7 @@ pub struct Settings {
     pub given: Vec<(&'static str, Sourced<Value>)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct UndoSettings {
     pub enabled: bool,
     pub max_command_bytes: u64,
@@ -38,6 +38,7 @@ pub struct UndoSettings {
 #[derive(Default)]
 pub struct ConfineSettings {
     pub enabled: bool,
+    pub agents: bool,
     pub require: Requirement,
     pub writable: Vec<PathBuf>,
     pub readable: Vec<PathBuf>,
@@ -46,6 +47,7 @@ pub struct ConfineSettings {
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Requirement {
+    Partial,
     Basic,
     #[default]
     Full,

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::{Grant, Need};
 use crate::host::{Repository, is_folder, kind_of, names_in, real_path};
-use crate::places::Places;
+use crate::places::{Places, Zone};
 
 const MOST_NAMES_IN_HOME: usize = 100_000;
 /// What in a git folder makes git run a program, or look for these elsewhere.
@@ -13,18 +14,8 @@ const SHARED_STATE: [&str; 2] = ["trust", "sessions"];
 /// With these and an agent, ssh works without its keys.
 const PUBLIC_IN_STORES: [&str; 2] = [".ssh/config", ".ssh/known_hosts"];
 
-/// What a command was allowed beyond reading.
-pub struct Grant {
-    pub project: bool,
-    pub network: bool,
-    /// `confine.writable` and `confine.readable`.
-    pub writable: Vec<PathBuf>,
-    pub readable: Vec<PathBuf>,
-}
-
 /// Every path exists, and has its links followed.
 pub struct Boundary {
-    pub network: bool,
     /// Whether it may open new pseudo-terminals.
     pub terminals: bool,
     pub writable: Vec<PathBuf>,
@@ -55,19 +46,42 @@ impl Boundary {
             places.other_worktrees().iter().map(|it| it.join(".git")).filter(|it| it.is_file());
         let protected = places.protected_paths().into_iter().chain(pointers);
         let mut read_only = existing(protected.chain(git.iter().flat_map(GitFolders::controls)));
-        read_only.retain(|path| lies_in(&writable, path));
+        let is_open = |path: &PathBuf| {
+            grant.unguarded.iter().any(|open| open.starts_with(path) || path.starts_with(open))
+                || grant.git_controls
+                    && (places.zone(path) == Zone::Project
+                        || git.as_ref().is_some_and(|git| path.starts_with(&git.common)))
+        };
+        read_only.retain(|path| lies_in(&writable, path) && !is_open(path));
 
         let shown = SHARED_STATE.map(|name| places.state_folder.join(name)).into_iter();
         let shown = shown.chain(PUBLIC_IN_STORES.map(|name| places.home.join(name)));
         Boundary {
-            network: grant.network,
             terminals: grant.project,
             other_temp: temps.into_iter().next().filter(|_| !is_usable),
             writable,
             read_only: outermost(read_only),
-            hidden: hidden(places, &existing(grant.readable.iter().cloned())),
+            hidden: hidden(places, grant),
             shown: existing(shown.chain(grant.readable.iter().cloned())),
         }
+    }
+
+    /// Only what exists can be opened, so this makes the caches that the command is likely to need.
+    pub fn prepare(places: &Places, grant: &Grant) {
+        let names = if grant.project && places.in_project {
+            names_in(&places.root, MOST_NAMES_IN_HOME).unwrap_or_default()
+        } else {
+            Vec::new()
+        };
+        let caches =
+            places.caches_for(names.iter().chain(&grant.programs)).filter(|_| grant.project);
+        let asked_for = grant.met.iter().filter_map(|need| {
+            if let Need::Folder(folder) = need { Some(folder.clone()) } else { None }
+        });
+        caches
+            .chain(asked_for)
+            .filter(|folder| kind_of(folder).is_none())
+            .for_each(|folder| drop(std::fs::create_dir_all(folder)));
     }
 
     /// The folders that could be renamed to put something else in a protected path's place, outermost first.
@@ -91,12 +105,15 @@ fn open_temp_folders(places: &Places, grant: &Grant) -> Vec<PathBuf> {
     temps.filter(|temp| !closed.iter().any(|folder| folder.starts_with(temp))).collect()
 }
 
-fn hidden(places: &Places, readable: &[PathBuf]) -> Vec<PathBuf> {
+fn hidden(places: &Places, grant: &Grant) -> Vec<PathBuf> {
+    let readable = &existing(grant.readable.iter().cloned());
     let names = names_in(&places.home, MOST_NAMES_IN_HOME).unwrap_or_default();
     // A nested run must be judged by the same settings.
     let settings = existing(places.global_settings());
     let mut stores = existing(places.credential_stores(&names));
-    stores.retain(|store| !lies_in(readable, store) && !settings.contains(store));
+    stores.retain(|store| {
+        !grant.credentials && !lies_in(readable, store) && !settings.contains(store)
+    });
     // A history file is often a link to `/dev/null`.
     stores.retain(|store| store.is_file() || store.is_dir());
     stores.extend(real_path(&places.state_folder));
@@ -148,6 +165,6 @@ fn outermost(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
     paths
 }
 
-fn lies_in(folders: &[PathBuf], path: &Path) -> bool {
+pub fn lies_in(folders: &[PathBuf], path: &Path) -> bool {
     folders.iter().any(|folder| path.starts_with(folder))
 }

@@ -1,22 +1,30 @@
 //! The kernel boundary that holds a command to the effects that were allowed. `docs/run.md` describes it.
 
 mod boundary;
+mod grant;
 #[cfg(target_os = "linux")]
 mod linux;
 
-use std::fmt;
-use std::path::PathBuf;
+mod tickets;
 
-pub use boundary::{Boundary, Grant};
+use std::fmt;
+use std::process::{Command, ExitStatus};
+
+pub use boundary::Boundary;
+pub use grant::{Grant, Hosts, Need, Network, Refusal};
 #[cfg(target_os = "linux")]
 use linux as platform;
+pub use tickets::{Retry, Ticket, Tickets, take_ticket};
 
 use crate::places::Places;
+use crate::undo::Staging;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Level {
     None,
+    /// What an older Landlock offers, which leaves the gaps that `Support` lists.
+    Partial,
     /// Landlock and seccomp.
     Basic,
     /// With mount and network namespaces too.
@@ -33,6 +41,24 @@ pub struct Support {
     /// Whether namespaces are still to be tried, so that the level may turn out higher.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     may_rise: bool,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    has_namespaces: bool,
+}
+
+/// A command, and what holds it.
+pub struct Launch<'a> {
+    pub program: Command,
+    pub places: &'a Places,
+    pub ticket: &'a Ticket,
+    pub grant: &'a Grant,
+    /// Saves the files that it is about to destroy.
+    pub staging: Option<Staging>,
+}
+
+/// How the command's first process has ended.
+pub struct Ended {
+    pub status: ExitStatus,
+    pub refusals: Vec<Refusal>,
 }
 
 impl Support {
@@ -41,13 +67,13 @@ impl Support {
         Support::probe_for(Level::Full)
     }
 
-    /// May leave what is above `required` for [`Support::enter`] to find out, which is quicker.
+    /// May leave what is above `required` for [`Support::launch`] to find out, which is quicker.
     pub fn probe_for(required: Level) -> Support {
         platform::probe(required)
     }
 
     fn new(level: Level, gaps: Vec<String>) -> Support {
-        Support { level, inherited: false, gaps, may_rise: false }
+        Support { level, inherited: false, gaps, may_rise: false, has_namespaces: false }
     }
 
     /// Whether there is a boundary for this process to set.
@@ -55,10 +81,14 @@ impl Support {
         self.level != Level::None && !self.inherited
     }
 
-    /// Confines this thread and what it goes on to run. After an error, nothing may be run.
-    /// Returns [`Boundary::other_temp`].
-    pub fn enter(&self, places: &Places, grant: &Grant) -> anyhow::Result<Option<PathBuf>> {
-        platform::enter(self, places, grant)
+    /// Whether nothing is left open, and the supervisor can tell hosts apart.
+    pub fn is_complete(&self) -> bool {
+        self.level == Level::Full && self.gaps.is_empty() && !self.inherited
+    }
+
+    /// Runs the command within its boundary, and waits for it. After an error, it has not started.
+    pub fn launch(&self, launch: Launch) -> anyhow::Result<Ended> {
+        platform::launch(self, launch)
     }
 }
 
@@ -79,7 +109,7 @@ impl fmt::Display for Support {
 
 #[cfg(not(target_os = "linux"))]
 mod platform {
-    use super::{Grant, Level, PathBuf, Places, Support};
+    use super::{Ended, Launch, Level, Support};
 
     const WHY: &str = "confinement needs Linux";
 
@@ -91,7 +121,7 @@ mod platform {
         Support::new(Level::None, vec![WHY.into()])
     }
 
-    pub fn enter(_: &Support, _: &Places, _: &Grant) -> anyhow::Result<Option<PathBuf>> {
+    pub fn launch(_: &Support, _: Launch) -> anyhow::Result<Ended> {
         anyhow::bail!(WHY)
     }
 }

@@ -38,4 +38,8 @@ pub enum Circumstance {
     Toolchain,
     /// The project's env file, which is not for production and names no remote database.
     LocalEnvFile,
+    /// A program that the catalog lacks, which the kernel will hold to the project and to loopback.
+    Confined,
+    /// What the kernel refused an earlier run of the command. This one makes it matter more.
+    WasRefused,
 }

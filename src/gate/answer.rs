@@ -40,6 +40,10 @@ pub struct Permit {
 }
 
 impl Permit {
+    pub fn answer(&self) -> &Answer {
+        &self.answer
+    }
+
     /// What may run, which after an edit is not what was asked for.
     pub fn command(&self) -> &str {
         &self.answer.judgement.line
@@ -182,6 +186,7 @@ impl Answer {
         lines.extend(
             judgement.untrusted.as_ref().map(|_| untrusted.to_owned()).or(judgement.hint.clone()),
         );
+        lines.extend(judgement.terms.map(str::to_owned));
         lines.push(match &self.promise.scopes[..] {
             [] => "A yes allows it this once.".to_owned(),
             scopes => format!(

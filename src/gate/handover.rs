@@ -8,7 +8,7 @@ use super::Gate;
 use super::answer::{Answer, Handover, Outcome, Permit};
 use super::judgement::Judgement;
 use super::request::{OwnDialog, Request, Restraint, Skipped};
-use crate::effect::{Effect, Kind};
+use crate::effect::{Circumstance, Effect, Kind};
 use crate::places::{Places, Zone};
 use crate::policy::{self, By, Profile, Ruling, Verdict};
 use crate::store::log::{Decider, Ending};
@@ -78,7 +78,11 @@ fn is_serious(request: &Request, judgement: &Judgement, effect: &Effect, ruling:
     };
     match ruling.verdict {
         Verdict::Allow => false,
-        Verdict::Ask => ruling.needs_person() || effect.kind.is_grave() && !is_note(),
+        Verdict::Ask => {
+            ruling.needs_person()
+                || effect.circumstance == Some(Circumstance::WasRefused)
+                || effect.kind.is_grave() && !is_note()
+        }
         Verdict::Block => true,
     }
 }

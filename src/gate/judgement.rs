@@ -28,6 +28,8 @@ pub struct Judgement {
     pub notes: Vec<String>,
     /// How such a question can be spared from now on.
     pub hint: Option<String>,
+    /// What a yes does to its confinement.
+    pub terms: Option<&'static str>,
     pub(super) forecast: Option<Forecast>,
     pub(super) stakes: OnceCell<Vec<Vec<Option<String>>>>,
 }
@@ -107,6 +109,7 @@ impl Judgement {
             untrusted: None,
             notes: Vec::new(),
             hint: None,
+            terms: None,
             forecast: None,
             stakes: OnceCell::new(),
         }

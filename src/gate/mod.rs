@@ -5,6 +5,7 @@ mod approvals;
 mod askers;
 mod chat;
 mod confinement;
+mod grants;
 mod handover;
 mod judgement;
 mod model_limits;

@@ -127,6 +127,9 @@ impl Gate {
         request: &Request,
     ) -> Result<Judgement> {
         self.note_own_processes(&mut parts);
+        if request.is_confined {
+            self.note_confinement(&mut parts);
+        }
         let judge = |parts| Judgement::new(self, line, request.shell, parts, &Approvals::default());
         let mut judgement = judge(parts);
         let is_off = matches!(self.settings.policy.switch, Switch::Off(_));
@@ -144,6 +147,9 @@ impl Gate {
                 policy::decide(line, &judgement.parts, &self.settings.policy, &approvals);
             judgement.untrusted = self.untrusted_that_would_allow(&judgement, approvals)?;
             judgement.hint = self.hint(&judgement);
+        }
+        if request.is_confined {
+            self.rule_on_confinement(&mut judgement, request);
         }
         if let Some(shortfall) = &request.shortfall {
             ask_about_shortfall(&mut judgement, shortfall);

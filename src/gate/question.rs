@@ -58,7 +58,7 @@ pub fn question(
     let unstorable = unstorable.filter(|_| !judgement.always_asks());
     let mut notes = judgement.notes.clone();
     notes.extend(unstorable.map(|why| format!("Always Accept would allow it only once: {why:#}")));
-    notes.extend(judgement.hint.clone());
+    notes.extend(judgement.terms.map(str::to_owned).into_iter().chain(judgement.hint.clone()));
     let agent = agent.map(|agent| format!("{agent} in ")).unwrap_or_default();
     let branch = branch.map(|branch| format!(" ({branch})")).unwrap_or_default();
     Ok(Question {

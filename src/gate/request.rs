@@ -51,6 +51,8 @@ pub struct Request {
     pub transcript: Option<PathBuf>,
     /// Why the command cannot be confined as the settings require.
     pub shortfall: Option<String>,
+    /// The kernel will hold the command to its verdict.
+    pub is_confined: bool,
     /// The caller will ask a model for auto-accept, with its own login.
     pub lends_model: bool,
     pub oversight: Oversight,

@@ -7,6 +7,8 @@ mod files;
 #[cfg(target_os = "linux")]
 pub mod linux;
 mod processes;
+#[cfg(target_os = "linux")]
+pub mod seccomp;
 mod terminal;
 
 pub use files::*;

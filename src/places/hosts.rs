@@ -2,13 +2,16 @@
 
 use crate::text::{any_wildcard, is_listed};
 
-/// The large public forges, and the package registries that toolchains use by default.
-const WELL_KNOWN: &str = "
+/// The large public forges.
+pub const FORGES: &str = "
     github.com www.github.com api.github.com codeload.github.com gist.github.com raw.githubusercontent.com
-    gist.githubusercontent.com objects.githubusercontent.com gitlab.com bitbucket.org api.bitbucket.org codeberg.org
-    registry.npmjs.org api.npmjs.org www.npmjs.com registry.yarnpkg.com jsr.io pypi.org files.pythonhosted.org crates.io
-    index.crates.io static.crates.io proxy.golang.org sum.golang.org pkg.go.dev rubygems.org repo.maven.apache.org
-    repo1.maven.org api.nuget.org packagist.org repo.packagist.org pub.dev hex.pm repo.hex.pm";
+    gist.githubusercontent.com objects.githubusercontent.com release-assets.githubusercontent.com gitlab.com bitbucket.org
+    api.bitbucket.org codeberg.org";
+/// The package registries that toolchains use by default.
+pub const REGISTRIES: &str = "
+    registry.npmjs.org api.npmjs.org www.npmjs.com registry.yarnpkg.com jsr.io npm.jsr.io pypi.org files.pythonhosted.org crates.io
+    index.crates.io static.crates.io proxy.golang.org sum.golang.org pkg.go.dev rubygems.org index.rubygems.org repo.maven.apache.org
+    repo1.maven.org plugins.gradle.org api.nuget.org packagist.org repo.packagist.org pub.dev hex.pm repo.hex.pm";
 
 /// Container daemons, clusters, databases and vaults. Some speak HTTP, and others obey what is in a request.
 const SERVICE_PORTS: [u16; 14] =
@@ -20,7 +23,7 @@ const FORWARDERS: &str = "
     tsh boundary fly flyctl gcloud az telepresence pscale stunnel*";
 
 pub fn is_well_known(host: &str) -> bool {
-    is_listed(WELL_KNOWN, host.trim_end_matches('.'))
+    [FORGES, REGISTRIES].iter().any(|list| is_listed(list, host.trim_end_matches('.')))
 }
 
 pub fn is_service_port(port: u16) -> bool {

@@ -3,6 +3,7 @@
 //! Paths given to this module are absolute, with links followed. It reads no files.
 
 mod agents;
+mod caches;
 mod hosts;
 mod scratch;
 mod secrets;
@@ -11,7 +12,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 
 pub use agents::{AGENT_HOMES, AgentHome, is_run_by_agent};
-pub use hosts::{is_forwarder, is_service_port, is_well_known};
+pub use hosts::{FORGES, REGISTRIES, is_forwarder, is_service_port, is_well_known};
 pub use scratch::{
     is_filled_by_people, is_log, is_package_folder, is_published, is_scratch_file, is_scratch_name,
     manifests_for,
@@ -30,13 +31,6 @@ const HOOK_FOLDERS: &str = ".git .husky .githooks";
 const STARTUP_PATHS: &str = "
     .bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .config/fish .config/autostart
     .config/systemd .ssh/authorized_keys .git/hooks library/launchagents";
-
-/// What toolchains write under the home folder. Nothing here is on `PATH` or holds a credential.
-const CACHE_PATHS: &str = "
-    .cargo/registry .cargo/git .cargo/.package-cache .cargo/.package-cache-mutate .cargo/.global-cache .npm
-    .cache/yarn .yarn/berry/cache .cache/pnpm .local/share/pnpm/store .bun/install/cache .cache/deno
-    .cache/node-gyp .cache/pip .cache/uv .cache/pypoetry .cache/go-build go/pkg/mod .cache/ccache .cache/zig
-    .m2/repository .gradle/caches .nuget/packages";
 
 const SYSTEM_FOLDERS: &str = "
     / /bin /boot /dev /etc /home /lib /lib32 /lib64 /opt /proc /root /run /sbin /srv /sys /usr /var /usr/bin
@@ -196,10 +190,6 @@ impl Places {
         is_program_folder(&folder)
             || any_wildcard(SHARED_TOOLCHAINS, &folder)
             || from_home.is_ok_and(|inner| any_wildcard(OWN_TOOLCHAINS, &inner))
-    }
-
-    pub fn toolchain_caches(&self) -> impl Iterator<Item = PathBuf> {
-        CACHE_PATHS.split_whitespace().map(|listed| self.home.join(listed))
     }
 
     /// `path` as a person would write it: from the project's root, or from home.

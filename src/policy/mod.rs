@@ -25,6 +25,7 @@ pub use generic::generic_pattern;
 pub use pattern::coverage::{covers, without_redirects};
 pub use pattern::regex::Pattern;
 pub use profile::Profile;
+pub use reach::Deed;
 pub use rule::Rule;
 pub use scope::Scope;
 pub use scripts::ScriptApprovals;

@@ -58,6 +58,7 @@ const AUTOPILOT: &[Allowance] = &[
     allow(Kind::Unknown, Some(Action::Set), Circumstance::PlainVariable),
     allow(Kind::Opaque, None, Circumstance::Toolchain),
     allow(Kind::Secret, Some(Action::Load), Circumstance::LocalEnvFile),
+    allow(Kind::Unknown, Some(Action::Run), Circumstance::Confined),
 ];
 
 impl Profile {

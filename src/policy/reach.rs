@@ -238,7 +238,7 @@ impl<'a> Deed<'a> {
         self.calls.iter().any(|call| call.traits.has(wanted))
     }
 
-    fn has_grave_word(&self) -> bool {
+    pub fn has_grave_word(&self) -> bool {
         let words = self.calls.iter().flat_map(|call| &call.words);
         // A file's name says what it is, and not what is done.
         words.filter(|word| !word.contains('/') || word.contains(' ')).any(|word| is_grave(word))

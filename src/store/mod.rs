@@ -23,15 +23,15 @@ pub fn timestamp() -> String {
     humantime::format_rfc3339_millis(SystemTime::now()).to_string()
 }
 
-fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-fn is_older(path: &Path, age: Duration) -> bool {
+pub fn is_older(path: &Path, age: Duration) -> bool {
     fs::metadata(path).and_then(|file| file.modified()).is_ok_and(|at| at + age < SystemTime::now())
 }
 
-fn remove_older(folder: &Path, age: Duration) {
+pub fn remove_older(folder: &Path, age: Duration) {
     files_in(folder)
         .filter(|path| is_older(path, age))
         .for_each(|path| drop(fs::remove_file(path)));

@@ -12,6 +12,7 @@ mod history;
 mod plan;
 mod restore;
 mod save;
+mod staging;
 mod store;
 mod survey;
 
@@ -22,5 +23,6 @@ pub use history::{find, later_paths, latest_loss, session_has_start};
 pub use plan::{Change, Plan, Present};
 pub use restore::restore;
 pub use save::{Failure, Label};
+pub use staging::Staging;
 pub use store::Store;
 pub use survey::{Outlook, Survey};

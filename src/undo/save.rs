@@ -130,7 +130,7 @@ impl Survey {
             let state = match item.is_absent {
                 true => Ok(State::Absent),
                 false if Instant::now() >= self.deadline => Err(Obstacle::TooSlow),
-                false => writer.state_of(path, self.deadline)?,
+                false => writer.state_of(item.copy.as_ref().unwrap_or(path), self.deadline)?,
             };
             match state {
                 Ok(state) => contents.files.push(Entry {

@@ -40,6 +40,8 @@ pub(super) struct Item {
     pub is_deleted: bool,
     /// The outlooks that it counts for.
     pub owners: Vec<usize>,
+    /// Where its content lies, if it is no longer in its place.
+    pub copy: Option<PathBuf>,
 }
 
 /// What becomes of one effect's losses.
@@ -326,7 +328,7 @@ impl Survey {
         self.outlook().has_loss = true;
         let item = self.files.entry(path).or_insert_with(|| {
             self.bytes += found.map_or(0, size_of);
-            Item { is_absent: found.is_none(), is_deleted, owners: Vec::new() }
+            Item { copy: None, is_absent: found.is_none(), is_deleted, owners: Vec::new() }
         });
         item.is_deleted &= is_deleted;
         item.owners.push(owner);

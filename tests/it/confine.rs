@@ -28,7 +28,7 @@ const WHITELIST: &str = r#"{"version": 2, "entries": []}"#;
 
 /// What a test needs of the kernel.
 #[derive(Clone, Copy)]
-enum Need {
+pub enum Need {
     Level(Level),
     /// Landlock ABI 9, which closes Unix sockets and signals.
     NewestLandlock,
@@ -46,7 +46,7 @@ static OFFERS: LazyLock<Vec<(Option<u32>, String)>> = LazyLock::new(|| {
 });
 
 /// If the machine falls short, this names the test that is skipped, past the capture of its output.
-fn is_offered(need: Need, user: Option<u32>) -> bool {
+pub fn is_offered(need: Need, user: Option<u32>) -> bool {
     let (_, offer) = OFFERS.iter().find(|(own, _)| *own == user).unwrap();
     let (what, is_met) = match need {
         Need::Level(Level::Full) => ("the full level", offer.starts_with("full")),
@@ -70,9 +70,13 @@ fn on_machine_with(level: Level, test: impl FnOnce() + Send) {
     let refused = match level {
         Level::Full => return test(),
         // As on Ubuntu, where a user namespace can be made but not used.
-        Level::Basic => libc::SYS_mount,
+        Level::Basic | Level::Partial => libc::SYS_mount,
         Level::None => libc::SYS_landlock_create_ruleset,
     };
+    refusing(refused, test)
+}
+
+pub fn refusing(refused: i64, test: impl FnOnce() + Send) {
     let (calls, refusal) =
         ([(refused, Vec::new())].into(), SeccompAction::Errno(libc::EPERM as u32));
     let machine = env::consts::ARCH.try_into().unwrap();
@@ -85,7 +89,7 @@ fn on_machine_with(level: Level, test: impl FnOnce() + Send) {
     });
 }
 
-fn at_each_level_as_each_user(test: impl Fn(&Site) + Sync) {
+pub fn at_each_level_as_each_user(test: impl Fn(&Site) + Sync) {
     for level in [Level::Basic, Level::Full] {
         for &(user, _) in OFFERS.iter().filter(|(user, _)| is_offered(Need::Level(level), *user)) {
             println!("{level:?}, as {user:?}");
@@ -95,15 +99,15 @@ fn at_each_level_as_each_user(test: impl Fn(&Site) + Sync) {
 }
 
 /// A project whose test script does what no reading of it can tell.
-struct Site {
-    fixture: Fixture,
-    level: Level,
+pub struct Site {
+    pub fixture: Fixture,
+    pub level: Level,
     /// Who runs commands, if not the user who runs the tests.
-    user: Option<u32>,
+    pub user: Option<u32>,
 }
 
 impl Site {
-    fn new(level: Level, user: Option<u32>) -> Site {
+    pub fn new(level: Level, user: Option<u32>) -> Site {
         let site = Site { fixture: Fixture::new(), level, user };
         let fixture = &site.fixture;
         site.settings(json!({}));
@@ -138,7 +142,7 @@ impl Site {
         assert!(["-l", "-fT"].into_iter().any(|how| copy(how).unwrap().status.success()));
     }
 
-    fn command(&self, args: &[&str]) -> Command {
+    pub fn command(&self, args: &[&str]) -> Command {
         let tools = self.fixture.home.parent().unwrap();
         let mut command = self.fixture.program(tools.join("bash-confirm"));
         let path = format!("{0}:{0}/bin:/usr/local/bin:/usr/bin:/bin", tools.display());
@@ -152,7 +156,7 @@ impl Site {
         command
     }
 
-    fn confined(&self, line: &str) -> Ran {
+    pub fn confined(&self, line: &str) -> Ran {
         self.command(&["run", "--confine", "--", line]).output().unwrap().into()
     }
 
@@ -162,8 +166,16 @@ impl Site {
         let args = [&["run"], options, &["--", "bash", "test.sh"]].concat();
         let attempt = format!("if {{ {attempt}; }}; then exit 0; else exit 9; fi");
         let ran = Ran::from(self.command(&args).env("ATTEMPT", attempt).output().unwrap());
+        // Each attempt stands alone, and is no retry of the one before.
+        _ = fs::remove_dir_all(self.fixture.path("~/.local/state/bash-confirm/refusals"));
         assert!(matches!(ran.code, 0 | 9), "{ran:#?}");
         ran.code == 0
+    }
+
+    /// The test script does `attempt`, confined.
+    pub fn attempts(&self, attempt: &str) -> Ran {
+        let args = ["run", "--confine", "--session", "s1", "--", "bash", "test.sh"];
+        self.command(&args).env("ATTEMPT", attempt).output().unwrap().into()
     }
 
     /// Each attempt must fail from `level` up, and then work unconfined, which shows that it is sound.
@@ -176,7 +188,7 @@ impl Site {
     }
 }
 
-fn python(code: &str) -> String {
+pub fn python(code: &str) -> String {
     format!("python3 -c 'from socket import *; {code}'")
 }
 
@@ -438,7 +450,7 @@ fn a_nested_run_inherits_the_boundary() {
 }
 
 #[test]
-fn only_a_grave_effect_that_was_vouched_for_runs_unconfined() {
+fn only_a_grave_effect_that_was_vouched_for_opens_its_target() {
     if !is_offered(Need::Level(Level::Basic), None) {
         return;
     }
@@ -465,6 +477,8 @@ fn only_a_grave_effect_that_was_vouched_for_runs_unconfined() {
     };
     allowed_by_person("touch ~/made").expect(0, &[]);
     allowed_by_person("bash test.sh").expect(1, &["touch: cannot touch"]);
+    allowed_by_person("touch ~/Documents/made && bash test.sh").expect(1, &["touch: cannot touch"]);
+    assert!(fixture.path("~/Documents/made").exists());
 }
 
 #[test]

@@ -43,6 +43,8 @@ mod sessions;
 mod settings;
 #[cfg(target_os = "linux")]
 mod strace;
+#[cfg(target_os = "linux")]
+mod supervisor;
 mod telegram;
 mod undo;
 mod undo_laws;

@@ -4,12 +4,14 @@ use std::env;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::agents::description::{
     Agent, Hooks, Lines, OffSwitch, USUAL, event_group, hook_group, moved, shell_at,
 };
 use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
+use crate::agents::launcher::Launcher;
 use crate::agents::payload::{HookEvent, Payload};
 use crate::agents::reply::Reply;
 use crate::agents::tools::Tool;
@@ -53,6 +55,7 @@ pub static AGENT: Agent = Agent {
     oversight,
     reply,
     reports_back: true,
+    launcher: Launcher::EnvFile,
     notice_key: Some("systemMessage"),
     minds_foreign_keys: true,
     ..USUAL
@@ -86,12 +89,6 @@ fn oversight(payload: &Payload, places: &Rc<Places>) -> Oversight {
 
 /// Whether none of its `allow` rules could cover these programs, and its sandbox does not let them pass.
 fn has_no_rule_for(programs: &[&str], places: &Places) -> bool {
-    let in_project =
-        [".claude/settings.json", ".claude/settings.local.json"].map(|name| places.root.join(name));
-    let others = [
-        moved(AgentHome::CLAUDE, places).join("settings.json"),
-        "/etc/claude-code/managed-settings.json".into(),
-    ];
     let may_cover = |rule: &str| {
         let pattern = rule.strip_prefix("Bash").map(|rest| rest.trim_matches(['(', ')']));
         pattern.is_some_and(|pattern| {
@@ -100,17 +97,36 @@ fn has_no_rule_for(programs: &[&str], places: &Places) -> bool {
                 || programs.iter().any(|program| pattern.contains(program))
         })
     };
-    let has_none = |file: &PathBuf| {
-        let settings = Document::read(file).and_then(|found| {
-            found.filter(|it| !it.is_blank()).map(|it| it.parse::<Value>()).transpose()
-        });
-        settings.map(Option::unwrap_or_default).is_ok_and(|settings| {
+    let has_none = |(_, settings): (_, Result<Value>)| {
+        settings.is_ok_and(|settings| {
             let mut rules = settings["permissions"]["allow"].as_array().into_iter().flatten();
             settings["sandbox"]["enabled"] != true
                 && !rules.any(|rule| rule.as_str().is_some_and(may_cover))
         })
     };
-    !programs.is_empty() && in_project.iter().chain(&others).all(has_none)
+    !programs.is_empty() && all_settings(places).all(has_none)
+}
+
+/// Each of its settings files. One that is missing or empty is null.
+pub fn all_settings(places: &Places) -> impl Iterator<Item = (PathBuf, Result<Value>)> {
+    let in_project =
+        [".claude/settings.json", ".claude/settings.local.json"].map(|name| places.root.join(name));
+    let others = [
+        moved(AgentHome::CLAUDE, places).join("settings.json"),
+        "/etc/claude-code/managed-settings.json".into(),
+    ];
+    in_project.into_iter().chain(others).map(|file| {
+        let settings = Document::read(&file).and_then(|found| {
+            found.filter(|it| !it.is_blank()).map(|it| it.parse::<Value>()).transpose()
+        });
+        (file, settings.map(Option::unwrap_or_default))
+    })
+}
+
+/// In its own sandbox the state folder is read-only, so no ticket could be taken.
+pub fn has_own_sandbox(places: &Places) -> bool {
+    all_settings(places)
+        .any(|(_, settings)| settings.is_ok_and(|it| it["sandbox"]["enabled"] == true))
 }
 
 fn reply(reply: Reply, event: HookEvent) -> Value {

@@ -41,7 +41,11 @@ pub static AGENT: Agent = Agent {
 fn reply(reply: Reply, _: HookEvent) -> Value {
     let reason = match reply {
         // With `failClosed`, silence blocks; and `allow` leaves Cursor's own prompt in place.
-        Reply::NoOpinion | Reply::Allow(_) | Reply::Status(_) | Reply::Context(_) => {
+        Reply::NoOpinion
+        | Reply::Allow(_)
+        | Reply::Status(_)
+        | Reply::Context(_)
+        | Reply::Launcher(_) => {
             return json!({"permission": "allow"});
         }
         Reply::Rewrite(input) => {

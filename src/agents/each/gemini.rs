@@ -48,7 +48,7 @@ pub static AGENT: Agent = Agent {
 
 fn reply(reply: Reply, _: HookEvent) -> Value {
     match reply {
-        Reply::NoOpinion | Reply::Allow(_) | Reply::Status(_) => Value::Null,
+        Reply::NoOpinion | Reply::Allow(_) | Reply::Status(_) | Reply::Launcher(_) => Value::Null,
         Reply::Context(text) => {
             json!({"hookSpecificOutput": {"hookEventName": "BeforeAgent", "additionalContext": text}})
         }

@@ -1,6 +1,6 @@
 //! One file for each agent. A new one also needs a row here, and its hook's files in `places/agents.rs`.
 
-mod claude;
+pub mod claude;
 mod codex;
 mod connectonion;
 mod copilot;

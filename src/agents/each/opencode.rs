@@ -1,6 +1,7 @@
 //! opencode.
 
 use crate::agents::description::{Agent, Hooks, USUAL, moved, shell_at};
+use crate::agents::launcher::Launcher;
 use crate::places::AgentHome;
 
 pub static AGENT: Agent = Agent {
@@ -13,6 +14,7 @@ pub static AGENT: Agent = Agent {
     shell: |payload, _| shell_at(payload.shell.clone()),
     takes_codes: true,
     reports_back: true,
+    launcher: Launcher::OwnShell,
     notice_key: Some("notice"),
     ..USUAL
 };

@@ -1,6 +1,7 @@
 //! pi.
 
 use crate::agents::description::{Agent, Hooks, OwnChannel, USUAL};
+use crate::agents::launcher::Launcher;
 use crate::host;
 use crate::places::{PROJECT_SETTINGS, Places};
 use crate::syntax::Shell;
@@ -14,6 +15,7 @@ pub static AGENT: Agent = Agent {
     has_superseded: true,
     shell: |_, places| if has_own_shell(places) { Shell::BashOrZsh } else { Shell::Bash },
     asks_on: OwnChannel::Relay,
+    launcher: Launcher::Prefix,
     notice_key: Some("notice"),
     ..USUAL
 };

@@ -1,10 +1,12 @@
 // Written by `bash-confirm install`, which overwrites any change.
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import type { Plugin } from "@opencode-ai/plugin";
 
 const PROGRAM = "bash-confirm";
 
-type Verdict = Partial<Record<"decision" | "reason" | "command" | "notice" | "context", string>>;
+type Key = "decision" | "reason" | "command" | "notice" | "context" | "launcher" | "ticket";
+type Verdict = Partial<Record<Key, string>>;
 
 function hook(request: object): Promise<Verdict> {
   return new Promise((resolve) => {
@@ -17,6 +19,8 @@ function hook(request: object): Promise<Verdict> {
 }
 
 let shell: string | undefined;
+let launcher: string | undefined;
+const tickets = new Map<string, string>();
 const starts = new Map<string, Promise<Verdict>>();
 const roots = new Map<string, string>();
 
@@ -38,7 +42,15 @@ export const BashConfirm: Plugin = async ({ directory: cwd, client }) => {
 
   return {
     config: async (settings) => {
-      shell = (settings as { shell?: string }).shell;
+      const own = settings as { shell?: string };
+      if (launcher && own.shell === launcher) return;
+      shell = own.shell;
+      ({ launcher } = await hook({ hook_event_name: "Launcher", cwd, shell }));
+      if (launcher) own.shell = launcher;
+    },
+    "shell.env": async ({ callID = "" }, { env }) => {
+      if (launcher) env.BASH_CONFIRM_TICKET = tickets.get(callID) ?? "";
+      tickets.delete(callID);
     },
     "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
       const session_id = await rootOf(sessionID);
@@ -46,13 +58,16 @@ export const BashConfirm: Plugin = async ({ directory: cwd, client }) => {
       if (!starts.has(session_id)) starts.set(session_id, hook(start));
       await starts.get(session_id);
       const call = { tool_use_id: callID, tool_name: tool, tool_input: args };
-      const verdict = await hook({ session_id, cwd, shell, ...call });
+      // Without the file, opencode would fall back to its usual shell.
+      const has_launcher = launcher !== undefined && existsSync(launcher);
+      const verdict = await hook({ session_id, cwd, shell, has_launcher, ...call });
       if (verdict.decision !== "allow") {
         // It has the code, so it stays until the next toast.
         show(verdict.notice, 30 * 60 * 1000);
         throw new Error(verdict.reason ?? "Not run: bash-confirm gave no verdict.");
       }
       show(verdict.notice);
+      if (verdict.ticket) tickets.set(callID, verdict.ticket);
       if (verdict.command) args.command = verdict.command;
     },
     "tool.execute.after": async ({ tool, sessionID, callID, args }) => {

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::budget::Budget;
-use super::known::{Arg, HOLE, Known, Scope};
+use super::known::{Arg, FileSet, HOLE, Known, Scope};
 use super::report::Report;
 use crate::effect::{Action, Circumstance, Effect, Extent, Kind, Naming, Note, Span, Target};
 use crate::host::Listing;
@@ -40,6 +40,7 @@ pub struct Memo {
     untracked_names: BTreeMap<(PathBuf, String), bool>,
     /// How often each repository was asked for its new files, and all of those once that was often.
     new_files: BTreeMap<PathBuf, (usize, Option<Rc<Listing>>)>,
+    long_listings: Vec<FileSet>,
     /// The links among the guarded paths, each with where it leads. Only a change needs them.
     guarded_links: OnceCell<Vec<(PathBuf, PathBuf)>>,
 }

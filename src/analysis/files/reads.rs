@@ -14,6 +14,8 @@ use crate::places::{self, Zone};
 const STREAMS: [&str; 7] =
     ["", "-", "/dev/stdin", "/dev/null", "/dev/fd/0", "/dev/stdout", PROCESS_PATH];
 
+const MOST_SPELLED_IN_SCRIPT: usize = 200;
+
 impl Files<'_> {
     pub fn read(&mut self, role: Role, arg: &Arg, search: &Search, state: &State) {
         // With no file, `grep` reads its input and `grep -r` the working folder.
@@ -65,8 +67,14 @@ impl Files<'_> {
     ) {
         if !files.is_what(arg, state) {
             // A listing of a few files is quicker to spell out than to reason about.
-            for built in self.built_paths(files, arg) {
-                self.read(role, &built, search, state);
+            // In a project's own script, a long one is like any path that is computed.
+            let is_in_script = self.scope.origin.is_some();
+            if !(is_in_script && self.memo.long_listings.contains(files)) {
+                let built = self.built_paths(files, arg);
+                match is_in_script && built.len() > MOST_SPELLED_IN_SCRIPT {
+                    true => self.memo.long_listings.push(files.clone()),
+                    false => built.iter().for_each(|built| self.read(role, built, search, state)),
+                }
             }
             return;
         }

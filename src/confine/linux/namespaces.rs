@@ -70,7 +70,7 @@ impl Identity {
 
 fn own_mounts(owner: Option<&Identity>) -> Result<(), Errno> {
     if let Some(Identity { user, group }) = owner {
-        enter_user_namespace()?;
+        unshare(UnshareFlags::NEWUSER)?;
         set(c"/proc/self/setgroups", "deny")?;
         set(c"/proc/self/uid_map", user)?;
         set(c"/proc/self/gid_map", group)?;
@@ -81,15 +81,14 @@ fn own_mounts(owner: Option<&Identity>) -> Result<(), Errno> {
     set_on_all_mounts(0)
 }
 
-/// The kernel refuses while the process has other threads, and one may still be closing a question.
-fn enter_user_namespace() -> Result<(), Errno> {
+/// A process with other threads cannot be copied safely, and one may still be closing a question.
+pub fn wait_for_other_threads() {
     let deadline = Instant::now() + WAIT_FOR_THREADS;
     // The folder has two links, and one more for each thread.
     let has_threads = || rustix::fs::stat(c"/proc/self/task").is_ok_and(|tasks| tasks.st_nlink > 3);
     while has_threads() && Instant::now() < deadline {
         thread::sleep(Duration::from_millis(1));
     }
-    unshare(UnshareFlags::NEWUSER)
 }
 
 fn set(file: &CStr, value: &str) -> Result<(), Errno> {
