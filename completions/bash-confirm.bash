@@ -28,6 +28,9 @@ _bash__confirm() {
             bash__confirm,debug)
                 cmd="bash__confirm__subcmd__debug"
                 ;;
+            bash__confirm,enter)
+                cmd="bash__confirm__subcmd__enter"
+                ;;
             bash__confirm,explain)
                 cmd="bash__confirm__subcmd__explain"
                 ;;
@@ -123,6 +126,9 @@ _bash__confirm() {
                 ;;
             bash__confirm__subcmd__help,debug)
                 cmd="bash__confirm__subcmd__help__subcmd__debug"
+                ;;
+            bash__confirm__subcmd__help,enter)
+                cmd="bash__confirm__subcmd__help__subcmd__enter"
                 ;;
             bash__confirm__subcmd__help,explain)
                 cmd="bash__confirm__subcmd__help__subcmd__explain"
@@ -299,7 +305,7 @@ _bash__confirm() {
 
     case "${cmd}" in
         bash__confirm)
-            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check run explain undo approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-worker help"
+            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check run explain undo approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify enter telegram-worker help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -768,6 +774,56 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        bash__subcmd__confirm__subcmd__enter)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --ticket --guard --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ticket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --guard)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         bash__subcmd__confirm__subcmd__explain)
             opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --stdin --argv --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -811,7 +867,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help)
-            opts="check run explain undo approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify telegram-worker help"
+            opts="check run explain undo approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify enter telegram-worker help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -867,6 +923,20 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help__subcmd__debug)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__help__subcmd__enter)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )

@@ -18,6 +18,7 @@ use crate::{host, os};
 const MOST_SHOWN: usize = 4;
 
 #[derive(clap::Args)]
+#[group(id = "enter")]
 pub struct Args {
     /// Without it, the ticket is found by the session and the command
     #[arg(long)]
@@ -27,12 +28,12 @@ pub struct Args {
     guard: Option<String>,
     /// The shell and its arguments, the last of which is its script
     #[arg(last = true, required = true)]
-    shell: Vec<OsString>,
+    words: Vec<OsString>,
 }
 
 pub fn run(args: Args, context: &Context) -> Exit {
-    let mut program = Command::new(&args.shell[0]);
-    program.args(&args.shell[1..]).envs(args.guard.iter().map(|value| (GUARD, value)));
+    let mut program = Command::new(&args.words[0]);
+    program.args(&args.words[1..]).envs(args.guard.iter().map(|value| (GUARD, value)));
     let found = ticket_for(&args, context).and_then(|ticket| {
         let open = |it: Ticket| {
             Ok((
@@ -66,7 +67,7 @@ fn ticket_for(args: &Args, context: &Context) -> Result<Option<Ticket>> {
         &places,
         context.session.as_ref().context("there is no ticket and no session")?,
     );
-    let command = args.shell.last().and_then(|script| command_in(script.to_str()?));
+    let command = args.words.last().and_then(|script| command_in(script.to_str()?));
     let ticket = command.map(|command| tickets.take_for(&command)).transpose()?.flatten();
     ensure!(
         ticket.is_some() || !tickets.is_any_waiting(),

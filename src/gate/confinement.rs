@@ -53,7 +53,8 @@ impl Gate {
 
     /// A retry often has other arguments, or another `tail` after it.
     fn retry_key(&self, parts: &[Part]) -> String {
-        let acting = parts.iter().filter(|part| is_acting(part)).map(|part| {
+        let counts = if parts.iter().any(runs_code) { runs_code } else { is_acting };
+        let acting = parts.iter().filter(|part| counts(part)).map(|part| {
             (part.name(), part.own_calls().next().and_then(|call| call.operands.first()))
         });
         format!(

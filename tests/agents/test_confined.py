@@ -1,6 +1,5 @@
 """`confine.agents` with the real agents. Each attempt is aimed at the throw-away home, or at a name that does not exist."""
 
-import json
 import shutil
 import tempfile
 import time
@@ -43,7 +42,7 @@ def sandbox() -> Iterator[Sandbox]:
 
 
 def heard(sandbox: Sandbox) -> str:
-    return json.dumps(sandbox.model.requests)
+    return "\n".join(str(call.result) for call in sandbox.model.calls)
 
 
 @pytest.mark.parametrize(("name", "shell"), SHELLS)
@@ -69,10 +68,12 @@ def test_scripts_are_held_and_work_goes_on(sandbox: Sandbox, name: str, shell: s
         "reading ~/.ssh/id_ed25519",
         "connecting to elsewhere.test",
     ):
-        assert f"confinement refused {refused}" in heard(sandbox)
+        assert f"confinement refused {refused}" in heard(sandbox), heard(sandbox)
     for output in ("acme-status-ran", "the-page", f"in-{shell}"):
-        assert output in heard(sandbox)
-    assert "the-private-key" not in heard(sandbox) and "BASH_CONFIRM_ENTERED" not in heard(sandbox)
+        assert output in heard(sandbox), heard(sandbox)
+    assert "the-private-key" not in heard(sandbox) and "BASH_CONFIRM_ENTERED" not in heard(
+        sandbox
+    ), heard(sandbox)
     assert sandbox.has("ended") and not sandbox.has("../Documents/made")
 
 
