@@ -21,7 +21,7 @@ pub fn run(command: CommandArgs, context: &Context) -> Result<String> {
         let judgement = gate.judge(line)?;
         report += if readings.len() > 1 { heading } else { "" };
         report += &describe(&judgement, true);
-        report += &gate.describe_confinement(&judgement);
+        report += &Masker::for_quotes_from(line).mask(&gate.describe_confinement(&judgement));
     }
     Ok(report)
 }
