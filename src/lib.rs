@@ -28,6 +28,7 @@ pub mod credentials;
 pub mod languages;
 
 pub mod analysis;
+pub mod transcript;
 
 pub mod policy;
 

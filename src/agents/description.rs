@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::launcher::Launcher;
 use super::payload::{HookEvent, Payload};
+use super::permissions::Reader;
 use super::reply::Reply;
 use super::tools::Tool;
 use crate::gate::Oversight;
@@ -37,6 +38,10 @@ pub struct Agent {
     pub is_tested: bool,
     /// Whether older packages of its own do this gate's job.
     pub has_superseded: bool,
+    /// For `import`.
+    pub permissions: Option<Reader>,
+    /// Where, within its folder, it keeps transcripts that `replay` can read.
+    pub transcripts: &'static [&'static str],
 
     /// Whether a payload is plainly its own, whichever agent's hook was called.
     pub has_sent: fn(&Payload) -> bool,
@@ -113,6 +118,8 @@ pub const USUAL: Agent = Agent {
     caveat: "",
     is_tested: true,
     has_superseded: false,
+    permissions: None,
+    transcripts: &[],
     has_sent: |_| false,
     tools: PLUGIN_TOOLS,
     has_user_tools: false,

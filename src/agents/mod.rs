@@ -2,12 +2,14 @@
 //!
 //! `description` says what must be known of an agent, and `each` has that for each one. `respond` takes
 //! a hook's `payload` through the gate to a `reply`. `wiring` says what to install, and `setup` does it.
+//! `permissions` reads the agents' own rules.
 
 mod description;
 mod each;
 mod hook_line;
 pub mod launcher;
 mod payload;
+pub mod permissions;
 mod reply;
 mod respond;
 pub mod setup;

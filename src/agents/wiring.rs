@@ -29,6 +29,11 @@ impl Agent {
     pub fn is_found(&self, places: &Places) -> bool {
         (self.folder)(places).is_dir() || on_path(self.name).next().is_some()
     }
+
+    /// Whether it is gated without being named.
+    pub fn is_usable(&self, places: &Places) -> bool {
+        self.is_tested && self.is_found(places)
+    }
 }
 
 fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {

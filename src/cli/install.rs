@@ -2,10 +2,9 @@
 
 use std::fmt::Write;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 
-use super::init;
-use super::profile::Where;
+use super::profile::{self, Where};
 use super::prompts::Prompts;
 use crate::agents::setup::{self, Change};
 use crate::agents::{AGENTS, Agent, Wiring, superseded};
@@ -25,37 +24,46 @@ pub struct Args {
 }
 
 impl Args {
-    /// Every file is read before any is written, so that one that cannot be parsed stops it all.
     fn plan(
         &self,
         places: &Places,
         by_default: impl Fn(&Agent) -> bool,
         change: fn(&Wiring) -> Result<Change>,
     ) -> Result<Vec<(Wiring, Change)>> {
-        ensure!(!self.place.project || places.in_project, "there is no project here; use --root");
-        let is_chosen = |agent: &&'static Agent| match self.agents.is_empty() {
+        let is_chosen = |agent| match self.agents.is_empty() {
             true => by_default(agent),
-            false => self.agents.contains(agent),
+            false => self.agents.contains(&agent),
         };
-        let planned = |agent| {
-            let wiring = Wiring::new(agent, self.place.project, places)?;
-            let change = change(&wiring)?;
-            if self.place.project && change.is_needed() {
-                ensure_no_link(change.file.ancestors().take_while(|path| *path != places.root))?;
-            }
-            Ok((wiring, change))
-        };
-        AGENTS.into_iter().filter(is_chosen).map(planned).collect()
+        plan(&self.place, places, is_chosen, change)
     }
+}
+
+/// Every file is read before any is written, so that one that cannot be parsed stops it all.
+pub fn plan(
+    place: &Where,
+    places: &Places,
+    is_chosen: impl Fn(&'static Agent) -> bool,
+    change: fn(&Wiring) -> Result<Change>,
+) -> Result<Vec<(Wiring, Change)>> {
+    ensure!(!place.project || places.in_project, "there is no project here; use --root");
+    let planned = |agent| {
+        let wiring = Wiring::new(agent, place.project, places)?;
+        let change = change(&wiring)?;
+        if place.project && change.is_needed() {
+            ensure_no_link(change.file.ancestors().take_while(|path| *path != places.root))?;
+        }
+        Ok((wiring, change))
+    };
+    AGENTS.into_iter().filter(|agent| is_chosen(agent)).map(planned).collect()
 }
 
 pub fn install(args: &Args, context: &Context) -> Result<String> {
     let gate = Gate::open(context)?;
-    let places = &gate.places;
-    let is_found = |agent: &Agent| agent.is_tested && agent.is_found(places);
-    let plan = args.plan(places, is_found, Wiring::installation)?;
+    let (places, prompts) = (&gate.places, (!args.dry_run).then(Prompts::open).flatten());
+    let plan = args.plan(places, |agent| agent.is_usable(places), Wiring::installation)?;
     ensure!(!plan.is_empty(), "no agent was found; name one, as in `bash-confirm install claude`");
-    let mut report = if args.dry_run { String::new() } else { choose_profile(args, &gate)? };
+    let mut report =
+        if args.dry_run { String::new() } else { choose_profile(args, &gate, prompts.as_ref())? };
     for (wiring, change) in plan {
         let verb = match (change.is_needed(), args.dry_run) {
             (false, _) => "already in",
@@ -63,34 +71,57 @@ pub fn install(args: &Args, context: &Context) -> Result<String> {
             (true, false) => change.apply().map(|()| "installed in")?,
         };
         writeln!(report, "{}: {verb} {}", wiring.agent.name, places.show(&change.file))?;
-        let mut steps = [change.notes, wiring.steps_left()].concat();
-        let switch = setup::switched_off(wiring.agent, places);
-        steps.extend(switch.map(|switch| format!("No hook runs until you remove {switch}.")));
-        if wiring.agent.has_superseded {
-            steps.extend(offer_removals(args, places)?);
-        }
+        let steps = steps_left(&wiring, &change, &args.place, places, prompts.as_ref())?;
         report.extend(steps.iter().map(|step| format!("  {step}\n")));
     }
     Ok(report + "Restart any agent that is running. `bash-confirm debug` tests the hooks.\n")
 }
 
-fn choose_profile(args: &Args, gate: &Gate) -> Result<String> {
-    let is_first_use = &*gate.settings.policy.profile.source == "default";
-    let is_named = gate.settings.policy.profile.source.starts_with("--");
-    if is_named || is_first_use && Prompts::open().is_some() {
-        return init::run(&args.place, &gate.context);
+/// What the user should still do, or know, once the hook is there.
+pub fn steps_left(
+    wiring: &Wiring,
+    change: &Change,
+    place: &Where,
+    places: &Places,
+    prompts: Option<&Prompts>,
+) -> Result<Vec<String>> {
+    let mut steps = [change.notes.clone(), wiring.steps_left()].concat();
+    let switch = setup::switched_off(wiring.agent, places);
+    steps.extend(switch.map(|switch| format!("No hook runs until you remove {switch}.")));
+    if wiring.agent.has_superseded {
+        steps.extend(offer_removals(place, places, prompts)?);
     }
-    let hint = "The profile is read-only until you choose another with `bash-confirm init`.\n";
-    Ok(if is_first_use { hint } else { "" }.to_owned())
+    Ok(steps)
 }
 
-fn offer_removals(args: &Args, places: &Places) -> Result<Vec<String>> {
+fn choose_profile(args: &Args, gate: &Gate, prompts: Option<&Prompts>) -> Result<String> {
+    let in_force = &gate.settings.policy.profile;
+    let chosen = match (&*in_force.source, prompts) {
+        ("--profile", _) => in_force.value,
+        ("default", Some(prompts)) => {
+            profile::choose(prompts).context("no profile was chosen, and nothing was written")?
+        }
+        ("default", None) => {
+            return Ok(
+                "The profile is read-only until you choose another with `bash-confirm init`.\n"
+                    .into(),
+            );
+        }
+        _ => return Ok(String::new()),
+    };
+    profile::set(chosen, &args.place, &gate.context)
+}
+
+fn offer_removals(
+    place: &Where,
+    places: &Places,
+    prompts: Option<&Prompts>,
+) -> Result<Vec<String>> {
     let mut notes = Vec::new();
-    for (names, change) in superseded::packages(args.place.project, places)? {
+    for (names, change) in superseded::packages(place.project, places)? {
         let file = places.show(&change.file);
         let question =
             format!("This replaces {names}, and reads the same files.\nRemove from {file}?");
-        let prompts = (!args.dry_run).then(Prompts::open).flatten();
         notes.push(match prompts.is_some_and(|prompts| prompts.confirm(&question)) {
             true => change.apply().map(|()| format!("Removed {names} from {file}."))?,
             false => format!(

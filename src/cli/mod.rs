@@ -9,7 +9,9 @@ mod debug;
 mod enter;
 mod explain;
 mod generalize;
+mod help;
 mod hook;
+mod import;
 mod init;
 mod input;
 mod install;
@@ -17,6 +19,7 @@ mod log;
 mod output;
 mod profile;
 mod prompts;
+mod replay;
 mod run;
 mod session;
 mod session_report;
@@ -29,7 +32,7 @@ mod whitelist;
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::{Args as _, FromArgMatches as _, Parser, Subcommand};
+use clap::{Args as _, CommandFactory as _, FromArgMatches as _, Parser, Subcommand};
 
 use crate::credentials::mask;
 use crate::notify;
@@ -74,8 +77,12 @@ enum Task {
     Uninstall(install::Args),
     /// Answer an agent's hook; `install` sets this up
     Hook(hook::Args),
-    /// Choose a profile and write a settings file
-    Init(profile::Where),
+    /// Set everything up: a profile, your agents' rules, and their hooks
+    Init(init::Args),
+    /// Show what the gate would have said in your past sessions
+    Replay(replay::Args),
+    /// Turn your agents' permission rules into the gate's
+    Import(import::Args),
     /// Show the profile in force, or set it
     Profile(profile::Args),
     /// List and change the commands that are always accepted
@@ -141,7 +148,10 @@ fn parse() -> Result<Cli, clap::Error> {
         Some("run") => alone(Task::Run),
         _ => None,
     };
-    quick.map_or_else(Cli::try_parse, Ok)
+    quick.map_or_else(
+        || Cli::from_arg_matches_mut(&mut help::grouped(Cli::command()).try_get_matches()?),
+        Ok,
+    )
 }
 
 fn run(Cli { command, context }: Cli) -> Result<Exit> {
@@ -159,8 +169,9 @@ fn run(Cli { command, context }: Cli) -> Result<Exit> {
         Task::Undo(args) => undo::run(args, context),
         Task::Install(args) => install::install(&args, context),
         Task::Uninstall(args) => install::uninstall(&args, context),
-        Task::Init(args) => init::run(&args, context)
-            .map(|report| report + "To put it in front of your agents: bash-confirm install\n"),
+        Task::Init(args) => init::run(&args, context),
+        Task::Replay(args) => replay::run(&args, context),
+        Task::Import(args) => import::run(&args, context),
         Task::Profile(args) => profile::run(args, context),
         Task::Whitelist(args) => whitelist::run(args, context),
         Task::Trust(args) => trust::accept(args, context),

@@ -5,12 +5,21 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::Value;
 
+use super::prompts::Prompts;
 use crate::config;
 use crate::gate::{Context, Gate};
 use crate::places::{PROJECT_SETTINGS, Places};
 use crate::policy::{Profile, Rule};
 use crate::store::document::Owner;
 use crate::store::trust::{Setting, Trust};
+
+const CHOICES: [(Profile, &str); 5] = [
+    (Profile::Autopilot, "all that stays on this machine and can be undone (recommended)"),
+    (Profile::Developer, "reads, edits, builds and tests"),
+    (Profile::ReadOnly, "reads only"),
+    (Profile::Guard, "as developer, and any unknown program too, so it is looser"),
+    (Profile::Manual, "nothing"),
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -64,6 +73,12 @@ pub fn run(Args { name, show, place }: Args, context: &Context) -> Result<String
             Ok(format!("{} ({})\n", profile.value, profile.source))
         }
     }
+}
+
+/// `None` if the person leaves.
+pub fn choose(prompts: &Prompts) -> Option<Profile> {
+    let options = CHOICES.map(|(profile, allows)| format!("{profile:<10} {allows}"));
+    Some(CHOICES[prompts.choose("What may run without a question?", &options)?].0)
 }
 
 fn as_rules(profile: Profile) -> String {

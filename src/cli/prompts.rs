@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use console::Term;
-use dialoguer::{Confirm, Select};
+use dialoguer::{Confirm, MultiSelect, Select};
 use signal_hook::consts::SIGINT;
 
 use crate::os;
@@ -26,14 +26,29 @@ impl Prompts {
         Some(Prompts { file, term })
     }
 
+    pub fn say(&self, text: &str) {
+        let _ = self.term.write_str(&visible(text));
+    }
+
     /// Anything but a yes is a no.
     pub fn confirm(&self, text: &str) -> bool {
+        self.agree(text, false) == Some(true)
+    }
+
+    /// Enter gives the `usual` answer. `None` if the person leaves.
+    pub fn agree(&self, text: &str, usual: bool) -> Option<bool> {
         // Only the last line is the prompt, so that those above it stay on the screen.
-        let text = visible(text);
         let (above, last) = text.split_at(text.rfind('\n').map_or(0, |at| at + 1));
-        let _ = self.term.write_str(above);
-        let confirm = Confirm::new().with_prompt(last).default(false).report(false);
-        self.ask(|term| confirm.interact_on_opt(term)) == Some(true)
+        self.say(above);
+        let confirm = Confirm::new().with_prompt(visible(last)).default(usual);
+        self.ask(|term| confirm.interact_on_opt(term))
+    }
+
+    /// The indices of the options that the person leaves ticked.
+    pub fn choose_several(&self, title: &str, options: &[&str]) -> Option<Vec<usize>> {
+        let ticked = options.iter().map(|option| (option, true));
+        let select = MultiSelect::new().with_prompt(title).items_checked(ticked);
+        self.ask(|term| select.interact_on_opt(term))
     }
 
     /// The index of the option that the person picks; `None` if they leave.

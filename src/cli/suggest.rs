@@ -44,8 +44,8 @@ pub fn run(args: &Args, context: &Context) -> Result<String> {
         report += &description;
         let question = format!("{description}Add this to {file}?");
         if prompts.as_ref().is_some_and(|prompts| prompts.confirm(&question)) {
+            config::add_rules(&path, owner, &suggestion.rules)?;
             for rule in &suggestion.rules {
-                config::append_rule(&path, owner, rule)?;
                 place.accept(&gate.places, "rules", rule.clone())?;
             }
             writeln!(report, "  Added to {file}.")?;

@@ -85,7 +85,9 @@ pub fn run(Args { action, global, private }: Args, context: &Context) -> Result<
             generalize::run(generalize::Args { global }, context)
         }
         WhitelistTask::Remove { value } => {
-            let removed = whitelist.remove(Some(&value.join(" ")))?;
+            let value = value.join(" ");
+            let removed = whitelist
+                .remove(|item| item.listed.as_ref().is_some_and(|it| it.value() == value))?;
             ensure!(
                 removed > 0,
                 "{file} has no entry with that value; see `bash-confirm whitelist list`"
@@ -93,7 +95,7 @@ pub fn run(Args { action, global, private }: Args, context: &Context) -> Result<
             Ok(format!("Removed {} from {file}.\n", counted(removed, "item")))
         }
         WhitelistTask::Clear => {
-            Ok(format!("Removed {} from {file}.\n", counted(whitelist.remove(None)?, "item")))
+            Ok(format!("Removed {} from {file}.\n", counted(whitelist.remove(|_| true)?, "item")))
         }
         WhitelistTask::Path => Ok(format!("{}\n", whitelist.path.display())),
     }
@@ -106,7 +108,7 @@ fn list(gate: &Gate, whitelist: &Whitelist, is_own: bool) -> Result<String> {
     }
     let accepted: HashSet<_> = Trust::of(&gate.places).read()?.entries.into_iter().collect();
     let mut report = String::new();
-    for NotedEntry { listed, note } in items {
+    for NotedEntry { listed, note, .. } in items {
         let Some(listed) = listed else {
             report += "unknown  an entry of a type that this version does not use\n";
             continue;

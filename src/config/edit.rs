@@ -6,18 +6,32 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::json::{self, End};
+use super::keys::RULES;
 use super::layer::Layer;
 use crate::store::document::{self, Document, Owner};
 
+const RULES_AT: [&str; 2] = ["bashConfirm", "rules"];
+
 /// Sets `bashConfirm.<name>`.
 pub fn set(path: &Path, owner: Owner, name: &str, value: &Value) -> Result<()> {
-    edit(path, owner, |document| json::set(&document, &["bashConfirm", name], value, End::First))
+    let keys = Vec::from_iter(["bashConfirm"].into_iter().chain(name.split('.')));
+    edit(path, owner, |document| json::set(&document, &keys, value, End::First))
 }
 
-pub fn append_rule(path: &Path, owner: Owner, rule: &Value) -> Result<()> {
-    edit(path, owner, |document| {
-        json::put(document, &["bashConfirm", "rules"], rule, End::First, |_| false)
-    })
+/// The rules that one file holds.
+pub fn rules_in(path: &Path) -> Result<Vec<Value>> {
+    let layer = Document::read(path)?.map(|it| Layer::read(&it, "", path)).transpose()?;
+    let items = layer.into_iter().flat_map(|layer| layer.items);
+    Ok(items.filter(|item| item.key.name == RULES).map(|item| item.value).collect())
+}
+
+pub fn add_rules(path: &Path, owner: Owner, rules: &[Value]) -> Result<()> {
+    let add = |document, rule| json::put(document, &RULES_AT, rule, End::First, |_| false);
+    edit(path, owner, |document| rules.iter().rev().try_fold(document, add))
+}
+
+pub fn remove_rules(path: &Path, owner: Owner, is_it: impl Fn(&Value) -> bool) -> Result<()> {
+    edit(path, owner, |document| json::take_out(document, &RULES_AT, 1, is_it))
 }
 
 fn edit(

@@ -91,6 +91,12 @@ impl Config {
         items.filter(|item| !item.restricts()).map(Item::as_setting).collect()
     }
 
+    /// Whether the user's own files name a profile, or else the project's.
+    pub fn names_profile(&self, in_project: bool) -> bool {
+        let layers = if in_project { self.project.as_slice() } else { &self.global };
+        layers.iter().flat_map(|layer| &layer.items).any(|item| item.key.name == PROFILE)
+    }
+
     /// The keys that do nothing, and the patterns that are invalid.
     pub fn problems(&self) -> Vec<String> {
         let mut problems = Vec::new();

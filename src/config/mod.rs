@@ -8,9 +8,10 @@ mod merge;
 mod rules;
 mod settings;
 
-pub use edit::{append_rule, set};
+pub use edit::{add_rules, remove_rules, rules_in, set};
 pub use keys::{KEYS, Key, Type};
 pub use merge::{Config, Options};
+pub use rules::is_valid as is_valid_rule;
 pub use settings::{
     Backend, ChatId, NotifySettings, Requirement, RmGuardSettings, Settings, UndoSettings,
 };

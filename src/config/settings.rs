@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::policy::Profile;
 use crate::policy::{Policy, Sourced, Strictness};
 
 #[derive(Default)]
@@ -115,5 +116,12 @@ impl ChatId {
             ChatId::Number(number) => Some(*number),
             ChatId::Text(text) => text.trim().parse().ok(),
         }
+    }
+}
+
+impl Settings {
+    /// Whether a Yes in an agent's own dialog grants its scope.
+    pub fn remembers_under(&self, profile: Profile) -> bool {
+        self.remember.unwrap_or(profile == Profile::Autopilot)
     }
 }

@@ -57,7 +57,11 @@ pub struct Gate {
 
 impl Gate {
     pub fn open(context: &Context) -> Result<Gate> {
-        let places = Rc::new(context.places()?);
+        Gate::open_in(context, context.places()?)
+    }
+
+    pub fn open_in(context: &Context, places: Places) -> Result<Gate> {
+        let places = Rc::new(places);
         let config = Config::load(&places, &context.options)?;
         let mut accepted = config.needing_trust();
         if !accepted.is_empty() && !context.options.trust_project {

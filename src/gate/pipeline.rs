@@ -16,6 +16,7 @@ use crate::effect::{Effect, Kind};
 use crate::policy::{self, Approvals, By, Ruling, Switch, Verdict};
 use crate::store::log::Ending;
 use crate::store::turn::Turn;
+use crate::syntax::Shell;
 use crate::undo::Failure;
 
 impl Gate {
@@ -98,6 +99,17 @@ impl Gate {
     pub fn judge(&self, line: &str) -> Result<Judgement> {
         let request = Request { shell: self.context.shell, ..Request::default() };
         self.rule(line, self.analyse(line, &request), &request)
+    }
+
+    /// The parts with their circumstances, for a caller that rules on them itself. A plain overwrite is taken
+    /// to be saved, since finding out costs more than all the rest.
+    pub fn examine(&self, line: &str, shell: Shell) -> Vec<Part> {
+        let mut parts = self.parts_of(line, shell);
+        self.note_own_processes(&mut parts);
+        if parts.iter().flat_map(|part| &part.effects).any(|effect| effect.kind == Kind::Destroy) {
+            self.forecast(&mut parts, &Request::default());
+        }
+        parts
     }
 
     /// Whether an agent could read this file unasked, were reads allowed at all.

@@ -16,7 +16,7 @@ use super::{Gate, Judgement};
 use crate::ask::Missed;
 use crate::os;
 use crate::places::Places;
-use crate::policy::{self, Profile, Verdict};
+use crate::policy::{Scope, Verdict};
 use crate::store::log::{Decider, Ending, Log, Record};
 use crate::store::open_call::{CallState, OpenCall, Stage};
 use crate::store::session::{Promise, Session};
@@ -29,7 +29,7 @@ const TRANSCRIPT_END: u64 = 1 << 20;
 
 impl Gate {
     pub(super) fn remembers(&self) -> bool {
-        self.settings.remember.unwrap_or(self.settings.policy.profile.value == Profile::Autopilot)
+        self.settings.remembers_under(self.settings.policy.profile.value)
     }
 
     /// What a Yes to this would grant.
@@ -41,25 +41,26 @@ impl Gate {
         {
             return Promise::default();
         }
-        let scopes: Vec<_> = self
-            .scopes(judgement)
-            .into_iter()
-            .filter(|scope| scope.carries_over)
-            .take(MOST_PROMISED)
-            .collect();
-        let is_whole = !scopes.is_empty()
-            && self.approvals(Some(judgement)).is_ok_and(|mut approvals| {
-                approvals.scopes.extend(scopes.iter().cloned());
-                policy::decide(&judgement.line, &judgement.parts, &self.settings.policy, &approvals)
-                    .verdict
-                    == Verdict::Allow
-            });
+        let (scopes, is_whole) = self.carried_over(judgement);
         Promise {
             scopes,
             scripts: judgement.fingerprints(),
             directory: self.places.cwd.clone(),
             is_whole,
         }
+    }
+
+    /// The scopes that a plain Yes grants, and whether they cover all that asks.
+    pub fn carried_over(&self, judgement: &Judgement) -> (Vec<Scope>, bool) {
+        let scopes = self.scopes(judgement).into_iter().filter(|scope| scope.carries_over);
+        let scopes: Vec<_> = scopes.take(MOST_PROMISED).collect();
+        let is_whole = !scopes.is_empty()
+            && judgement.ruled().all(|(part, effect, ruling)| {
+                let is_covered = || scopes.iter().any(|it| it.covers(part, effect, &self.places));
+                ruling.verdict == Verdict::Allow
+                    || ruling.verdict == Verdict::Ask && !ruling.needs_person() && is_covered()
+            });
+        (scopes, is_whole)
     }
 
     fn open_call(&self, call: &AgentCall) -> Option<OpenCall> {

@@ -10,6 +10,7 @@ mod findings;
 pub mod graphql;
 mod jq;
 mod lexer;
+pub mod literals;
 pub mod manifests;
 mod patch;
 pub mod recipes;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::analysis::Part;
@@ -21,6 +22,7 @@ const MOST_EXAMPLES: usize = 3;
 /// Only this many different commands, the latest, are judged again.
 const MOST_JUDGED: usize = 2000;
 
+#[derive(Serialize)]
 pub struct Suggestion {
     /// Several where commands need them together.
     pub rules: Vec<Value>,
@@ -41,13 +43,13 @@ pub struct Need {
 
 /// A command that still asks, with what would allow it.
 #[derive(Default)]
-struct Asked {
-    command: String,
-    needs: BTreeSet<Need>,
-    times: usize,
-    allowed: usize,
+pub(super) struct Asked {
+    pub command: String,
+    pub needs: BTreeSet<Need>,
+    pub times: usize,
+    pub allowed: usize,
     /// Those in which a person allowed it.
-    sessions: BTreeSet<String>,
+    pub sessions: BTreeSet<String>,
 }
 
 pub fn suggestions(gate: &Gate, everywhere: bool) -> Result<Vec<Suggestion>> {
@@ -92,6 +94,10 @@ pub fn suggestions(gate: &Gate, everywhere: bool) -> Result<Vec<Suggestion>> {
         let needs = needs(&Judgement::new(gate, &command, shell, parts, approvals), &refused);
         open.extend(needs.map(|needs| Asked { command: command.into_owned(), needs, ..asked }));
     }
+    Ok(best_rules(open))
+}
+
+pub(super) fn best_rules(mut open: Vec<Asked>) -> Vec<Suggestion> {
     let mut approved_in = BTreeMap::<Need, BTreeSet<String>>::new();
     for asked in &open {
         asked.needs.iter().for_each(|need| {
@@ -102,11 +108,11 @@ pub fn suggestions(gate: &Gate, everywhere: bool) -> Result<Vec<Suggestion>> {
     open.retain(|asked| {
         asked.needs.iter().all(|need| !need.effect.is_grave() || approved_in[need].len() > 1)
     });
-    Ok(std::iter::from_fn(|| take_best(&mut open)).take(MOST_SUGGESTIONS).collect())
+    std::iter::from_fn(|| take_best(&mut open)).take(MOST_SUGGESTIONS).collect()
 }
 
 /// `None` unless narrow rules could allow the command.
-fn needs(judgement: &Judgement, refused: &HashSet<String>) -> Option<BTreeSet<Need>> {
+pub(super) fn needs(judgement: &Judgement, refused: &HashSet<String>) -> Option<BTreeSet<Need>> {
     let asking = judgement.ruled().filter(|(_, _, ruling)| ruling.verdict == Verdict::Ask);
     let needs: Option<BTreeSet<_>> = asking
         .map(|(part, effect, _)| {

@@ -1,12 +1,11 @@
-//! Evidence from the end of an agent's transcript: the JSON lines of Claude Code, Codex or pi.
+//! Evidence from the end of an agent's transcript.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use serde_json::Value;
-
 use super::Evidence;
 use crate::os;
+use crate::transcript::{Entry, ToolItem};
 
 const BYTES_READ: u64 = 1 << 20;
 
@@ -16,76 +15,17 @@ impl Evidence {
         let (mut file, mut bytes) = (os::open_regular(path).ok()?, Vec::new());
         file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(BYTES_READ))).ok()?;
         file.take(BYTES_READ).read_to_end(&mut bytes).ok()?;
-        let lines = bytes.split(|&byte| byte == b'\n');
+        let entries = bytes.split(|&byte| byte == b'\n').filter_map(Entry::read);
         let mut evidence = Evidence::default();
-        for line in lines.filter_map(|line| serde_json::from_slice::<Value>(line).ok()) {
-            let is_generated =
-                ["isMeta", "isSidechain", "isCompactSummary"].iter().any(|mark| line[mark] == true);
-            // Claude Code also records whole requests to the model, which repeat all of this.
-            let kind = line["type"].as_str();
-            let is_entry =
-                matches!(kind, None | Some("user" | "assistant" | "message" | "response_item"));
-            if let Some(entry) =
-                line.get("message").or(line.get("payload")).filter(|_| is_entry && !is_generated)
-            {
-                evidence.user_requests.extend(request_in(&line, entry));
-                let blocks = entry["content"].as_array().into_iter().flatten();
-                evidence.tool_items.extend([entry].into_iter().chain(blocks).filter_map(tool_item));
-            }
+        for entry in entries.filter(|entry| !entry.is_generated) {
+            evidence.user_requests.extend(entry.request);
+            evidence.tool_items.extend(entry.items.iter().map(|item| match item {
+                ToolItem::Call(call) => format!("{}: {}", call.name, call.arguments()),
+                ToolItem::Result(result) => format!("result: {}", result.text()),
+            }));
         }
         (!evidence.user_requests.is_empty() || !evidence.tool_items.is_empty()).then_some(evidence)
     }
-}
-
-/// What a person typed. Agents put files of the repository, and text of their own, in user messages too.
-fn request_in(line: &Value, entry: &Value) -> Option<String> {
-    let blocks = entry["content"].as_array().into_iter().flatten();
-    let is_typed = entry["role"] == "user"
-        && line["type"].is_string()
-        && line.get("turnOrigin").is_none_or(|origin| origin == "human" || origin == "sdk")
-        && blocks.clone().all(|block| tool_item(block).is_none());
-    let kinds = &entry["internal_chat_message_metadata_passthrough"]["content_item_kinds"];
-    // Codex says of each block where it is from.
-    let own = blocks
-        .enumerate()
-        .filter(|(index, _)| line.get("payload").is_none() || kinds[index] == "user.text");
-    let blocks = own.filter_map(|(_, block)| block["text"].as_str());
-    let texts = entry["content"].as_str().into_iter().chain(blocks);
-    let words: Vec<_> = texts.map(without_attachments).filter(|text| !text.is_empty()).collect();
-    (is_typed && !words.is_empty()).then(|| words.join("\n"))
-}
-
-/// What follows the tagged text that an agent puts first, such as pi's `<file name="…">…</file>`.
-fn without_attachments(text: &str) -> &str {
-    match text.trim().strip_prefix('<') {
-        Some(tagged) => tagged
-            .rsplit_once("</")
-            .and_then(|(_, rest)| rest.split_once('>'))
-            .map_or("", |(_, typed)| typed.trim()),
-        None => text.trim(),
-    }
-}
-
-fn tool_item(item: &Value) -> Option<String> {
-    let field = |names: [&str; 2]| names.iter().find_map(|name| item.get(name));
-    match field(["type", "role"])?.as_str()? {
-        "tool_use" | "toolCall" | "function_call" | "custom_tool_call" => {
-            let arguments = field(["input", "arguments"])?;
-            let arguments = arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned);
-            Some(format!("{}: {arguments}", item["name"].as_str()?))
-        }
-        "tool_result" | "toolResult" | "function_call_output" | "custom_tool_call_output" => {
-            Some(format!("result: {}", text_of(field(["content", "output"])?)))
-        }
-        _ => None,
-    }
-}
-
-/// Content is a string, or a list of blocks of which some hold text.
-fn text_of(content: &Value) -> String {
-    let blocks = content.as_array().into_iter().flatten();
-    let texts = blocks.filter_map(|block| block["text"].as_str());
-    content.as_str().into_iter().chain(texts).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]

@@ -148,7 +148,7 @@ impl Judge<'_> {
 
     fn rule(&self, verdict: Verdict, part: &Part, effect: &Effect) -> Option<Ruling> {
         let Sourced { value: rule, source } = self.policy.rules.iter().find(|rule| {
-            rule.value.verdict == verdict && rule.value.holds(part, effect, self.policy)
+            rule.value.verdict == verdict && rule.value.holds(self.line, part, effect, self.policy)
         })?;
         let reason = rule.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
         Some(Ruling::new(verdict, By::Rule, format!("the {rule} ({source}){reason}")))
@@ -163,7 +163,7 @@ impl Judge<'_> {
             .filter(|rule| effect.kind.is_grave() && rule.value.names_no_effect());
         rules.find_map(|Sourced { value: rule, source }| {
             let wider = Rule { effect: Some(effect.kind), ..rule.clone() };
-            let (kind, holds) = (effect.kind, wider.holds(part, effect, self.policy));
+            let (kind, holds) = (effect.kind, wider.holds(self.line, part, effect, self.policy));
             holds.then(|| {
                 format!(
                     "the {rule} ({source}) does not name `{kind}`; this one would: {}",

@@ -54,7 +54,8 @@ pub fn generic_pattern(part: &Part) -> Option<String> {
     Some(pattern + &escape(&text[done..]) + "$")
 }
 
-fn escape(text: &str) -> String {
+/// A pattern for exactly this text.
+pub fn escape(text: &str) -> String {
     let escaped = |c: char| match c {
         '\n' => r"\n".to_owned(),
         _ if c.is_ascii_control() => format!(r"\x{:02x}", c as u8),

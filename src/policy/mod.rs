@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use approvals::{Approvals, Listed, Silenced, WhitelistEntry};
 pub use decide::{By, Decision, Ruling, decide};
-pub use generic::generic_pattern;
+pub use generic::{escape as escape_pattern, generic_pattern};
 pub use pattern::coverage::{covers, without_redirects};
 pub use pattern::regex::Pattern;
 pub use profile::Profile;

@@ -1,6 +1,6 @@
 //! Profiles: which effects need no question.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::effect::{Action, Circumstance, Effect, Kind};
 
@@ -14,6 +14,7 @@ use crate::effect::{Action, Circumstance, Effect, Kind};
     Eq,
     PartialOrd,
     Ord,
+    Serialize,
     Deserialize,
     clap::ValueEnum,
     strum::Display,

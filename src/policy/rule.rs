@@ -15,34 +15,41 @@ use crate::effect::{Action, Branch, Circumstance, Effect, Kind, Target};
 use crate::places::{is_bin_folder, is_program_folder};
 use crate::text::{accent_forms, glob_alternatives, wildcard};
 
+const MOST_FLAGS_TRIED: usize = 16;
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rule {
     pub command: Option<String>,
+    /// A command's text, with wildcards. It can only restrict.
+    pub like: Option<String>,
     /// Any one of these, which have spaces between them.
     pub flag: Option<String>,
     pub effect: Option<Kind>,
     pub action: Option<Action>,
     pub path: Option<String>,
+    /// As `path`, but not for a folder that may hold it, nor for what a script does.
+    pub file: Option<String>,
     pub host: Option<String>,
     pub branch: Option<String>,
     pub when: Option<Circumstance>,
     pub verdict: Verdict,
     pub reason: Option<String>,
+    /// The agent whose rule it was imported from.
+    pub from: Option<String>,
     /// The folder that `path` starts from.
     #[serde(skip)]
     pub base: PathBuf,
 }
 
 impl Rule {
-    pub const CONDITIONS: [&str; 8] =
-        ["effect", "action", "command", "flag", "path", "host", "branch", "when"];
+    pub const CONDITIONS: [&str; 10] =
+        ["effect", "action", "command", "flag", "like", "path", "file", "host", "branch", "when"];
 
     /// One with no condition yet.
     pub fn allowing() -> Rule {
         let (command, flag, path, host, branch, reason) = Default::default();
-        let (effect, action, when, base) = Default::default();
+        let (effect, action, when, base, like, file, from) = Default::default();
         Rule {
             command,
             flag,
@@ -55,6 +62,9 @@ impl Rule {
             verdict: Verdict::Allow,
             reason,
             base,
+            like,
+            file,
+            from,
         }
     }
 
@@ -77,18 +87,20 @@ impl Rule {
         self.effect.or(self.action.and_then(Action::own_grave_kind))
     }
 
-    pub fn holds(&self, part: &Part, effect: &Effect, policy: &Policy) -> bool {
-        let is_elsewhere = |glob: &str| {
-            let own = effect.target.path().and_then(|path| policy.places.in_own_worktree(path));
-            own.is_some_and(|own| self.is_path(glob, &own, &effect.target))
-        };
-        let is_at = |glob: &String| {
-            effect.target.path().is_some_and(|path| self.is_path(glob, path, &effect.target))
-                || is_elsewhere(glob)
+    pub fn holds(&self, line: &str, part: &Part, effect: &Effect, policy: &Policy) -> bool {
+        let is_at = |glob: &str, counts_folders: bool| {
+            let is_tree = counts_folders && effect.target.tree().is_some();
+            effect.target.path().is_some_and(|path| {
+                let is_elsewhere = |own: PathBuf| self.is_path(glob, &own, is_tree);
+                self.is_path(glob, path, is_tree)
+                    || policy.places.in_own_worktree(path).is_some_and(is_elsewhere)
+            })
         };
         self.is_effect(part, effect)
             && self.host.as_ref().is_none_or(|host| self.is_host(host, &effect.target))
-            && self.path.as_ref().is_none_or(is_at)
+            && self.path.as_ref().is_none_or(|glob| is_at(glob, true))
+            && self.file.as_ref().is_none_or(|glob| effect.origin.is_none() && is_at(glob, false))
+            && self.like.as_ref().is_none_or(|like| is_like(like, line, part))
             && self
                 .command
                 .as_ref()
@@ -110,8 +122,8 @@ impl Rule {
                 && self.branch.as_ref().is_none_or(|glob| is_branch(glob, it))
         };
         if !allows {
-            let is_kind =
-                |named| named == effect.kind || self.path.is_some() && is_also(effect, named);
+            let names_path = self.path.is_some() || self.file.is_some();
+            let is_kind = |named| named == effect.kind || names_path && is_also(effect, named);
             return self.effect.is_none_or(is_kind) && fits(effect);
         }
         let is_named = self.named_kind() == Some(effect.kind)
@@ -183,7 +195,7 @@ impl Rule {
             && calls.all(|call| given(call).take(names.len()).eq(&names))
     }
 
-    fn is_path(&self, glob: &str, path: &Path, target: &Target) -> bool {
+    fn is_path(&self, glob: &str, path: &Path, is_tree: bool) -> bool {
         let allows = self.verdict == Verdict::Allow;
         let options = MatchOptions {
             case_sensitive: allows || !cfg!(target_os = "macos"),
@@ -205,11 +217,42 @@ impl Rule {
             let lies_within = path.ancestors().any(|folder| matches(&glob, folder));
             let is_whole_folder =
                 glob.ends_with("**") && glob.parent().is_some_and(|folder| matches(folder, path));
-            let is_tree = target.tree().is_some() && path.is_absolute();
+            let is_tree = is_tree && path.is_absolute();
             let may_hold_it = || is_tree && glob.ancestors().any(|start| matches(start, path));
             lies_within || is_whole_folder || !allows && may_hold_it()
         })
     }
+}
+
+/// Whether a part is written like this, or is so without its quotes, wrappers and other flags. A text with
+/// an operator in it is looked for in the line.
+fn is_like(like: &str, line: &str, part: &Part) -> bool {
+    let like = like.replace('[', "[[]");
+    let fits = |text: &str| {
+        accent_forms(text).any(|text| {
+            wildcard(&like, &text) || like.strip_suffix(" *").is_some_and(|it| wildcard(it, &text))
+        })
+    };
+    let is_spelled = |call: &Call| {
+        // Any flag may come first: `git push --force *` is meant for `git push origin --force` too.
+        let flags = call.words.iter().filter(|word| word.starts_with('-')).take(MOST_FLAGS_TRIED);
+        let with = |flag: Option<&String>| {
+            let words = call.names.iter().chain(flag).chain(&call.operands);
+            Vec::from_iter(words.map(String::as_str)).join(" ")
+        };
+        fits(&call.words.join(" ")) || flags.map(Some).chain([None]).any(|flag| fits(&with(flag)))
+    };
+    let is_in_line = || {
+        let spaced = |text: &str| {
+            let text = text.replace('|', " | ").replace('&', " & ").replace(';', " ; ");
+            Vec::from_iter(text.split_whitespace()).join(" ")
+        };
+        let start = like.strip_suffix(" *").unwrap_or(&like);
+        wildcard(&format!("* {} *", spaced(start)), &format!(" {} ", spaced(line)))
+    };
+    fits(&part.text)
+        || part.own_calls().any(is_spelled)
+        || like.contains(['|', '&', ';', '\n']) && is_in_line()
 }
 
 /// A path is read or written under graver names too.

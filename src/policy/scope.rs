@@ -61,6 +61,17 @@ impl Scope {
         })
     }
 
+    /// Whether granting this grants all that `other` does.
+    pub fn includes(&self, other: &Scope) -> bool {
+        self.name == other.name
+            && other.scripts.iter().all(|script| self.scripts.contains(script))
+            && self
+                .keys
+                .as_ref()
+                .zip(other.keys.as_ref())
+                .is_some_and(|(own, its)| own.is_superset(its))
+    }
+
     pub fn covers(&self, part: &Part, effect: &Effect, places: &Places) -> bool {
         let is_inside = |path: &Path| places.zone(path) == Zone::Project && !runs_later(path);
         let runs_here = || {

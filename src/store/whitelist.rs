@@ -12,6 +12,7 @@ use super::timestamp;
 use super::trust::Trust;
 use crate::places::{PROJECT_WHITELIST, Places};
 use crate::policy::Listed;
+use serde_json::value::RawValue;
 
 const VERSION: u64 = 2;
 
@@ -32,12 +33,16 @@ struct StoredEntry<'a> {
     /// Version 1 has this in place of `type` and `value`.
     command: Option<String>,
     note: Option<String>,
+    #[serde(borrow)]
+    source: Option<&'a RawValue>,
 }
 
 pub struct NotedEntry {
     /// `None` for a type of entry that this version lacks, which is kept and does nothing.
     pub listed: Option<Listed>,
     pub note: Option<String>,
+    /// Who added it, if not the user: a model, or the agent that it was imported from.
+    pub source: Option<String>,
 }
 
 pub struct Whitelist {
@@ -78,12 +83,16 @@ impl Whitelist {
 
     /// Adds the entries that the file lacks, and accepts them all. Returns how many were new.
     pub fn add(&self, entries: &[Listed], note: Option<&str>) -> Result<usize> {
+        self.add_from("user", entries, note)
+    }
+
+    pub fn add_from(&self, source: &str, entries: &[Listed], note: Option<&str>) -> Result<usize> {
         let mut added = 0;
         self.edit(|stored, items| {
             for (index, entry) in entries.iter().enumerate() {
                 let is_stored = items.iter().any(|item| item.listed.as_ref() == Some(entry));
                 if !is_stored && !entries[..index].contains(entry) {
-                    stored.push(new_entry(entry, note, "user"));
+                    stored.push(new_entry(entry, note, source));
                     added += 1;
                 }
             }
@@ -97,19 +106,21 @@ impl Whitelist {
         Ok(added)
     }
 
-    /// Removes the entries with this value, or with none, all. Returns how many there were.
-    pub fn remove(&self, value: Option<&str>) -> Result<usize> {
-        let goes = |listed: Option<&Listed>| value.is_none() || listed.map(Listed::value) == value;
+    /// Returns how many there were.
+    pub fn remove(&self, goes: impl Fn(&NotedEntry) -> bool) -> Result<usize> {
         let mut removed = 0;
         if self.path.exists() {
             self.edit(|stored, items| {
-                let mut stays = items.iter().map(|item| !goes(item.listed.as_ref()));
+                let mut stays = items.iter().map(|item| !goes(item));
                 stored.retain(|_| stays.next().unwrap_or(true));
                 removed = items.len() - stored.len();
             })?;
         }
         if let Some(trust) = self.trust.as_ref().filter(|_| removed > 0) {
-            trust.update(|accepted| accepted.entries.retain(|entry| !goes(Some(entry))))?;
+            let goes = |entry: &Listed| {
+                goes(&NotedEntry { listed: Some(entry.clone()), note: None, source: None })
+            };
+            trust.update(|accepted| accepted.entries.retain(|entry| !goes(entry)))?;
         }
         Ok(removed)
     }
@@ -203,7 +214,9 @@ fn checked(
             ("exact" | "pattern" | "", None) => bail!("{path}: entry {} has no `value`", index + 1),
             _ => None,
         };
-        Ok(NotedEntry { listed, note: entry.note })
+        let source = entry.source.filter(|it| it.get() != "\"user\"");
+        let source = source.and_then(|it| serde_json::from_str(it.get()).ok());
+        Ok(NotedEntry { listed, note: entry.note, source })
     };
     entries.into_iter().enumerate().map(item).collect()
 }

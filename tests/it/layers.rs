@@ -13,7 +13,7 @@ const ROWS: [&str; 15] = [
     "host",
     "syntax catalog",
     "credentials languages",
-    "analysis",
+    "analysis transcript",
     "policy",
     "store",
     "config",

@@ -1,7 +1,6 @@
 //! Claude Code.
 
 use std::env;
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -13,17 +12,19 @@ use crate::agents::description::{
 use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
 use crate::agents::launcher::Launcher;
 use crate::agents::payload::{HookEvent, Payload};
+use crate::agents::permissions;
 use crate::agents::reply::Reply;
 use crate::agents::tools::Tool;
 use crate::gate::{Oversight, OwnDialog, Restraint, Skipped};
 use crate::host::path_in;
 use crate::places::{AgentHome, Places};
-use crate::store::document::Document;
 
 pub static AGENT: Agent = Agent {
     name: "claude",
     folder: |places| moved(AgentHome::CLAUDE, places),
     project_folder: ".claude",
+    permissions: Some(permissions::claude::read),
+    transcripts: &["projects"],
     hooks: Hooks::Entries(|Lines { deciding, listening, matcher }| {
         let group = |fails_closed| hook_group(deciding, matcher, AGENT_TIMEOUT, fails_closed);
         let after = ["PostToolUse", "PostToolUseFailure"]
@@ -97,7 +98,7 @@ fn has_no_rule_for(programs: &[&str], places: &Places) -> bool {
                 || programs.iter().any(|program| pattern.contains(program))
         })
     };
-    let has_none = |(_, settings): (_, Result<Value>)| {
+    let has_none = |settings: Result<Value>| {
         settings.is_ok_and(|settings| {
             let mut rules = settings["permissions"]["allow"].as_array().into_iter().flatten();
             settings["sandbox"]["enabled"] != true
@@ -108,25 +109,14 @@ fn has_no_rule_for(programs: &[&str], places: &Places) -> bool {
 }
 
 /// Each of its settings files. One that is missing or empty is null.
-pub fn all_settings(places: &Places) -> impl Iterator<Item = (PathBuf, Result<Value>)> {
-    let in_project =
-        [".claude/settings.json", ".claude/settings.local.json"].map(|name| places.root.join(name));
-    let others = [
-        moved(AgentHome::CLAUDE, places).join("settings.json"),
-        "/etc/claude-code/managed-settings.json".into(),
-    ];
-    in_project.into_iter().chain(others).map(|file| {
-        let settings = Document::read(&file).and_then(|found| {
-            found.filter(|it| !it.is_blank()).map(|it| it.parse::<Value>()).transpose()
-        });
-        (file, settings.map(Option::unwrap_or_default))
-    })
+fn all_settings(places: &Places) -> impl Iterator<Item = Result<Value>> {
+    let files = permissions::claude::settings_files(places).into_iter();
+    files.map(|(file, _)| permissions::read_json(&file).map(Option::unwrap_or_default))
 }
 
 /// In its own sandbox the state folder is read-only, so no ticket could be taken.
 pub fn has_own_sandbox(places: &Places) -> bool {
-    all_settings(places)
-        .any(|(_, settings)| settings.is_ok_and(|it| it["sandbox"]["enabled"] == true))
+    all_settings(places).any(|settings| settings.is_ok_and(|it| it["sandbox"]["enabled"] == true))
 }
 
 fn reply(reply: Reply, event: HookEvent) -> Value {

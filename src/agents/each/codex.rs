@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::agents::description::{Agent, Hooks, Lines, USUAL, event_group, hook_group, moved};
 use crate::agents::hook_line::{AGENT_TIMEOUT, EVENT_TIMEOUT};
+use crate::agents::permissions;
 use crate::agents::tools::Tool;
 use crate::gate::{Oversight, Restraint};
 use crate::os;
@@ -18,6 +19,8 @@ pub static AGENT: Agent = Agent {
     name: "codex",
     folder: |places| moved(AgentHome::CODEX, places),
     project_folder: ".codex",
+    permissions: Some(permissions::codex::read),
+    transcripts: &["sessions", "archived_sessions"],
     hook_file: "hooks.json",
     hooks: Hooks::Entries(|Lines { deciding, listening, matcher }| {
         vec![

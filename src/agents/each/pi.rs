@@ -10,6 +10,7 @@ pub static AGENT: Agent = Agent {
     name: "pi",
     folder: |places| places.agent_folder.clone(),
     project_folder: ".pi",
+    transcripts: &["sessions"],
     hook_file: "extensions/bash-confirm-gate.ts",
     hooks: Hooks::Plugin(include_str!("../plugins/pi.ts")),
     has_superseded: true,

@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use clap::Subcommand;
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::output::table;
+use super::output::{progress_bar, table};
 use super::prompts::Prompts;
 use crate::gate::{Context, Gate};
 use crate::host;
@@ -164,8 +163,7 @@ fn restore(gate: &Gate, store: &Store, args: Args) -> Result<String> {
         "nothing was changed: there is no terminal to ask on, so add --yes"
     );
 
-    let style = ProgressStyle::with_template("Restoring {wide_bar} {pos}/{len}")?;
-    let bar = ProgressBar::no_length().with_style(style);
+    let bar = progress_bar("Restoring {wide_bar} {pos}/{len}")?;
     let progress = |done: usize, total: usize| {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
