@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::Agent;
 use super::description::{Hooks, Lines};
 use super::hook_line::{HookLine, PROGRAM};
+use crate::os;
 use crate::places::Places;
 use crate::store::document::Owner;
 use crate::store::installation::Installation;
@@ -27,7 +28,7 @@ pub struct Wiring {
 impl Agent {
     /// Whether the user seems to have this agent.
     pub fn is_found(&self, places: &Places) -> bool {
-        (self.folder)(places).is_dir() || on_path(self.name).next().is_some()
+        (self.folder)(places).is_dir() || !on_path(self.name).is_empty()
     }
 
     /// Whether it is gated without being named.
@@ -36,16 +37,15 @@ impl Agent {
     }
 }
 
-fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
-    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    let files = folders.into_iter().map(move |folder| folder.join(name));
-    files.filter(|file| file.is_absolute() && file.is_file())
+fn on_path(name: &str) -> Vec<PathBuf> {
+    os::programs_in(&env::var_os("PATH").unwrap_or_default(), name).collect()
 }
 
 /// This program, by its link on PATH if it has one: a package manager keeps that across upgrades.
 fn own_path() -> Result<String> {
     let real = env::current_exe().and_then(|path| path.canonicalize())?;
-    let link = on_path(PROGRAM).find(|link| link.canonicalize().is_ok_and(|to| to == real));
+    let link =
+        on_path(PROGRAM).into_iter().find(|link| link.canonicalize().is_ok_and(|to| to == real));
     Ok(link.unwrap_or(real).to_str().context("this program's path is not UTF-8")?.to_owned())
 }
 
@@ -103,7 +103,7 @@ impl Wiring {
         let for_project = is_shared.then_some("The agent may skip it until you trust the folder.");
         let step = self.agent.step_left.or(for_project);
         let own = step.map(|step| step.replace("{folder}", &folder.to_string()));
-        let needs_path = is_shared && on_path(PROGRAM).next().is_none();
+        let needs_path = is_shared && on_path(PROGRAM).is_empty();
         let path = needs_path.then(|| "Put bash-confirm on PATH, or every call is blocked.".into());
         own.into_iter().chain(path).collect()
     }

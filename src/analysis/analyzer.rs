@@ -107,7 +107,7 @@ impl<'a> Analyzer<'a> {
                 self.sequence(syntax::parse(&line), start(Dialect::BashFirst(Rc::clone(&differs))));
                 if differs.get() {
                     // The parts stay, and get the effects of both readings.
-                    (self.changes, self.traps, self.printed) = Default::default();
+                    (self.changes, self.memo, self.traps, self.printed) = Default::default();
                     self.sequence(syntax::parse(&line), start(Dialect::Zsh));
                 }
             }

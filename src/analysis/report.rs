@@ -97,6 +97,7 @@ impl Report {
             span if span.is_empty() => Cause::Unspelled,
             span => Cause::Word(span),
         };
+        effect.is_in_script = scope.origin.is_some();
         let place = scope.origin.as_ref().filter(|_| !effect.kind.is_routine());
         effect.origin = place.map(|place| place.as_origin().into());
         // Finding the line of an origin goes through the file once more.

@@ -29,6 +29,8 @@ pub struct Effect {
     pub note: Note,
     pub cause: Cause,
     pub origin: Option<Box<Origin>>,
+    /// It was found in an existing script. Only effects that are not routine have an `origin` then.
+    pub is_in_script: bool,
     /// What to save before it happens. The effects of one git command share theirs.
     pub losses: Option<Arc<[Loss]>>,
     pub recovery: Recovery,
@@ -116,6 +118,7 @@ impl Effect {
             note,
             cause,
             origin: None,
+            is_in_script: false,
             losses: None,
             recovery,
             circumstance: None,

@@ -142,12 +142,11 @@ impl Git {
 
     /// Git, ready for its subcommand, with these settings made empty.
     pub fn command(&self, blanked: &[String]) -> Option<Command> {
-        let mut git = Command::new("git");
+        let path = env::var_os("PATH").unwrap_or_default();
+        let mut git = Command::new(os::programs_in(&path, "git").next()?);
         git.env_clear().envs(
             ["HOME", "XDG_CONFIG_HOME"].iter().filter_map(|name| Some((name, env::var_os(name)?))),
         );
-        // A relative folder on PATH would let the repository supply `git` itself.
-        let path = env::var_os("PATH").unwrap_or_default();
         let absolute = env::split_paths(&path).filter(|folder| folder.is_absolute());
         git.env("PATH", env::join_paths(absolute).ok()?);
         git.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1")]);

@@ -80,8 +80,9 @@ pub fn picked_by(processes: &Processes, deadline: Instant) -> Option<BTreeSet<u3
 
 /// The output of a tool whose exit code 1 means that nothing was found.
 pub(super) fn system_tool(name: &str, words: &[&str], deadline: Instant) -> Option<String> {
-    let mut tool = Command::new(name);
-    tool.env_clear().env("PATH", "/usr/bin:/bin:/usr/sbin:/run/current-system/sw/bin");
+    const FOLDERS: &str = "/usr/bin:/bin:/usr/sbin:/run/current-system/sw/bin";
+    let mut tool = Command::new(os::programs_in(FOLDERS.as_ref(), name).next()?);
+    tool.env_clear().env("PATH", FOLDERS);
     let (status, output) = os::output_by(tool.args(words), &[], deadline)?;
     matches!(status.code(), Some(0 | 1)).then(|| String::from_utf8_lossy(&output).into_owned())
 }

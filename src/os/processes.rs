@@ -5,13 +5,26 @@ use std::os::fd::AsFd;
 use std::process::{ChildStdin, Command, ExitStatus, Stdio};
 use std::time::Instant;
 
+use rustix::fs::{Access, access};
+
 use rustix::event::{PollFd, PollFlags, poll};
+use std::ffi::OsStr;
+use std::path::PathBuf;
 
 /// Waits until `source` can be read. False if the deadline passes first.
 pub fn wait_readable(source: impl AsFd, deadline: Instant) -> io::Result<bool> {
     let left =
         deadline.saturating_duration_since(Instant::now()).try_into().map_err(io::Error::other)?;
     Ok(poll(&mut [PollFd::new(&source, PollFlags::IN)], Some(&left))? > 0)
+}
+
+/// The programs of this name in a list of folders such as PATH. A relative folder is passed over, since a
+/// repository could supply the program there. Starting one by its whole path also spares a `fork`.
+pub fn programs_in(folders: &OsStr, name: &str) -> impl Iterator<Item = PathBuf> {
+    let files = std::env::split_paths(folders).map(move |folder| folder.join(name));
+    files.filter(|file| {
+        file.is_absolute() && access(file, Access::EXEC_OK).is_ok() && file.is_file()
+    })
 }
 
 /// Runs `command` for its output, and kills it at the deadline.

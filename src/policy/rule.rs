@@ -99,7 +99,7 @@ impl Rule {
         self.is_effect(part, effect)
             && self.host.as_ref().is_none_or(|host| self.is_host(host, &effect.target))
             && self.path.as_ref().is_none_or(|glob| is_at(glob, true))
-            && self.file.as_ref().is_none_or(|glob| effect.origin.is_none() && is_at(glob, false))
+            && self.file.as_ref().is_none_or(|glob| !effect.is_in_script && is_at(glob, false))
             && self.like.as_ref().is_none_or(|like| is_like(like, line, part))
             && self
                 .command

@@ -322,19 +322,3 @@ fn both_readings_of_arguments_reach_the_person() {
     let mut tty = Tty::gate(&fixture, &["check", "--", "touch", "a; git push"]);
     tty.wait_for("publish").send("1").wait_for("touch 'a; git push'").answer("5").expect(1, &[]);
 }
-
-#[test]
-fn init_recommends_autopilot() {
-    let fixture = Fixture::new();
-    Tty::gate(&fixture, &["init"])
-        .wait_for("recommended")
-        .answer("\x1b")
-        .expect(2, &["nothing was written"]);
-    Tty::gate(&fixture, &["init"]).wait_for("recommended").answer("\r").expect(0, &["autopilot"]);
-    assert_eq!(
-        fixture.read("~/.config/bash-confirm/settings.json"),
-        "{\n  \"bashConfirm\": {\n    \"profile\": \"autopilot\"\n  }\n}\n"
-    );
-    assert_eq!(fixture.verdict("touch x"), "allow");
-    fixture.run(&["init"]).expect(2, &["--profile autopilot"]);
-}

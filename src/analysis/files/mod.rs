@@ -32,8 +32,9 @@ use changes::{Changes, Content};
 /// What has been learnt of the disk, so that one line looks only once.
 #[derive(Default)]
 pub struct Memo {
-    /// Where each word has led, by the folder that it started from and whether a last link was followed.
-    resolved: BTreeMap<(String, OsString, bool), Option<PathBuf>>,
+    /// Where each word has led, by the folder that it started from, whether a last link was followed, and how
+    /// many links the line had made.
+    resolved: BTreeMap<(String, OsString, bool, usize), Option<PathBuf>>,
     /// The files that were looked into, and whether each holds a secret.
     examined: BTreeMap<PathBuf, bool>,
     /// For a repository and a folder's name, whether git tracks nothing in any such folder.

@@ -36,23 +36,21 @@ impl Files<'_> {
         let base = if text.starts_with('/') { Path::new("/") } else { state.real_cwd()? };
         let is_made_link = |path: &Path| {
             let was_link = |to: &Path| {
-                let Some((sources, inner)) =
-                    self.changes.relocated.get(to).zip(path.strip_prefix(to).ok())
-                else {
-                    return false;
-                };
+                let Some(sources) = self.changes.relocated.get(to) else { return false };
+                let inner = path.strip_prefix(to).unwrap_or(path);
                 sources.iter().any(|from| {
                     host::kind_of(&without_dots(&from.join(inner))) == Some(FileKind::Link)
                 })
             };
-            self.changes.links.contains(path) || path.ancestors().any(was_link)
+            self.changes.links.contains(path)
+                || !self.changes.relocated.is_empty() && path.ancestors().any(was_link)
         };
         let follows = follow_last || text.ends_with('/') || text.ends_with("/.");
         let resolve = || host::resolve(base, text.as_ref(), follows, &is_made_link);
-        if !self.changes.links.is_empty() || !self.changes.relocated.is_empty() {
+        if !self.changes.relocated.is_empty() {
             return resolve();
         }
-        let key = (text.to_owned(), base.as_os_str().to_owned(), follows);
+        let key = (text.to_owned(), base.as_os_str().to_owned(), follows, self.changes.links.len());
         self.memo.resolved.entry(key).or_insert_with(resolve).clone()
     }
 
