@@ -40,6 +40,9 @@ _bash__confirm() {
             bash__confirm,hook)
                 cmd="bash__confirm__subcmd__hook"
                 ;;
+            bash__confirm,import)
+                cmd="bash__confirm__subcmd__import"
+                ;;
             bash__confirm,init)
                 cmd="bash__confirm__subcmd__init"
                 ;;
@@ -51,6 +54,9 @@ _bash__confirm() {
                 ;;
             bash__confirm,profile)
                 cmd="bash__confirm__subcmd__profile"
+                ;;
+            bash__confirm,replay)
+                cmd="bash__confirm__subcmd__replay"
                 ;;
             bash__confirm,run)
                 cmd="bash__confirm__subcmd__run"
@@ -139,6 +145,9 @@ _bash__confirm() {
             bash__confirm__subcmd__help,hook)
                 cmd="bash__confirm__subcmd__help__subcmd__hook"
                 ;;
+            bash__confirm__subcmd__help,import)
+                cmd="bash__confirm__subcmd__help__subcmd__import"
+                ;;
             bash__confirm__subcmd__help,init)
                 cmd="bash__confirm__subcmd__help__subcmd__init"
                 ;;
@@ -150,6 +159,9 @@ _bash__confirm() {
                 ;;
             bash__confirm__subcmd__help,profile)
                 cmd="bash__confirm__subcmd__help__subcmd__profile"
+                ;;
+            bash__confirm__subcmd__help,replay)
+                cmd="bash__confirm__subcmd__help__subcmd__replay"
                 ;;
             bash__confirm__subcmd__help,run)
                 cmd="bash__confirm__subcmd__help__subcmd__run"
@@ -305,7 +317,7 @@ _bash__confirm() {
 
     case "${cmd}" in
         bash__confirm)
-            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check run explain undo approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify enter telegram-worker help"
+            opts="-h -V --cwd --root --profile --session --shell --config --whitelist --trust-project --help --version check run explain undo approve install uninstall hook init replay import profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify enter telegram-worker help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -867,7 +879,7 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help)
-            opts="check run explain undo approve install uninstall hook init profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify enter telegram-worker help"
+            opts="check run explain undo approve install uninstall hook init replay import profile whitelist trust untrust session log suggest suggest-generalize auto-accept debug test-notify enter telegram-worker help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -992,6 +1004,20 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        bash__subcmd__confirm__subcmd__help__subcmd__import)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         bash__subcmd__confirm__subcmd__help__subcmd__init)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1035,6 +1061,20 @@ _bash__confirm() {
             return 0
             ;;
         bash__subcmd__confirm__subcmd__help__subcmd__profile)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__help__subcmd__replay)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1248,8 +1288,50 @@ _bash__confirm() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        bash__subcmd__confirm__subcmd__import)
+            opts="-y -h --cwd --root --profile --session --shell --config --whitelist --trust-project --dry-run --yes --remove --help claude codex gemini copilot cursor pi opencode connectonion"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         bash__subcmd__confirm__subcmd__init)
-            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --project --help"
+            opts="-y -h --cwd --root --profile --session --shell --config --whitelist --trust-project --yes --project --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1396,6 +1478,48 @@ _bash__confirm() {
             ;;
         bash__subcmd__confirm__subcmd__profile)
             opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --show --project --help manual read-only developer autopilot guard"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "manual read-only developer autopilot guard" -- "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shell)
+                    COMPREPLY=($(compgen -W "bash zsh powershell" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --whitelist)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        bash__subcmd__confirm__subcmd__replay)
+            opts="-h --cwd --root --profile --session --shell --config --whitelist --trust-project --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -34,15 +34,18 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: bash-confirm-linux
-          path: target/dist/*.tar.gz*
+          path: target/dist/
 
   macos:
     runs-on: macos-15
-    timeout-minutes: 20
+    timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy
-      - run: cargo clippy --locked -- -D warnings
+      - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo run --locked -- check -- ls
+      # These tests have never run on macOS, so they report and do not yet decide.
+      - run: scripts/test --no-fail-fast
+        continue-on-error: true

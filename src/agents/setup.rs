@@ -12,6 +12,7 @@ use super::Agent;
 use super::description::OffSwitch;
 use super::each::AGENTS;
 use super::hook_line::{HookLine, PROGRAM};
+use super::program::KeptCopy;
 use super::wiring::{PLUGIN_MARK, Wiring};
 use crate::config::json::{self, End};
 use crate::places::Places;
@@ -30,6 +31,8 @@ pub struct Change {
     /// What the user should know about the file.
     pub notes: Vec<String>,
     memory: Memory,
+    /// The copy that the hooks call, if it is missing or of another version.
+    stale_copy: Option<KeptCopy>,
 }
 
 /// What a change does to the record of an installation.
@@ -46,14 +49,23 @@ impl Change {
         before: Option<String>,
         after: Option<String>,
     ) -> Change {
-        Change { file, owner, before, after, notes: Vec::new(), memory: Memory::Keep }
+        Change {
+            file,
+            owner,
+            before,
+            after,
+            notes: Vec::new(),
+            memory: Memory::Keep,
+            stale_copy: None,
+        }
     }
 
     pub fn is_needed(&self) -> bool {
-        self.before != self.after
+        self.before != self.after || self.stale_copy.is_some()
     }
 
     pub fn apply(&self) -> Result<()> {
+        self.stale_copy.iter().try_for_each(KeptCopy::renew)?;
         if let Memory::Write(installation, before) = &self.memory {
             installation.write(before)?;
         }
@@ -67,7 +79,7 @@ impl Change {
     fn write(&self) -> Result<()> {
         let file = self.file.display();
         match &self.after {
-            _ if !self.is_needed() => Ok(()),
+            after if *after == self.before => Ok(()),
             None => fs::remove_file(&self.file).with_context(|| format!("cannot remove {file}")),
             Some(after) => document::update_text(&self.file, self.owner, |now| {
                 ensure!(now == self.before, "{file} has just changed; try again");
@@ -80,8 +92,10 @@ impl Change {
 impl Wiring {
     pub fn installation(&self) -> Result<Change> {
         let before = document::read_text(&self.file)?;
-        let change =
-            |after| Change::new(self.file.clone(), self.owner, before.clone(), Some(after));
+        let change = |after| Change {
+            stale_copy: self.copy.clone().filter(|copy| !copy.is_current()),
+            ..Change::new(self.file.clone(), self.owner, before.clone(), Some(after))
+        };
         if let Some(source) = self.plugin() {
             let is_ours = before.as_ref().is_none_or(|text| text.contains(PLUGIN_MARK));
             ensure!(

@@ -1,15 +1,14 @@
 //! What makes each agent call the gate, and where it goes.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Agent;
 use super::description::{Hooks, Lines};
 use super::hook_line::{HookLine, PROGRAM};
-use crate::os;
+use super::program::{KeptCopy, lasting_path, on_path};
 use crate::places::Places;
 use crate::store::document::Owner;
 use crate::store::installation::Installation;
@@ -23,6 +22,7 @@ pub struct Wiring {
     pub(super) owner: Owner,
     pub(super) installation: Installation,
     program: String,
+    pub(super) copy: Option<KeptCopy>,
 }
 
 impl Agent {
@@ -37,27 +37,28 @@ impl Agent {
     }
 }
 
-fn on_path(name: &str) -> Vec<PathBuf> {
-    os::programs_in(&env::var_os("PATH").unwrap_or_default(), name).collect()
-}
-
-/// This program, by its link on PATH if it has one: a package manager keeps that across upgrades.
-fn own_path() -> Result<String> {
-    let real = env::current_exe().and_then(|path| path.canonicalize())?;
-    let link =
-        on_path(PROGRAM).into_iter().find(|link| link.canonicalize().is_ok_and(|to| to == real));
-    Ok(link.unwrap_or(real).to_str().context("this program's path is not UTF-8")?.to_owned())
-}
-
 impl Wiring {
     pub fn new(agent: &'static Agent, for_project: bool, places: &Places) -> Result<Wiring> {
-        let (folder, owner, program) = match for_project {
+        let (folder, owner, (program, copy)) = match for_project {
             // A project's files are shared with people who keep the program elsewhere.
-            true => (places.root.join(agent.project_folder), Owner::Project, PROGRAM.to_owned()),
-            false => (agent.hook_folder.unwrap_or(agent.folder)(places), Owner::User, own_path()?),
+            true => {
+                (places.root.join(agent.project_folder), Owner::Project, (PROGRAM.to_owned(), None))
+            }
+            false => (
+                agent.hook_folder.unwrap_or(agent.folder)(places),
+                Owner::User,
+                lasting_path(places)?,
+            ),
         };
         let file = folder.join(agent.hook_file);
-        Ok(Wiring { agent, installation: Installation::of(&file, places), file, owner, program })
+        Ok(Wiring {
+            agent,
+            installation: Installation::of(&file, places),
+            file,
+            owner,
+            program,
+            copy,
+        })
     }
 
     /// The shell text that an agent runs as its hook.
@@ -105,6 +106,12 @@ impl Wiring {
         let own = step.map(|step| step.replace("{folder}", &folder.to_string()));
         let needs_path = is_shared && on_path(PROGRAM).is_empty();
         let path = needs_path.then(|| "Put bash-confirm on PATH, or every call is blocked.".into());
-        own.into_iter().chain(path).collect()
+        let copy = self.copy.as_ref().map(|copy| {
+            format!(
+                "Its hooks call a copy, {}, since this program's own place will not last. After an upgrade, run `bash-confirm install` again.",
+                copy.path.display()
+            )
+        });
+        own.into_iter().chain(path).chain(copy).collect()
     }
 }

@@ -1,13 +1,14 @@
 //! `install` and `uninstall`: put the gate in front of coding agents, or take it away.
 
 use std::fmt::Write;
+use std::fs;
 
 use anyhow::{Context as _, Result, ensure};
 
 use super::profile::{self, Where};
 use super::prompts::Prompts;
 use crate::agents::setup::{self, Change};
-use crate::agents::{AGENTS, Agent, Wiring, superseded};
+use crate::agents::{AGENTS, Agent, Wiring, kept_path, superseded};
 use crate::gate::{Context, Gate};
 use crate::places::Places;
 use crate::store::document::ensure_no_link;
@@ -144,6 +145,10 @@ pub fn uninstall(args: &Args, context: &Context) -> Result<String> {
         };
         writeln!(report, "{}: {verb} {}", wiring.agent.name, places.show(&change.file))?;
         report.extend(change.notes.iter().map(|note| format!("  {note}\n")));
+    }
+    let copy = kept_path(&places);
+    if args.agents.is_empty() && !args.place.project && !args.dry_run && copy.exists() {
+        fs::remove_file(&copy).with_context(|| format!("cannot remove {}", copy.display()))?;
     }
     Ok(if report.is_empty() { "Nothing is installed.\n".to_owned() } else { report })
 }

@@ -43,17 +43,16 @@ pub fn share_of_agent(gate: &Gate, request: &Request, judgement: &Judgement) -> 
     let asks = judgement.decision.verdict == Verdict::Ask;
     // If it would ask anyway, our question is the better one: it need not come again.
     let is_taken_over = || {
-        let programs: Vec<_> = judgement
-            .asking_parts()
-            .flat_map(|part| part.own_calls())
-            .map(|call| &*call.words[0])
-            .collect();
+        let calls = judgement.asking_parts().flat_map(|part| part.own_calls());
+        let starts = Vec::from_iter(
+            calls.map(|call| (&*call.words[0], call.words.get(1).map(|word| &**word))),
+        );
         let would_prompt = request
             .oversight
             .would_prompt
             .as_ref()
             .filter(|_| request.files.is_none() && gate.remembers());
-        would_prompt.is_some_and(|would_prompt| would_prompt(&programs))
+        would_prompt.is_some_and(|would_prompt| would_prompt(&starts))
             && gate.promise(request, judgement).is_whole
     };
     let is_left = asks && is_mild() && is_held_back() && !is_taken_over();

@@ -33,7 +33,7 @@ pub use chat::hear;
 pub use judgement::Judgement;
 pub use reports::{has_run, turn_has_ended};
 pub use request::{
-    AgentCall, Channels, Context, Oversight, OwnDialog, Request, Restraint, Skipped,
+    AgentCall, CallStart, Channels, Context, Oversight, OwnDialog, Request, Restraint, Skipped,
 };
 pub use saving::Saved;
 

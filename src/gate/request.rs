@@ -111,7 +111,7 @@ pub struct Oversight {
     pub restraint: Option<Box<dyn Fn() -> Restraint>>,
     pub dialog: OwnDialog,
     pub on_allow: Skipped,
-    /// Whether it is sure to prompt for these programs, were they left to it.
+    /// Whether it is sure to prompt for these calls, were they left to it.
     pub would_prompt: Option<Box<PromptTest>>,
     /// Whether its hooks for after a call and for the person's messages are wired. That takes reading its settings.
     pub reports_back: Option<Box<dyn Fn() -> bool>>,
@@ -119,7 +119,9 @@ pub struct Oversight {
     pub takes_codes: bool,
 }
 
-type PromptTest = dyn Fn(&[&str]) -> bool;
+/// A program, and the word after it.
+pub type CallStart<'a> = (&'a str, Option<&'a str>);
+type PromptTest = dyn Fn(&[CallStart]) -> bool;
 
 impl Oversight {
     pub fn will_report(&self) -> bool {

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::files::{kind_of, read_text};
 use super::git_index::GitIndex;
+use super::standstill::look_up;
 use crate::os;
 
 /// Settings under which a read-only git command could start a program.
@@ -135,9 +136,11 @@ impl Git {
     }
 
     fn run(&self, blanked: &[String], arguments: &[&str], input: &[u8]) -> Option<(bool, Vec<u8>)> {
-        let mut git = self.command(blanked)?;
-        let (status, output) = os::output_by(git.args(arguments), input, self.deadline)?;
-        Some((status.success(), output))
+        look_up((&self.folder, blanked, arguments, input), || {
+            let mut git = self.command(blanked)?;
+            let (status, output) = os::output_by(git.args(arguments), input, self.deadline)?;
+            Some((status.success(), output))
+        })
     }
 
     /// Git, ready for its subcommand, with these settings made empty.

@@ -8,6 +8,7 @@ mod locate;
 mod processes;
 mod rebuildable;
 mod sockets;
+mod standstill;
 mod walk;
 
 pub use files::{
@@ -21,4 +22,5 @@ pub use locate::{further_root, locate, path_in, private_folder, shared_root, var
 pub use processes::{Process, names_of, picked_by};
 pub use rebuildable::{is_beside_its_manifest, is_rebuildable};
 pub use sockets::is_forwarded;
+pub use standstill::assume_standstill;
 pub use walk::{Found, Step, measure, walk};

@@ -8,6 +8,7 @@ use std::process::Command;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::sockets;
+use super::standstill::look_up;
 use crate::effect::Processes;
 use crate::os;
 
@@ -16,6 +17,10 @@ const LONGEST_NAME: usize = 15;
 
 /// The name of each process, by its id. Arguments may hold secrets, so they are never asked for.
 pub fn names_of(deadline: Instant) -> Option<BTreeMap<u32, String>> {
+    look_up("names", || list_names(deadline))
+}
+
+fn list_names(deadline: Instant) -> Option<BTreeMap<u32, String>> {
     if cfg!(target_os = "linux") {
         let ids = fs::read_dir("/proc")
             .ok()?
@@ -48,7 +53,7 @@ pub fn picked_by(processes: &Processes, deadline: Instant) -> Option<BTreeSet<u3
             ids.iter().filter(exists).copied().collect()
         }
         Processes::Port { number, with_clients } => {
-            sockets::users_of(*number, *with_clients, deadline)?
+            look_up(processes, || sockets::users_of(*number, *with_clients, deadline))?
         }
         Processes::Matching(flags, pattern) => {
             let words: Vec<_> = flags.iter().map(String::as_str).chain(["--", pattern]).collect();
@@ -83,7 +88,8 @@ pub(super) fn system_tool(name: &str, words: &[&str], deadline: Instant) -> Opti
     const FOLDERS: &str = "/usr/bin:/bin:/usr/sbin:/run/current-system/sw/bin";
     let mut tool = Command::new(os::programs_in(FOLDERS.as_ref(), name).next()?);
     tool.env_clear().env("PATH", FOLDERS);
-    let (status, output) = os::output_by(tool.args(words), &[], deadline)?;
+    let (status, output) =
+        look_up((name, words), || os::output_by(tool.args(words), &[], deadline))?;
     matches!(status.code(), Some(0 | 1)).then(|| String::from_utf8_lossy(&output).into_owned())
 }
 

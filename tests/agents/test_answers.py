@@ -5,9 +5,10 @@ import os
 import re
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import pytest
-from sandbox import AGENTS, PATIENCE, Sandbox
+from sandbox import AGENTS, PATIENCE, TOOLS, Sandbox
 from terminal import Terminal
 
 Start = Callable[[str], Terminal]
@@ -85,10 +86,10 @@ def wait_until(screen: Terminal, is_so: Callable[[], object]) -> None:
         print(screen.text())
 
 
-@pytest.mark.parametrize("mode", ["bypassPermissions", "acceptEdits"])
-def test_a_day_in_claude_has_four_dialogs(mode: str, shop: Sandbox, on_terminal: Start) -> None:
+def dialogs_of_a_day(shop: Sandbox, screen_of: Callable[[], Terminal]) -> list[str]:
+    """Says Yes to each of Claude Code's dialogs, and gives the start of their commands."""
     calls = shop.model.calls = [AGENTS["claude"].shell(line) for line in DAY]
-    screen, dialogs = on_terminal(claude(shop, mode)), []
+    screen, dialogs = screen_of(), list[str]()
 
     def is_asking() -> bool:
         return "Do you want to proceed?" in screen.text()
@@ -96,13 +97,52 @@ def test_a_day_in_claude_has_four_dialogs(mode: str, shop: Sandbox, on_terminal:
     while True:
         wait_until(screen, lambda: is_asking() or shop.has("finished"))
         if shop.has("finished"):
-            break
+            return dialogs
         waiting = next(call for call in calls if call.result is None)
         dialogs.append(waiting.arguments["command"].split(" -")[0])
         screen.wait_for("Do you want to proceed?", shown=False, pressing=ENTER)
         wait_until(screen, lambda call=waiting: call.result)  # type: ignore[misc]
+
+
+@pytest.mark.parametrize("mode", ["bypassPermissions", "acceptEdits"])
+def test_a_day_in_claude_has_four_dialogs(mode: str, shop: Sandbox, on_terminal: Start) -> None:
+    dialogs = dialogs_of_a_day(shop, lambda: on_terminal(claude(shop, mode)))
     assert dialogs == ["acme status api", "acme lint api", "git push", "gh pr create"]
     assert endings(shop) == ["allowed person"] * 4
+
+
+@pytest.mark.parametrize(("set_up", "count"), [("uninstall", 8), ("init --yes", 3)])
+def test_with_a_users_own_rules_the_gate_takes_dialogs_away(
+    set_up: str, count: int, shop: Sandbox, on_terminal: Start
+) -> None:
+    git = ["status", "switch", "commit", "fetch", "rebase"]
+    others = ["npm ci", "gh pr checks", "python3", "curl", "docker compose", "acme status"]
+    allowed = [f"Bash({start}:*)" for start in [*(f"git {it}" for it in git), *others]]
+    shop.write(".claude/settings.json", {"permissions": {"allow": allowed}})
+    shop.run(f"bash-confirm {set_up}")
+    dialogs = dialogs_of_a_day(shop, lambda: on_terminal(claude(shop, "acceptEdits")))
+    assert len(dialogs) == count, dialogs
+
+
+def test_the_recipe_for_claudes_agent_sdk(shop: Sandbox, on_terminal: Start) -> None:
+    page = (Path(__file__).parents[2] / "docs/recipes.md").read_text()
+    shop.write("app/agent.mjs", page.split("```js\n")[1].split("```")[0])
+    (shop.home / "app/node_modules").symlink_to(TOOLS / "node_modules")
+    shop.write(".pi/agent/settings.json", {"bashConfirm": {"blockedCommands": ["^touch blocked"]}})
+    lines = [
+        "touch allowed",
+        "touch blocked",
+        "git push origin main:no",
+        "git push origin main:yes",
+    ]
+    calls = shop.model.calls = [AGENTS["claude"].shell(line) for line in lines]
+    screen = on_terminal(f"node {shop.home}/app/agent.mjs go")
+    screen.wait_for("to no on origin").wait_for("Allow?").send("n\r")
+    screen.wait_for("to yes on origin").send("y\r")
+    wait_until(screen, lambda: calls[-1].result)
+    assert shop.has("allowed") and not shop.has("blocked")
+    branches = shop.run("git ls-remote origin")
+    assert "heads/yes" in branches and "heads/no" not in branches
 
 
 @pytest.mark.parametrize("mode", ["default", "acceptEdits", "auto", "bypassPermissions"])

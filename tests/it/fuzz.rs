@@ -8,7 +8,7 @@ use crate::fixture::Fixture;
 use crate::fuzz_targets::TARGETS;
 
 /// What the cases and the catalog's examples lack.
-const SAMPLES: [&str; 12] = [
+const SAMPLES: [&str; 19] = [
     "X = b\n.PHONY: a\na: $(X) # c\n\t@rm -r $(X) \\\n\t  $$y\nifdef X\nb:; ls\nendif\n",
     "x := 'b'\nalias c := a\n[private]\na y='1': b && b\n  @rm {{x}}\nb:\n  #!/bin/sh\n  ls\n",
     r#"{"scripts": {"prea": "ls", "a": "npm run b", "b": "rm x"}}"#,
@@ -21,6 +21,13 @@ const SAMPLES: [&str; 12] = [
     "^git\\s+(push|pull)(?!.*-f)[\\w./-]{1,3}\\b\\x41?$\ngit push",
     "\u{feff}{\r\n  # a\r\n  \"hooks\": {\"a\": [{\"b\": 1}, /* c */ 2,], // d\r\n  }\r\n}",
     r#"{"hooks": {"b": []}, "tool_name": "Bash", "tool_input": {"command": "ls"}}"#,
+    r#"{"permissions": {"allow": ["Bash(git log:*)", "Bash(a \\(b\\))"], "deny": ["Read(//a/**b)", "Bash(* -f)", "WebFetch(domain:a)"]}}"#,
+    r#"{"permission": {"bash": {"*": "ask", "git ?*": "allow", "rm *": "deny"}, "edit": {"~/a/*": "deny"}}}"#,
+    "prefix_rule(pattern = ['git', ['a', \"b c\"]], decision = 'prompt') # c\nnetwork_rule(host = 'a')",
+    r#"{"type": "assistant", "cwd": "/a", "message": {"content": [{"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": "ls"}}]}}"#,
+    r#"{"type": "user", "message": {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "1", "content": "a"}]}}"#,
+    r#"{"type": "response_item", "payload": {"type": "custom_tool_call", "call_id": "1", "name": "exec", "input": "tools.exec_command({cmd: 'ls', workdir: `a`})"}}"#,
+    "tasks:\n  a:\n    deps: [b]\n    cmds: ['rm {{.X}}', {task: b}]\n  b: ls\n",
 ];
 
 const SPLICES: &str = "é 日 … ' \" ` \\ $ $( ) ${ } $(( )) [ ] { , .. * ? ~ = : @ ; & | < > << # ! - -- / % + \n \t $x \"$x\" $(date) --token -u ://";

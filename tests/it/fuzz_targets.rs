@@ -1,15 +1,18 @@
 //! What must hold for any text at all. The seeded test in `fuzz.rs` and libFuzzer both call these.
 
+use std::fs;
 use std::path::Path;
 
-use bash_confirm::agents::Payload;
+use bash_confirm::agents::{AGENTS, Payload};
 use bash_confirm::analysis::analyze;
 use bash_confirm::catalog::Language::*;
 use bash_confirm::config::json;
 use bash_confirm::credentials::{blanked, mask};
 use bash_confirm::languages::read_code;
 use bash_confirm::languages::recipes::{Book, Surroundings, Wanted};
+use bash_confirm::learn::translate::{Translation, translate};
 use bash_confirm::places::Places;
+use bash_confirm::policy::Verdict;
 use bash_confirm::policy::{
     Approvals, Pattern, Policy, Profile, Sourced, decide, generic_pattern, without_redirects,
 };
@@ -17,16 +20,19 @@ use bash_confirm::store::document::Document;
 use bash_confirm::store::log::decisions;
 use bash_confirm::syntax::Shell;
 use bash_confirm::text::{glob_alternatives, visible, wildcard};
+use bash_confirm::transcript::{Entry, ToolItem};
 use serde_json::{Value, json};
 
 pub type Target = fn(&str, &Places);
 
-pub const TARGETS: [(&str, Target); 5] = [
+pub const TARGETS: [(&str, Target); 7] = [
     ("bash", |text, places| command(text, Shell::Bash, places)),
     ("powershell", |text, places| command(text, Shell::Powershell, places)),
     ("code", |text, _| code(text)),
     ("patterns", |text, _| patterns(text)),
     ("json", |text, _| json(text)),
+    ("rules", rules),
+    ("transcript", |text, _| transcript(text)),
 ];
 
 thread_local! {
@@ -134,4 +140,34 @@ fn json(text: &str) {
     };
     assert!(holds_ours(&added));
     assert!(!holds_ours(&json::take_out(added, &keys, 0, |old| *old == ours).unwrap()));
+}
+
+/// The text is tried as the file of rules of each agent.
+fn rules(text: &str, places: &Places) {
+    for name in [".claude/settings.json", ".codex/rules/a.rules", "opencode.json"] {
+        let file = places.root.join(name);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, text).unwrap();
+    }
+    let files = AGENTS.iter().filter_map(|agent| agent.permissions?(places).ok()).flatten();
+    for permission in files.flat_map(|file| file.permissions) {
+        let allows = permission.verdict == Verdict::Allow;
+        match translate(&permission, "test") {
+            Translation::Entry(_) => assert!(allows),
+            Translation::Rules(rules) => {
+                assert!(!allows && rules.iter().all(|rule| rule["verdict"] != "allow"));
+            }
+            Translation::LeftOut(_) => {}
+        }
+    }
+}
+
+fn transcript(text: &str) {
+    let entries = text.lines().filter_map(|line| Entry::read(line.as_bytes()));
+    for item in entries.flat_map(|entry| entry.items) {
+        match item {
+            ToolItem::Call(call) => drop((call.arguments(), call.shell_calls())),
+            ToolItem::Result(result) => drop((result.text(), result.shows_a_run())),
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! `install`, `uninstall`, and what `debug` says of the result.
 
 use std::fs;
+use std::os::unix::process::CommandExt;
 
 use serde_json::{Value, json};
 
@@ -210,4 +211,40 @@ fn root_leaves_a_file_with_its_owner() {
     let before = owner();
     fixture.run(&["install", "claude"]).expect(0, &["installed in"]);
     assert_eq!(owner(), before);
+}
+
+#[test]
+fn hooks_outlast_the_place_that_the_program_was_run_from() {
+    let versioned = concat!("~/tools/bash-confirm-", env!("CARGO_PKG_VERSION"));
+    let folders = ["~/.npm/_npx/1a/bin", "~/.cache/uv/a/bin", "node_modules/a/bin", versioned];
+    for folder in folders {
+        let fixture = Fixture::new();
+        let (program, kept) = (
+            fixture.path(folder).join("bash-confirm"),
+            fixture.path("~/.local/state/bash-confirm/bin/bash-confirm"),
+        );
+        fs::create_dir_all(fixture.path(folder)).unwrap();
+        // A copy made here could still be open for writing in another test's child.
+        let copied = fixture.program("cp").arg(crate::fixture::BINARY).arg(&program).status();
+        assert!(copied.unwrap().success());
+        let run = |args: &[&str]| {
+            Ran::from(fixture.program(&program).args(args).process_group(0).output().unwrap())
+        };
+        run(&["install", "claude"]).expect(0, &["installed in", "call a copy"]);
+        run(&["install", "claude"]).expect(0, &["already in"]);
+
+        fs::write(&kept, "an older version").unwrap();
+        run(&["debug"]).expect(0, &["run `bash-confirm install`"]);
+        run(&["install", "claude"]).expect(0, &["installed in"]);
+        run(&["debug"]).expect(0, &["answers its self-test"]);
+
+        fs::remove_dir_all(fixture.path(folder)).unwrap();
+        let settings = parsed(&fixture, CLAUDE);
+        let hook = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().unwrap();
+        let ask = format!(r#"echo '{{"hook_event_name": "Status", "cwd": "/"}}' | {hook}"#);
+        Ran::from(fixture.program("sh").args(["-c", &ask]).output().unwrap())
+            .expect(0, &["status"]);
+        fixture.run(&["uninstall"]).expect(0, &["removed from"]);
+        assert!(!kept.exists());
+    }
 }

@@ -164,6 +164,7 @@ fn a_mild_question_is_ours_only_where_the_agent_would_ask_anyway() {
     chat.fixture
         .write("~/.claude/settings.json", r#"{"permissions": {"allow": ["Bash(acme lint:*)"]}}"#);
     assert_eq!(chat.decision("3", "acme lint"), "none");
+    assert_eq!(chat.decision("3b", "acme build"), "ask");
     let chat = Chat { mode: "auto", ..chat };
     assert_eq!(
         ["other", "git fetch", "acme status", PUSH].map(|line| chat.decision("4", line)),

@@ -15,7 +15,7 @@ use crate::agents::payload::{HookEvent, Payload};
 use crate::agents::permissions;
 use crate::agents::reply::Reply;
 use crate::agents::tools::Tool;
-use crate::gate::{Oversight, OwnDialog, Restraint, Skipped};
+use crate::gate::{CallStart, Oversight, OwnDialog, Restraint, Skipped};
 use crate::host::path_in;
 use crate::places::{AgentHome, Places};
 
@@ -82,20 +82,20 @@ fn oversight(payload: &Payload, places: &Rc<Places>) -> Oversight {
         },
         would_prompt: (matches!(mode, "default" | "acceptEdits") && is_attended()).then(|| {
             let places = places.clone();
-            Box::new(move |programs: &[&str]| has_no_rule_for(programs, &places)) as _
+            Box::new(move |calls: &[CallStart]| has_no_rule_for(calls, &places)) as _
         }),
         ..Oversight::default()
     }
 }
 
-/// Whether none of its `allow` rules could cover these programs, and its sandbox does not let them pass.
-fn has_no_rule_for(programs: &[&str], places: &Places) -> bool {
+/// Whether none of its `allow` rules could cover these calls, and its sandbox does not let them pass.
+fn has_no_rule_for(calls: &[CallStart], places: &Places) -> bool {
     let may_cover = |rule: &str| {
         let pattern = rule.strip_prefix("Bash").map(|rest| rest.trim_matches(['(', ')']));
         pattern.is_some_and(|pattern| {
             pattern.is_empty()
                 || pattern.starts_with('*')
-                || programs.iter().any(|program| pattern.contains(program))
+                || calls.iter().any(|call| may_match(pattern, call))
         })
     };
     let has_none = |settings: Result<Value>| {
@@ -105,7 +105,17 @@ fn has_no_rule_for(programs: &[&str], places: &Places) -> bool {
                 && !rules.any(|rule| rule.as_str().is_some_and(may_cover))
         })
     };
-    !programs.is_empty() && all_settings(places).all(has_none)
+    !calls.is_empty() && all_settings(places).all(has_none)
+}
+
+/// `acme status:*` cannot match `acme lint`. Any other rule that names the program may.
+fn may_match(pattern: &str, &(program, next): &CallStart) -> bool {
+    let rest = pattern.strip_prefix(program).and_then(|rest| rest.strip_prefix(' '));
+    let subcommand = rest.and_then(|rest| rest.trim_end_matches(":*").split(' ').next());
+    match subcommand.filter(|word| word.chars().all(|c| c.is_alphanumeric() || c == '-')) {
+        Some(subcommand) => next == Some(subcommand),
+        None => pattern.contains(program),
+    }
 }
 
 /// Each of its settings files. One that is missing or empty is null.

@@ -12,6 +12,8 @@ use std::thread;
 
 use anyhow::{Result, anyhow};
 
+use crate::host;
+
 pub use calls::{History, Transcript, transcripts_in, users_transcripts};
 pub use judging::judge;
 pub use summary::{Summary, summarize};
@@ -29,6 +31,7 @@ fn in_parallel<Job: Sync, State: Default, Done: Send>(
 ) -> Result<Vec<Done>> {
     let next = AtomicUsize::new(0);
     let take_jobs = || {
+        host::assume_standstill();
         let mut state = State::default();
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         let done = indices.map_while(|index| Some((index, work(&mut state, jobs.get(index)?))));
