@@ -261,6 +261,17 @@ fn add_long_lists(bench: &mut Bench, check: usize) {
     let options = ["--config", "../../lists.json"];
     bench.add_checks("check, patterns in the settings", check, BINARY.as_ref(), &options);
 
+    let imported = |number| match number % 2 {
+        0 => json!({"like": format!("tool{number} * --force*"), "verdict": "block"}),
+        _ => {
+            json!({"file": format!("**/private{number}/**"), "effect": "read", "verdict": "block"})
+        }
+    };
+    let rules = json!({"bashConfirm": {"rules": Vec::from_iter((0..40).map(imported))}});
+    bench.fixture.write("~/imported.json", format!("{rules:#}"));
+    let options = ["--config", "../../imported.json"];
+    bench.add_checks("check, 40 imported block rules", check, BINARY.as_ref(), &options);
+
     let entry = |number| {
         let (kind, value) = match number % 2 {
             0 => ("exact", format!("tool deploy{number} --now")),

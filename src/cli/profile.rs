@@ -78,7 +78,9 @@ pub fn run(Args { name, show, place }: Args, context: &Context) -> Result<String
 /// `None` if the person leaves.
 pub fn choose(prompts: &Prompts) -> Option<Profile> {
     let options = CHOICES.map(|(profile, allows)| format!("{profile:<10} {allows}"));
-    Some(CHOICES[prompts.choose("What may run without a question?", &options)?].0)
+    let chosen = prompts.choose("What may run without a question?", &options)?;
+    prompts.say(&format!("  {}\n", options[chosen]));
+    Some(CHOICES[chosen].0)
 }
 
 fn as_rules(profile: Profile) -> String {

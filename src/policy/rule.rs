@@ -211,7 +211,8 @@ impl Rule {
             }
         };
         let base = PathBuf::from(glob::Pattern::escape(&self.base.to_string_lossy()));
-        glob_alternatives(glob).iter().any(|glob| {
+        let text = path.to_string_lossy();
+        glob_alternatives(glob).iter().filter(|glob| is_tree || may_match(glob, &text)).any(|glob| {
             let glob: PathBuf = base.join(glob.trim_start_matches("~/")).components().collect();
             // A folder's name stands for what it holds.
             let lies_within = path.ancestors().any(|folder| matches(&glob, folder));
@@ -227,6 +228,11 @@ impl Rule {
 /// Whether a part is written like this, or is so without its quotes, wrappers and other flags. A text with
 /// an operator in it is looked for in the line.
 fn is_like(like: &str, line: &str, part: &Part) -> bool {
+    let mut words = part.own_calls().flat_map(|call| call.words.iter().chain(&call.names).chain(&call.operands));
+    let has_operator = like.contains(['|', '&', ';', '\n']);
+    if !has_operator && !may_match(like, &part.text) && !words.any(|word| may_match(like, word)) {
+        return false;
+    }
     let like = like.replace('[', "[[]");
     let fits = |text: &str| {
         accent_forms(text).any(|text| {
@@ -252,7 +258,17 @@ fn is_like(like: &str, line: &str, part: &Part) -> bool {
     };
     fits(&part.text)
         || part.own_calls().any(is_spelled)
-        || like.contains(['|', '&', ';', '\n']) && is_in_line()
+        || has_operator && is_in_line()
+}
+
+/// A quick test that spares most matching: a match holds the glob's first run of letters and digits.
+fn may_match(glob: &str, text: &str) -> bool {
+    let before_brackets = glob.split('[').next().unwrap_or_default();
+    let mut runs = before_brackets.split(|c: char| !c.is_ascii_alphanumeric());
+    let Some(run) = runs.find(|run| !run.is_empty()) else { return true };
+    let holds_it = |window: &[u8]| window.eq_ignore_ascii_case(run.as_bytes());
+    // An accented letter has two forms, and one of them starts with a plain letter.
+    !text.is_ascii() || text.as_bytes().windows(run.len()).any(holds_it)
 }
 
 /// A path is read or written under graver names too.

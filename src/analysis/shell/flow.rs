@@ -289,19 +289,23 @@ impl Analyzer<'_> {
         mut seen: Vec<State>,
         work: impl Fn(&mut Self, Vec<State>, &mut Vec<State>) -> Vec<State>,
     ) -> Flow {
-        let mut done = Vec::new();
+        let (mut done, mut starting) = (Vec::new(), seen.clone());
         for count in 1.. {
             let mut ended = Vec::new();
-            let next = self.round(|this| work(this, seen.clone(), &mut ended), &mut done);
+            let next = self.round(|this| work(this, starting, &mut ended), &mut done);
             merge(&mut done, ended);
             let before = seen.clone();
-            merge(&mut seen, next);
+            merge(&mut seen, next.iter().cloned());
             if count >= EXACT_ROUNDS {
                 widen(&mut seen);
             }
             if seen == before || !self.budget.afford(1) {
                 break;
             }
+            // A round starts only where the last one ended, unless states have been merged into a new one.
+            let is_exact = seen.iter().all(|state| before.contains(state) || next.contains(state))
+                && next.iter().all(|state| seen.contains(state));
+            starting = if is_exact { next } else { seen.clone() };
         }
         merge(&mut done, seen);
         Flow::either(done)
