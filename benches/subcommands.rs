@@ -51,7 +51,7 @@ fn home_with(log_lines: usize, entries: usize, script_lines: usize) -> Fixture {
     fixture.write(journal, (0..log_lines).map(checkpoint).collect::<String>());
     fixture
         .write("~/script", "git status && grep -n main src/main.rs > out\n".repeat(script_lines));
-    add_agent(&fixture, log_lines, entries);
+    add_agent(&fixture, log_lines, entries.len());
     fixture
 }
 

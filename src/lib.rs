@@ -5,7 +5,7 @@
 //! ```
 //!
 //! A module imports only from the groups above its own, which `tests/it/layers.rs` checks.
-//! `docs/architecture.md` says where each kind of change goes.
+//! `docs/contributing/architecture.md` says where each kind of change goes.
 
 // Only `os` is excused.
 #![deny(unsafe_code)]

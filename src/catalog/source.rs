@@ -1,4 +1,4 @@
-//! Reads and checks entries as they are written, for the build and at run time. `docs/catalog.md` explains each key.
+//! Reads and checks entries as they are written, for the build and at run time. `docs/contributing/catalog.md` explains each key.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,4 @@
-//! The words that catalog entries are written in. `docs/catalog.md` explains each one.
+//! The words that catalog entries are written in. `docs/contributing/catalog.md` explains each one.
 
 use serde::Deserialize;
 

@@ -1,4 +1,4 @@
-//! The kernel boundary that holds a command to the effects that were allowed. `docs/run.md` describes it.
+//! The kernel boundary that holds a command to the effects that were allowed. `docs/confinement.md` describes it.
 
 mod boundary;
 mod grant;

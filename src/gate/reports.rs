@@ -82,7 +82,7 @@ impl Gate {
         if let Some((call, _)) = self.call_in_dialog(request) {
             call.advance(|stage| match stage {
                 Stage::Asked => Some(Stage::Shown),
-                Stage::Left => Some(Stage::ShownByAgent),
+                Stage::Left if !request.oversight.is_headless => Some(Stage::ShownByAgent),
                 _ => None,
             });
         } else if let Some(call) = request

@@ -110,6 +110,8 @@ pub struct Oversight {
     /// Finding out may mean reading a transcript, so it waits until a question is there.
     pub restraint: Option<Box<dyn Fn() -> Restraint>>,
     pub dialog: OwnDialog,
+    /// It is known to have no person, so an event for its dialog shows nobody anything.
+    pub is_headless: bool,
     pub on_allow: Skipped,
     /// Whether it is sure to prompt for these calls, were they left to it.
     pub would_prompt: Option<Box<PromptTest>>,

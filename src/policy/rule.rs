@@ -212,23 +212,27 @@ impl Rule {
         };
         let base = PathBuf::from(glob::Pattern::escape(&self.base.to_string_lossy()));
         let text = path.to_string_lossy();
-        glob_alternatives(glob).iter().filter(|glob| is_tree || may_match(glob, &text)).any(|glob| {
-            let glob: PathBuf = base.join(glob.trim_start_matches("~/")).components().collect();
-            // A folder's name stands for what it holds.
-            let lies_within = path.ancestors().any(|folder| matches(&glob, folder));
-            let is_whole_folder =
-                glob.ends_with("**") && glob.parent().is_some_and(|folder| matches(folder, path));
-            let is_tree = is_tree && path.is_absolute();
-            let may_hold_it = || is_tree && glob.ancestors().any(|start| matches(start, path));
-            lies_within || is_whole_folder || !allows && may_hold_it()
-        })
+        glob_alternatives(glob).iter().filter(|glob| is_tree || may_match(glob, &text)).any(
+            |glob| {
+                let glob: PathBuf = base.join(glob.trim_start_matches("~/")).components().collect();
+                // A folder's name stands for what it holds.
+                let lies_within = path.ancestors().any(|folder| matches(&glob, folder));
+                let is_whole_folder = glob.ends_with("**")
+                    && glob.parent().is_some_and(|folder| matches(folder, path));
+                let is_tree = is_tree && path.is_absolute();
+                let may_hold_it = || is_tree && glob.ancestors().any(|start| matches(start, path));
+                lies_within || is_whole_folder || !allows && may_hold_it()
+            },
+        )
     }
 }
 
 /// Whether a part is written like this, or is so without its quotes, wrappers and other flags. A text with
 /// an operator in it is looked for in the line.
 fn is_like(like: &str, line: &str, part: &Part) -> bool {
-    let mut words = part.own_calls().flat_map(|call| call.words.iter().chain(&call.names).chain(&call.operands));
+    let mut words = part
+        .own_calls()
+        .flat_map(|call| call.words.iter().chain(&call.names).chain(&call.operands));
     let has_operator = like.contains(['|', '&', ';', '\n']);
     if !has_operator && !may_match(like, &part.text) && !words.any(|word| may_match(like, word)) {
         return false;
@@ -256,9 +260,7 @@ fn is_like(like: &str, line: &str, part: &Part) -> bool {
         let start = like.strip_suffix(" *").unwrap_or(&like);
         wildcard(&format!("* {} *", spaced(start)), &format!(" {} ", spaced(line)))
     };
-    fits(&part.text)
-        || part.own_calls().any(is_spelled)
-        || has_operator && is_in_line()
+    fits(&part.text) || part.own_calls().any(is_spelled) || has_operator && is_in_line()
 }
 
 /// A quick test that spares most matching: a match holds the glob's first run of letters and digits.

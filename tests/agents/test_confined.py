@@ -19,6 +19,11 @@ SHELLS = [
 ]
 
 
+def offer(sandbox: Sandbox) -> str:
+    """The level of confinement, with its gaps."""
+    return sandbox.run("bash-confirm debug").split("\nconfine ")[1].splitlines()[0].strip()
+
+
 @pytest.fixture
 def sandbox() -> Iterator[Sandbox]:
     """A temp folder that holds the home folder stays closed, and Claude Code needs /tmp."""
@@ -27,6 +32,8 @@ def sandbox() -> Iterator[Sandbox]:
         sandbox.run("bash-confirm install")
         settings = {"bashConfirm": {"profile": "autopilot", "confine": {"agents": True}}}
         sandbox.write(".config/bash-confirm/settings.json", settings)
+        if not offer(sandbox).startswith("full") or "Landlock ABI 6" in offer(sandbox):
+            pytest.skip(f"this machine offers {offer(sandbox)}")
         sandbox.write(".ssh/id_ed25519", "the-private-key")
         sandbox.write("Documents/a.txt", "")
         sandbox.write("shop/web/page.txt", "the-page")
@@ -69,8 +76,11 @@ def test_scripts_are_held_and_work_goes_on(sandbox: Sandbox, name: str, shell: s
         "connecting to elsewhere.test",
     ):
         assert f"confinement refused {refused}" in heard(sandbox), heard(sandbox)
-    for output in ("acme-status-ran", "the-page", f"in-{shell}"):
+    for output in ("the-page", f"in-{shell}"):
         assert output in heard(sandbox), heard(sandbox)
+    # An unknown program passes only where the kernel leaves no gap.
+    has_gap = "before Landlock" in offer(sandbox)
+    assert ("acme-status-ran" in heard(sandbox)) != has_gap, heard(sandbox)
     assert "the-private-key" not in heard(sandbox) and "BASH_CONFIRM_ENTERED" not in heard(
         sandbox
     ), heard(sandbox)
@@ -81,6 +91,8 @@ def test_scripts_are_held_and_work_goes_on(sandbox: Sandbox, name: str, shell: s
 def test_claude_keeps_cd_aliases_and_deny_rules(sandbox: Sandbox, shell: str) -> None:
     sandbox.environment["SHELL"] = shutil.which(shell) or pytest.fail(f"{shell} is missing")
     sandbox.write(f".{shell}rc", "alias mark='touch by-alias'\n")
+    # The gate does not see aliases, so to it this is an unknown program.
+    sandbox.run("bash-confirm whitelist add mark --global")
     sandbox.write("shop/.claude/settings.json", {"permissions": {"deny": ["Bash(touch denied)"]}})
     agent = AGENTS["claude"]
     behind = agent.shell("touch behind")

@@ -30,7 +30,9 @@ const WHITELIST: &str = r#"{"version": 2, "entries": []}"#;
 #[derive(Clone, Copy)]
 pub enum Need {
     Level(Level),
-    /// Landlock ABI 9, which closes Unix sockets and signals.
+    /// Landlock ABI 6, which closes signals.
+    ScopedLandlock,
+    /// Landlock ABI 9, which closes Unix sockets too.
     NewestLandlock,
 }
 
@@ -51,6 +53,9 @@ pub fn is_offered(need: Need, user: Option<u32>) -> bool {
     let (what, is_met) = match need {
         Need::Level(Level::Full) => ("the full level", offer.starts_with("full")),
         Need::Level(_) => ("Landlock", !offer.starts_with("none")),
+        Need::ScopedLandlock => {
+            ("Landlock ABI 6", !offer.starts_with("none") && !offer.contains("Landlock ABI 6"))
+        }
         Need::NewestLandlock => {
             ("Landlock ABI 9", !offer.starts_with("none") && !offer.contains("before Landlock ABI"))
         }

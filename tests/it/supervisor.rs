@@ -15,7 +15,7 @@ use crate::fixture::{BINARY, Ran};
 use crate::pty::{MENU, Tty};
 
 fn under_autopilot(test: impl Fn(&Site) + Sync) {
-    if is_offered(Need::NewestLandlock, None) {
+    if is_offered(Need::ScopedLandlock, None) {
         at_each_level_as_each_user(|site| {
             site.fixture.settings(json!({"profile": "autopilot"}));
             test(site)
@@ -25,7 +25,7 @@ fn under_autopilot(test: impl Fn(&Site) + Sync) {
 
 fn complete_site() -> Option<Site> {
     let is_complete =
-        is_offered(Need::NewestLandlock, None) && is_offered(Need::Level(Level::Full), None);
+        is_offered(Need::ScopedLandlock, None) && is_offered(Need::Level(Level::Full), None);
     is_complete
         .then(|| Site::new(Level::Full, None))
         .inspect(|site| site.fixture.settings(json!({"profile": "autopilot"})))
@@ -47,8 +47,10 @@ fn real_clients_reach_an_allowed_host_and_no_other() {
             CARGO_NET_RETRY=0 {} search a --index sparse+$url/cargo/
         done 2>/dev/null
         curl -s http://192.0.2.2:8080/raw; curl -s 'http://[2001:db8::2]:8080/raw'
+        {} 2>/dev/null && echo has-udp
         {} && exit 7; {} && exit 8; exit 1"#,
         cargo.trim(),
+        python("socket(AF_INET6, SOCK_DGRAM)"),
         python("socket(AF_INET, SOCK_DGRAM).sendto(b\"x\", (\"192.0.2.2\", 53))"),
         python("socket().sendto(b\"x\", MSG_FASTOPEN, (\"192.0.2.2\", 8080))"),
     );
@@ -61,7 +63,8 @@ fn real_clients_reach_an_allowed_host_and_no_other() {
         ])
         .arg(&site.fixture.home);
     inside.args([BINARY, "run", "--confine", "--", "bash", "test.sh"]).env("ATTEMPT", script);
-    Ran::from(inside.output().unwrap()).expect(
+    let ran = Ran::from(inside.output().unwrap());
+    ran.expect(
         1,
         &[
             "confinement refused connecting to other.test; connecting to 192.0.2.2",
@@ -70,12 +73,11 @@ fn real_clients_reach_an_allowed_host_and_no_other() {
     );
     let visits = site.fixture.read("~/visits");
     for client in ["curl", "node", "python", "git"] {
-        assert!(
-            ["192.0.2.1", "2001:db8::1"]
-                .iter()
-                .all(|address| visits.contains(&format!("{address} /{client}"))),
-            "{client}: {visits}"
-        );
+        // libcurl opens a UDP socket to find out whether there is IPv6.
+        let finds_ipv6 = ran.stdout.contains("has-udp") || !matches!(client, "curl" | "git");
+        let has_visited = |address| visits.contains(&format!("{address} /{client}"));
+        assert!(has_visited("192.0.2.1"), "{client}: {visits}");
+        assert_eq!(has_visited("2001:db8::1"), finds_ipv6, "{client}: {visits}");
     }
     assert!(
         visits.contains(" /cargo") && !visits.contains("2.2 ") && !visits.contains("::2 "),
@@ -143,8 +145,9 @@ fn a_retry_asks_for_just_what_was_refused() {
     std::thread::sleep(Duration::from_millis(50));
     let args = ["run", "--confine", "--session", "s1", "--", "bash", "test.sh"];
     let connect = python("socket(AF_UNIX).connect(\"socket\")");
+    let socket = is_offered(Need::NewestLandlock, None).then_some((&*connect, "whose server"));
     for (attempt, asked) in
-        [("touch ~/Documents/made", "changes ~/Documents"), (connect.as_str(), "whose server")]
+        [("touch ~/Documents/made", "changes ~/Documents")].into_iter().chain(socket)
     {
         let retry = |key| {
             Tty::sized(120, 40)
@@ -214,7 +217,8 @@ fn an_unknown_program_is_allowed_only_where_all_of_it_holds() {
     under_autopilot(|site| {
         let tool = site.fixture.home.with_file_name("acme");
         fs::copy("/bin/echo", tool).unwrap();
-        site.confined("acme status").expect(if site.level == Level::Full { 0 } else { 126 }, &[]);
+        let has_no_gap = site.level == Level::Full && is_offered(Need::NewestLandlock, None);
+        site.confined("acme status").expect(if has_no_gap { 0 } else { 126 }, &[]);
         site.confined("acme deploy").expect(126, &["unknown"]);
         site.confined("acme status; git fetch").expect(126, &["unknown"]);
         Ran::from(site.command(&["run", "--", "acme status"]).output().unwrap())

@@ -65,22 +65,23 @@ pub static AGENT: Agent = Agent {
 fn oversight(payload: &Payload, places: &Rc<Places>) -> Oversight {
     let mode = payload.permission_mode.as_str();
     let prompts = matches!(mode, "default" | "acceptEdits" | "dontAsk");
-    let is_attended = || env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|it| it == "1");
+    let is_attended = env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|it| it == "1");
     // In `auto` its classifier looks at the command. In `plan` nothing is known to.
     let holds_back = prompts || mode == "auto";
     Oversight {
         restraint: holds_back.then_some(Box::new(|| Restraint::All)),
         dialog: match payload.event {
             HookEvent::PermissionRequest => OwnDialog::Open,
-            _ if mode != "dontAsk" && is_attended() => OwnDialog::First,
+            _ if mode != "dontAsk" && is_attended => OwnDialog::First,
             _ => OwnDialog::LastResort,
         },
+        is_headless: !is_attended,
         on_allow: match mode {
             _ if payload.leaves_sandbox() => Skipped::Nothing,
             _ if prompts || mode == "bypassPermissions" => Skipped::Prompt,
             _ => Skipped::Classifier,
         },
-        would_prompt: (matches!(mode, "default" | "acceptEdits") && is_attended()).then(|| {
+        would_prompt: (matches!(mode, "default" | "acceptEdits") && is_attended).then(|| {
             let places = places.clone();
             Box::new(move |calls: &[CallStart]| has_no_rule_for(calls, &places)) as _
         }),
