@@ -39,6 +39,7 @@ pub fn run(args: &Args, context: &Context) -> Result<String> {
         true => json_line(&serde_json::to_string(&summary)?),
         false if summary.calls == 0 => {
             "No past shell calls of Claude Code, Codex or pi were found.\n".to_owned()
+                + &skipped(&summary)
         }
         false => describe(&summary)?,
     })
@@ -62,6 +63,13 @@ pub fn extent(summary: &Summary) -> String {
     format!("{} in {}", counted(summary.calls, "shell call"), counted(summary.sessions, "session"))
 }
 
+fn skipped(summary: &Summary) -> String {
+    match summary.damaged_lines {
+        0 => String::new(),
+        count => format!("Skipped {}.\n", counted(count, "damaged line")),
+    }
+}
+
 fn describe(summary: &Summary) -> Result<String> {
     let Summary { profile, dangerous, .. } = summary;
     let shown = |text: &str, width| visible_line(&excerpt(text, width));
@@ -72,9 +80,7 @@ fn describe(summary: &Summary) -> Result<String> {
             "{count} ran in folders that are gone, and are judged as in an empty project."
         )?;
     }
-    if let count @ 1.. = summary.damaged_lines {
-        writeln!(report, "Skipped {}.", counted(count, "damaged line"))?;
-    }
+    report += &skipped(summary);
     let rates = summary.profiles.iter().map(|rate| {
         let blocked =
             if rate.blocked > 0 { format!("and {} blocked", rate.blocked) } else { String::new() };

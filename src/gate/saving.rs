@@ -165,7 +165,7 @@ impl Gate {
         let standing_in =
             outlooks.iter().filter(|&&(place, _)| may_stand_in && stands_in(answer, place));
         let standing_in: Vec<_> =
-            standing_in.map(|&(place, index)| (is_grave(answer, place), index)).collect();
+            standing_in.map(|&(place, index)| (is_destroy(answer, place), index)).collect();
         let names: BTreeSet<_> =
             standing_in.iter().flat_map(|&(_, index)| only_copies(index)).collect();
         let names: Vec<_> = names.into_iter().map(|path| self.places.show(path)).collect();
@@ -225,7 +225,7 @@ impl Gate {
     }
 }
 
-fn is_grave(answer: &Answer, (index, position): (usize, usize)) -> bool {
+fn is_destroy(answer: &Answer, (index, position): (usize, usize)) -> bool {
     answer
         .judgement
         .parts

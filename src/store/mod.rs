@@ -37,6 +37,6 @@ pub fn remove_older(folder: &Path, age: Duration) {
         .for_each(|path| drop(fs::remove_file(path)));
 }
 
-fn seconds_now() -> u64 {
+pub fn seconds_now() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }

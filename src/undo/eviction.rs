@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::{self, File, OpenOptions};
 use std::io::{BufWriter, Read, Write};
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ use tempfile::NamedTempFile;
 use super::checkpoint::{Checkpoint, VERSION};
 use super::store::{Hold, Store, ensure_known, lock_by};
 use crate::config::UndoSettings;
+use crate::store::seconds_now;
 
 const DAY: u64 = 24 * 60 * 60;
 /// For a checkpoint that stood in for a question.
@@ -35,10 +36,6 @@ pub struct Pruned {
     pub removed: usize,
     pub left: usize,
     pub bytes_left: u64,
-}
-
-fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }
 
 impl Store {
@@ -74,7 +71,8 @@ impl Store {
             let lock = self.lock(Hold::Shared, deadline)?;
             let (fits, is_due) = self.with_usage(deadline, |usage| {
                 let fits = usage.bytes.saturating_add(bytes) <= caps.max_bytes;
-                let is_due = may_be_due && now().abs_diff(usage.swept) > SECONDS_BETWEEN_SWEEPS;
+                let is_due =
+                    may_be_due && seconds_now().abs_diff(usage.swept) > SECONDS_BETWEEN_SWEEPS;
                 usage.bytes += if fits && !is_due { bytes } else { 0 };
                 (fits, is_due)
             })?;
@@ -125,7 +123,7 @@ impl Store {
         let all: Vec<_> = self.newest_first("")?.collect::<Result<_>>()?;
         let is_expired = |it: &Checkpoint| {
             let days = if it.kept { caps.days.max(KEPT_DAYS) } else { caps.days };
-            now().saturating_sub(it.time / 1000) >= days.saturating_mul(DAY)
+            seconds_now().saturating_sub(it.time / 1000) >= days.saturating_mul(DAY)
         };
         let mut staying: Vec<_> =
             all.iter().filter(|it| !is_expired(it) && !is_unwanted(it)).collect();
@@ -158,7 +156,7 @@ impl Store {
             }
         }
         self.with_usage(Instant::now(), |usage| {
-            (usage.bytes, usage.swept) = (holdings.bytes, now())
+            (usage.bytes, usage.swept) = (holdings.bytes, seconds_now())
         })?;
         Ok(Pruned {
             removed: all.len() - staying.len(),

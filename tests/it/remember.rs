@@ -145,7 +145,8 @@ fn nothing_but_a_yes_to_our_open_question_grants_anything() {
         ),
         ("1", &[("PermissionRequest", ""), ("SessionEnd", "")], "blocked nobody"),
         ("0", &[("Stop", "")], "blocked agent"),
-        ("0", &[("PermissionRequest", ""), ("PostToolUse", "1")], "allowed person"),
+        ("0", &[("PermissionRequest", ""), ("PostToolUse", "1")], "allowed agent"),
+        ("0", &[("PermissionRequest", ""), ("Stop", "")], "blocked agent"),
     ];
     for (attended, events, ending) in ways {
         let chat = Chat { attended, ..Chat::with("claude") };

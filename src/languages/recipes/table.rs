@@ -42,7 +42,11 @@ pub fn read(
     wanted: &Wanted,
     surroundings: &mut dyn Surroundings,
 ) -> Option<Vec<LineFact>> {
-    let document = &parse(wanted.file, text)?;
+    let Some(document) = &parse(wanted.file, text) else {
+        // The runner's own parser may be more lenient than ours.
+        let unread = || vec![opaque(1, "runs a task from a file that cannot be parsed")];
+        return (!text.trim().is_empty()).then(unread);
+    };
     let name = wanted.name.unwrap_or("default");
     let mut reader = TableReader {
         format,
@@ -221,7 +225,7 @@ impl<'a> TableReader<'a> {
 
     fn line(&mut self, written: &str, set_up: &str) {
         let number = self.line_of(written);
-        let mut text = self.filled_in(written, 0);
+        let mut text = self.filled_in(written, 0).replace("\r\n", "\n");
         if let Some((prefix, meant)) =
             self.format.prefixes.iter().find(|(prefix, _)| text.starts_with(prefix))
         {
