@@ -5,7 +5,7 @@ use std::slice;
 use serde_json::Value;
 
 use super::formats::{Format, parse};
-use super::{LineFact, Surroundings, Wanted, opaque, script, shell, with_templates};
+use super::{Fact, LineFact, Surroundings, Wanted, opaque, script, shell, with_templates};
 use crate::text::{is_listed, is_name, shell_quote, wildcard};
 
 const UNKNOWN: &str = "${TASK_VALUE}";
@@ -44,8 +44,8 @@ pub fn read(
 ) -> Option<Vec<LineFact>> {
     let Some(document) = &parse(wanted.file, text) else {
         // The runner's own parser may be more lenient than ours.
-        let unread = || vec![opaque(1, "runs a task from a file that cannot be parsed")];
-        return (!text.trim().is_empty()).then(unread);
+        let fact = Fact::Unread("runs a task from a file that cannot be parsed".to_owned());
+        return (!text.trim().is_empty()).then(|| vec![LineFact { line: 1, fact }]);
     };
     let name = wanted.name.unwrap_or("default");
     let mut reader = TableReader {
