@@ -3,7 +3,9 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use crate::fixture::{BINARY, Fixture, Ran};
+use crate::fixture::Fixture;
+#[cfg(target_os = "linux")]
+use crate::fixture::{BINARY, Ran};
 
 /// Adds `vast/`, with a secret at the bottom.
 pub fn add_large_folder(fixture: &Fixture) {

@@ -32,6 +32,8 @@ mod memory;
 mod own_catalog;
 mod powershell;
 mod preview;
+#[cfg(target_os = "linux")]
+mod processes;
 mod readme;
 mod real_shell;
 mod remember;

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::io::{Read, Write};
 use std::num::NonZeroU16;
+use std::os::fd::{AsFd, OwnedFd};
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
@@ -20,7 +21,9 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Tty {
     pty: Pty,
-    pts: Pts,
+    pts: Option<Pts>,
+    /// Keeps the terminal open after the program has ended.
+    _held: OwnedFd,
     child: Option<Child>,
     pub screen: vt100::Parser,
     /// All that was written to the terminal.
@@ -36,7 +39,8 @@ impl Tty {
             NonZeroU16::new(columns).unwrap(),
             0,
         );
-        Tty { pty, pts, child: None, screen, raw: Vec::new() }
+        let _held = pts.as_fd().try_clone_to_owned().unwrap();
+        Tty { pty, pts: Some(pts), _held, child: None, screen, raw: Vec::new() }
     }
 
     /// Starts `program` with this as its controlling terminal, and pipes as all its standard streams.
@@ -56,9 +60,8 @@ impl Tty {
             .env_clear()
             .envs(environment);
         let command = command.env("GATE", BINARY).envs(variables.iter().copied());
-        let mut command =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        self.child = Some(command.spawn_borrowed(&self.pts).unwrap());
+        let command = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        self.child = Some(command.spawn(self.pts.take().unwrap()).unwrap());
         self
     }
 
