@@ -119,7 +119,7 @@ fn main() {
         "log --stats",
         "suggest --no-prompt",
         "session list",
-        "session status one",
+        "session status session-0",
         "whitelist list",
         "whitelist add NEW",
         "trust",

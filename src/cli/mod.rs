@@ -18,6 +18,7 @@ mod install;
 mod log;
 mod output;
 mod profile;
+mod progress;
 mod prompts;
 mod replay;
 mod run;

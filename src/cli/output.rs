@@ -1,10 +1,8 @@
-//! Exit codes, warnings, tables and progress.
+//! Exit codes, warnings and tables.
 
 use std::io::{self, Write};
 
-use anyhow::Result;
 use console::{Alignment, measure_text_width, pad_str};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::text::visible;
 
@@ -21,12 +19,6 @@ pub enum Exit {
 /// Writes to stderr, which may be closed.
 pub fn warn(message: &str) {
     let _ = io::stderr().write_all(format!("bash-confirm: {}\n", visible(message)).as_bytes());
-}
-
-/// On stderr, if that is a terminal.
-pub fn progress_bar(template: &str) -> Result<ProgressBar> {
-    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template(template)?);
-    Ok(bar.with_finish(ProgressFinish::AndClear))
 }
 
 /// Lines with each cell as wide as the widest in its column.

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::output::{json_line, progress_bar, table};
+use super::output::{json_line, table};
+use super::progress::ProgressBar;
 use crate::gate::{Context, Gate};
 use crate::learn::replay::{self, History, Summary, Transcript};
 use crate::policy::Profile;
@@ -48,14 +49,12 @@ pub fn run(args: &Args, context: &Context) -> Result<String> {
 pub fn summary_of(gate: &Gate, transcripts: &[Transcript]) -> Result<Summary> {
     let profile = &gate.settings.policy.profile;
     let closely = if &*profile.source == "default" { Profile::Autopilot } else { profile.value };
-    let bar = progress_bar("Reading transcripts {wide_bar} {percent}%")?;
-    bar.set_length(transcripts.iter().map(|it| it.bytes).sum());
-    let history = History::read(transcripts, &gate.places.cwd, &|bytes| bar.inc(bytes))?;
-    bar.finish_and_clear();
-    let (commands, bar) = (history.commands(), progress_bar("Judging {wide_bar} {pos}/{len}")?);
-    bar.set_length(commands.len() as u64);
-    let judged = replay::judge(&commands, &gate.context, closely, &|count| bar.inc(count))?;
-    bar.finish_and_clear();
+    let (bar, total) = (ProgressBar::new("Reading"), transcripts.iter().map(|it| it.bytes).sum());
+    let history = History::read(transcripts, &gate.places.cwd, &|bytes| bar.advance(bytes, total))?;
+    drop(bar);
+    let (commands, bar) = (history.commands(), ProgressBar::new("Judging"));
+    let progress = |count| bar.advance(count, commands.len() as u64);
+    let judged = replay::judge(&commands, &gate.context, closely, &progress)?;
     Ok(replay::summarize(&history, &judged, closely))
 }
 

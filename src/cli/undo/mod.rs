@@ -10,7 +10,8 @@ use anyhow::{Context as _, Result, bail, ensure};
 use clap::Subcommand;
 use serde_json::json;
 
-use super::output::{progress_bar, table};
+use super::output::table;
+use super::progress::ProgressBar;
 use super::prompts::Prompts;
 use crate::gate::{Context, Gate};
 use crate::host;
@@ -163,13 +164,10 @@ fn restore(gate: &Gate, store: &Store, args: Args) -> Result<String> {
         "nothing was changed: there is no terminal to ask on, so add --yes"
     );
 
-    let bar = progress_bar("Restoring {wide_bar} {pos}/{len}")?;
-    let progress = |done: usize, total: usize| {
-        bar.set_length(total as u64);
-        bar.set_position(done as u64);
-    };
+    let bar = ProgressBar::new("Restoring");
+    let progress = |done: usize, total: usize| bar.move_to(done as u64, total as u64);
     let back = undo::restore(&gate.places, &checkpoint, &only, &progress);
-    bar.finish_and_clear();
+    drop(bar);
     Ok(match back? {
         Some(back) => format!("Restored. To take this back: bash-confirm undo {}\n", back.id),
         None => "It is all back already.\n".into(),
