@@ -321,7 +321,7 @@ fn main() {
     let check = add_ordinary(&mut bench);
     add_long_lists(&mut bench, check);
     for (what, line) in
-        [("a package script", "npm test"), ("a delete that asks git", "rm -rf dist")]
+        [("a package script", "npm test"), ("a delete of build output", "rm -rf dist")]
     {
         let args = ["check", "--profile", "developer", "--", line];
         bench.add_one(&format!("check, {what}"), check, &args, None);

@@ -24,6 +24,14 @@ const STACK: usize = 8 << 20;
 /// Is told how much more has been done.
 pub type Progress<'a> = &'a (dyn Fn(u64) + Sync);
 
+/// The static build's allocator has one lock, so there two threads are slower than one.
+fn thread_count() -> usize {
+    match cfg!(target_env = "musl") {
+        true => 1,
+        false => thread::available_parallelism().map_or(1, NonZero::get),
+    }
+}
+
 /// Does `work` on each job, on all processors, and keeps their order. Each thread has a state of its own.
 fn in_parallel<Job: Sync, State: Default, Done: Send>(
     jobs: &[Job],
@@ -39,7 +47,7 @@ fn in_parallel<Job: Sync, State: Default, Done: Send>(
     };
     let mut done = Vec::new();
     thread::scope(|scope| {
-        let count = thread::available_parallelism().map_or(1, NonZero::get).min(jobs.len());
+        let count = thread_count().min(jobs.len());
         let start = |_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, take_jobs);
         for thread in (0..count).map(start).collect::<Result<Vec<_>, _>>()? {
             done.extend(thread.join().map_err(|_| anyhow!("the replay has failed"))?);
