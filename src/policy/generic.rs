@@ -39,11 +39,7 @@ pub fn generic_pattern(part: &Part) -> Option<String> {
         let is_blank = !gap.is_empty() && gap.chars().all(|c| c == ' ' || c == '\t');
         pattern += &if is_blank { r"\s+".to_owned() } else { escape(gap) };
         pattern += &match &text[word.clone()] {
-            written
-                if part.free_text.contains(word)
-                    && !deletes
-                    && !written.contains(['$', '`', '\\']) =>
-            {
+            written if part.free_text.contains(word) && !deletes && fits_free_text(written) => {
                 FREE_TEXT.to_owned()
             }
             _ if is_widened(word) => OPERAND.to_owned(),
@@ -52,6 +48,15 @@ pub fn generic_pattern(part: &Part) -> Option<String> {
         done = word.end;
     }
     Some(pattern + &escape(&text[done..]) + "$")
+}
+
+/// `'a b'c` and `fix:a` do not, and stay as they are.
+fn fits_free_text(written: &str) -> bool {
+    let is_within = |quote: char| {
+        let inner = written.strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote));
+        inner.is_some_and(|inner| !inner.contains([quote, '$', '`', '\\']))
+    };
+    is_within('"') || is_within('\'') || is_alphanumeric_or("_.-", written)
 }
 
 /// A pattern for exactly this text.

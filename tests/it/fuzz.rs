@@ -80,6 +80,14 @@ fn mutated_text_breaks_no_target() {
 }
 
 #[test]
+fn a_title_in_any_form_gets_a_pattern_that_matches_it() {
+    let (fixture, (_, bash)) = (Fixture::new(), TARGETS[0]);
+    for title in ["'a b'c", "fix:a", r#""a"'b'"#, "é", "'a'", "''"] {
+        bash(&format!("gh pr create --title {title}"), &fixture.places());
+    }
+}
+
+#[test]
 #[ignore = "a step of scripts/fuzz"]
 fn write_seeds() {
     let folder = PathBuf::from(env::var_os("FUZZ_SEEDS").expect("FUZZ_SEEDS names a folder"));
