@@ -55,7 +55,7 @@ fn splice(document: &Document, range: Range<usize>, new: &str) -> Result<Documen
 /// `item`, laid out to stand on the line where `neighbour` starts.
 fn indented_like(document: &Document, neighbour: &str, item: &str) -> String {
     let line = document.text[..document.offset_of(neighbour)].rsplit('\n').next().unwrap_or("");
-    let indent = &line[..line.len() - line.trim_start().len()];
+    let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
     let newline = if document.text.contains("\r\n") { "\r\n" } else { "\n" };
     item.replace('\n', &format!("{newline}{indent}"))
 }

@@ -88,6 +88,12 @@ fn a_title_in_any_form_gets_a_pattern_that_matches_it() {
 }
 
 #[test]
+fn odd_spaces_in_a_comment_are_not_taken_for_indentation() {
+    let (_, json) = TARGETS.into_iter().find(|(name, _)| *name == "json").unwrap();
+    json("{\"hooks\": {\"a\": [/*\n\u{a0}\u{b} b */ 2]}}", &Default::default());
+}
+
+#[test]
 #[ignore = "a step of scripts/fuzz"]
 fn write_seeds() {
     let folder = PathBuf::from(env::var_os("FUZZ_SEEDS").expect("FUZZ_SEEDS names a folder"));
