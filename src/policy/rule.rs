@@ -265,8 +265,11 @@ fn is_like(like: &str, line: &str, part: &Part) -> bool {
 
 /// A quick test that spares most matching: a match holds the glob's first run of letters and digits.
 fn may_match(glob: &str, text: &str) -> bool {
-    let before_brackets = glob.split('[').next().unwrap_or_default();
-    let mut runs = before_brackets.split(|c: char| !c.is_ascii_alphanumeric());
+    // Brackets hold alternatives, and a glob that cannot be read restricts everything.
+    if glob.contains('[') || glob.split('/').any(|name| name.contains("**") && name != "**") {
+        return true;
+    }
+    let mut runs = glob.split(|c: char| !c.is_ascii_alphanumeric());
     let Some(run) = runs.find(|run| !run.is_empty()) else { return true };
     let holds_it = |window: &[u8]| window.eq_ignore_ascii_case(run.as_bytes());
     // An accented letter has two forms, and one of them starts with a plain letter.
