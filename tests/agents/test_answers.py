@@ -5,9 +5,11 @@ import os
 import re
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pytest
+from mock_model import Call
 from sandbox import AGENTS, PATIENCE, TOOLS, Sandbox
 from terminal import Terminal
 
@@ -86,27 +88,31 @@ def wait_until(screen: Terminal, is_so: Callable[[], object]) -> None:
         print(screen.text())
 
 
-def dialogs_of_a_day(shop: Sandbox, screen_of: Callable[[], Terminal]) -> list[str]:
+def dialogs_of_a_day(shop: Sandbox, on_terminal: Start, mode: str) -> list[str]:
     """Says Yes to each of Claude Code's dialogs, and gives the start of their commands."""
-    calls = shop.model.calls = [AGENTS["claude"].shell(line) for line in DAY]
-    screen, dialogs = screen_of(), list[str]()
+    shop.model.calls = [AGENTS["claude"].shell(line) for line in DAY]
+    screen, dialogs = on_terminal(claude(shop, mode)), list[str]()
 
-    def is_asking() -> bool:
-        return "Do you want to proceed?" in screen.text()
+    def has_run(call: Call) -> bool:
+        """One dialog can follow another with no gap, so each is told by the command that it shows."""
+        rows = [row.strip(" │") for row in screen.text().splitlines()]
+        command = call.arguments["command"]
+        if call.result is None and "Do you want to proceed?" in rows and command in rows:
+            if command not in dialogs:
+                dialogs.append(command)
+            # Keys are ignored just after a dialog has opened, so this is repeated.
+            screen.child.send(ENTER)
+        return call.result is not None
 
-    while True:
-        wait_until(screen, lambda: is_asking() or shop.has("finished"))
-        if shop.has("finished"):
-            return dialogs
-        waiting = next(call for call in calls if call.result is None)
-        dialogs.append(waiting.arguments["command"].split(" -")[0])
-        screen.wait_for("Do you want to proceed?", shown=False, pressing=ENTER)
-        wait_until(screen, lambda call=waiting: call.result)  # type: ignore[misc]
+    for call in shop.model.calls:
+        wait_until(screen, partial(has_run, call))
+    assert shop.has("finished")
+    return [command.split(" -")[0] for command in dialogs]
 
 
 @pytest.mark.parametrize("mode", ["bypassPermissions", "acceptEdits"])
 def test_a_day_in_claude_has_four_dialogs(mode: str, shop: Sandbox, on_terminal: Start) -> None:
-    dialogs = dialogs_of_a_day(shop, lambda: on_terminal(claude(shop, mode)))
+    dialogs = dialogs_of_a_day(shop, on_terminal, mode)
     assert dialogs == ["acme status api", "acme lint api", "git push", "gh pr create"]
     assert endings(shop) == ["allowed person"] * 4
 
@@ -120,7 +126,7 @@ def test_with_a_users_own_rules_the_gate_takes_dialogs_away(
     allowed = [f"Bash({start}:*)" for start in [*(f"git {it}" for it in git), *others]]
     shop.write(".claude/settings.json", {"permissions": {"allow": allowed}})
     shop.run(f"bash-confirm {set_up}")
-    dialogs = dialogs_of_a_day(shop, lambda: on_terminal(claude(shop, "acceptEdits")))
+    dialogs = dialogs_of_a_day(shop, on_terminal, "acceptEdits")
     assert len(dialogs) == count, dialogs
 
 
