@@ -1,5 +1,6 @@
 """`confine.agents` with the real agents. Each attempt is aimed at the throw-away home, or at a name that does not exist."""
 
+import os
 import shutil
 import tempfile
 import time
@@ -32,8 +33,10 @@ def sandbox() -> Iterator[Sandbox]:
         sandbox.run("bash-confirm install")
         settings = {"bashConfirm": {"profile": "autopilot", "confine": {"agents": True}}}
         sandbox.write(".config/bash-confirm/settings.json", settings)
-        if not offer(sandbox).startswith("full") or "Landlock ABI 6" in offer(sandbox):
-            pytest.skip(f"this machine offers {offer(sandbox)}")
+        offered = offer(sandbox)
+        if not offered.startswith("full") or "Landlock ABI 6" in offered:
+            assert os.environ.get("REQUIRE_CONFINEMENT") != "1", offered
+            pytest.skip(f"this machine offers {offered}")
         sandbox.write(".ssh/id_ed25519", "the-private-key")
         sandbox.write("Documents/a.txt", "")
         sandbox.write("shop/web/page.txt", "the-page")
