@@ -8,12 +8,9 @@ use std::sync::LazyLock;
 
 use bash_confirm::host::locate;
 use bash_confirm::places::Places;
-use fuzz_targets::{TARGETS, Target};
+use fuzz_targets::{Target, target_named};
 
 static PLACES: LazyLock<Places> = LazyLock::new(|| locate(None, None, &[]).unwrap());
-static TARGET: LazyLock<Target> = LazyLock::new(|| {
-    let wanted = env::var("FUZZ_TARGET").unwrap();
-    TARGETS.iter().find(|(name, _)| *name == wanted).expect("no such target").1
-});
+static TARGET: LazyLock<Target> = LazyLock::new(|| target_named(&env::var("FUZZ_TARGET").unwrap()));
 
 libfuzzer_sys::fuzz_target!(|text: &str| TARGET(text, &PLACES));

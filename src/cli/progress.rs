@@ -1,4 +1,4 @@
-//! A progress bar on standard error. indicatif would make every check load the maths library, which costs a tenth of its time.
+//! A progress bar on standard error. indicatif would make every check load the maths library, which takes about 0.07 ms.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

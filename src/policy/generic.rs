@@ -1,5 +1,6 @@
 //! Proposes a pattern for commands like a given one: after `git push origin a`, for any branch of `origin`.
 
+use super::Pattern;
 use super::pattern::coverage::without_redirects;
 use super::pattern::prefilter::is_special;
 use crate::analysis::Part;
@@ -52,11 +53,8 @@ pub fn generic_pattern(part: &Part) -> Option<String> {
 
 /// `'a b'c` and `fix:a` do not, and stay as they are.
 fn fits_free_text(written: &str) -> bool {
-    let is_within = |quote: char| {
-        let inner = written.strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote));
-        inner.is_some_and(|inner| !inner.contains([quote, '$', '`', '\\']))
-    };
-    is_within('"') || is_within('\'') || is_alphanumeric_or("_.-", written)
+    !written.contains(['$', '`', '\\'])
+        && Pattern::new(format!("^{FREE_TEXT}$")).occurs_in(written) == Ok(true)
 }
 
 /// A pattern for exactly this text.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use crate::fixture::Fixture;
-use crate::fuzz_targets::TARGETS;
+use crate::fuzz_targets::{TARGETS, target_named};
 
 /// What the cases and the catalog's examples lack.
 const SAMPLES: [&str; 19] = [
@@ -81,7 +81,7 @@ fn mutated_text_breaks_no_target() {
 
 #[test]
 fn a_title_in_any_form_gets_a_pattern_that_matches_it() {
-    let (fixture, (_, bash)) = (Fixture::new(), TARGETS[0]);
+    let (fixture, bash) = (Fixture::new(), target_named("bash"));
     for title in ["'a b'c", "fix:a", r#""a"'b'"#, "é", "'a'", "''"] {
         bash(&format!("gh pr create --title {title}"), &fixture.places());
     }
@@ -89,7 +89,7 @@ fn a_title_in_any_form_gets_a_pattern_that_matches_it() {
 
 #[test]
 fn odd_spaces_in_a_comment_are_not_taken_for_indentation() {
-    let (_, json) = TARGETS.into_iter().find(|(name, _)| *name == "json").unwrap();
+    let json = target_named("json");
     json("{\"hooks\": {\"a\": [/*\n\u{a0}\u{b} b */ 2]}}", &Default::default());
 }
 

@@ -12,9 +12,9 @@ use bash_confirm::languages::read_code;
 use bash_confirm::languages::recipes::{Book, Surroundings, Wanted};
 use bash_confirm::learn::translate::{Translation, translate};
 use bash_confirm::places::Places;
-use bash_confirm::policy::Verdict;
 use bash_confirm::policy::{
-    Approvals, Pattern, Policy, Profile, Sourced, decide, generic_pattern, without_redirects,
+    Approvals, Pattern, Policy, Profile, Sourced, Verdict, decide, generic_pattern,
+    without_redirects,
 };
 use bash_confirm::store::document::Document;
 use bash_confirm::store::log::decisions;
@@ -34,6 +34,10 @@ pub const TARGETS: [(&str, Target); 7] = [
     ("rules", rules),
     ("transcript", |text, _| transcript(text)),
 ];
+
+pub fn target_named(wanted: &str) -> Target {
+    TARGETS.iter().find(|(name, _)| *name == wanted).expect("no such target").1
+}
 
 thread_local! {
     static POLICY: Policy = {

@@ -32,7 +32,7 @@ fn thread_count() -> usize {
     }
 }
 
-/// Does `work` on each job, on all processors, and keeps their order. Each thread has a state of its own.
+/// Does `work` on each job, and keeps their order. Each thread has a state of its own, and takes the machine to stand still.
 fn in_parallel<Job: Sync, State: Default, Done: Send>(
     jobs: &[Job],
     work: impl Fn(&mut State, &Job) -> Done + Sync,
